@@ -1,0 +1,48 @@
+#include "base/error.hpp"
+
+#include <cerrno>
+#include <system_error>
+
+namespace gavel {
+namespace {
+
+std::string remedy_for(int error) {
+    switch (error) {
+        case ENOSPC:
+        case EDQUOT:
+            return "free some disk space, or point GAVEL_CACHE at another disk";
+        case EMFILE:
+        case ENFILE:
+            return "raise the limit on open files (ulimit -n), or lower --jobs";
+        case EACCES:
+        case EROFS:
+            return "check the permissions, or use another place";
+        case ENOENT:
+        case ENOTDIR:
+        case EISDIR:
+            return "check the path";
+        default:
+            return {};
+    }
+}
+
+}  // namespace
+
+Diagnostic warning(std::string message, std::string help, std::string file, int line) {
+    return {std::move(message), std::move(help), std::move(file), line, Severity::warning};
+}
+
+Error::Error(std::string message, std::string help, std::string file, int line)
+    : faults_{{std::move(message), std::move(help), std::move(file), line}} {}
+
+Error::Error(Diagnostic fault) : faults_{std::move(fault)} {}
+
+Error::Error(Diagnostics faults) : faults_(std::move(faults)) {}
+
+void throw_system_error(std::string_view action, std::string file) {
+    const int error = errno;
+    throw Error("cannot " + std::string(action) + ": " + std::generic_category().message(error), remedy_for(error),
+                std::move(file));
+}
+
+}  // namespace gavel

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace gavel {
+
+/// A stream of bytes, so that a file of any size is handled in constant memory.
+class Reader {
+public:
+    virtual ~Reader() = default;
+    /// Reads at most `capacity` bytes. Zero means the end. Throws Error.
+    virtual std::size_t read(char* buffer, std::size_t capacity) = 0;
+};
+
+class MemoryReader final : public Reader {
+public:
+    explicit MemoryReader(std::string_view bytes) : rest_(bytes) {}
+    std::size_t read(char* buffer, std::size_t capacity) override;
+
+private:
+    std::string_view rest_;
+};
+
+/// Reads a file from its start, leaving its offset alone, or else a pipe. Does not own the descriptor.
+class FdReader final : public Reader {
+public:
+    explicit FdReader(int fd) : fd_(fd) {}
+    std::size_t read(char* buffer, std::size_t capacity) override;
+
+private:
+    int fd_;
+    std::int64_t offset_ = 0;
+};
+
+/// Reads to the end, or until `limit` bytes are read.
+std::string read_all(Reader& reader, std::size_t limit = SIZE_MAX);
+
+}  // namespace gavel

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace gavel {
+
+/// A built-in way to compare an output with an answer.
+struct Comparator {
+    /// `spaced_tokens` compares tokens by the rules below, and the white space around them byte for byte.
+    enum class Kind { tokens, spaced_tokens, lines, exact, unordered };
+
+    Kind kind = Kind::tokens;
+    bool ignore_case = false;
+    /// With either tolerance, an answer token that is a finite decimal number is compared as a number.
+    std::optional<double> absolute_tolerance{};
+    std::optional<double> relative_tolerance{};
+
+    bool operator==(const Comparator&) const = default;
+};
+
+/// Where an output first departs from its answer, in bytes from the start of each.
+struct Difference {
+    std::uint64_t output_offset = 0;
+    std::uint64_t answer_offset = 0;
+};
+
+/// What a comparator, checker or interactor made of an output.
+struct CheckResult {
+    /// `failed` means that the check itself broke down.
+    enum class Decision { accepted, wrong, badly_presented, failed };
+
+    Decision decision = Decision::accepted;
+    std::string message{};
+    std::optional<Difference> difference{};
+    std::optional<double> score{};
+    std::optional<double> score_multiplier{};
+};
+
+}  // namespace gavel
