@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "model/comparison.hpp"
+
+namespace gavel {
+
+/// The most bytes of a token that a message shows.
+constexpr std::size_t excerpt_size = 48;
+
+constexpr std::string_view end_of_output = "the end of the output";
+constexpr std::string_view end_of_line = "the end of the line";
+
+/// Quotes the start of `bytes` in printable form. `continues` says that they are only the start of something.
+std::string quoted_excerpt(std::string_view bytes, bool continues = false);
+
+/// `line` is a line of the output, or of the answer when the output has ended too soon.
+CheckResult mismatch(std::uint64_t line, std::string_view expected, std::string_view found, Difference difference);
+
+}  // namespace gavel
