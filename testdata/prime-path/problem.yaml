@@ -1,0 +1,15 @@
+name: Prime Path
+limits: {time: 2, memory: 256}
+reference: accepted/bfs.cpp
+checker: tokens
+generate:
+  # These run straight after the sample and start below 9000, so they catch bfs_unshifted_start.cpp before any
+  # test makes it write out of bounds.
+  - {name: adjacent, generator: pairs.cpp, args: "{seed} adjacent", count: 3}
+  - {name: edge-ends, generator: pairs.cpp, args: "{seed} ends", count: 1}
+  - {name: edge-same, generator: pairs.cpp, args: "{seed} same", count: 1}
+  - {name: edge-single, generator: pairs.cpp, args: "{seed} random 1", count: 1}
+  - {name: leading-zero, generator: pairs.cpp, args: "{seed} leading-zero", count: 3}
+  - {name: random, generator: pairs.cpp, args: "{seed} random", count: 5}
+  - {name: worst-diameter, generator: pairs.cpp, args: "{seed} diameter", count: 1}
+  - {name: worst-far, generator: pairs.cpp, args: "{seed} far", count: 2}
