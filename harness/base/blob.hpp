@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "base/reader.hpp"
+
+namespace gavel {
+
+/// The content of a file, on disk or in memory. Cheap to copy.
+class Blob {
+public:
+    Blob() = default;
+    static Blob from_file(const std::filesystem::path& path);
+    static Blob from_bytes(std::string bytes);
+
+    /// Empty for content in memory.
+    const std::string& path() const { return path_; }
+    std::uint64_t size() const;
+    /// The blob must outlive the reader.
+    std::unique_ptr<Reader> open() const;
+    std::string read(std::size_t limit = SIZE_MAX) const;
+    std::string digest() const;
+
+private:
+    std::string path_;
+    std::shared_ptr<const std::string> bytes_;
+};
+
+/// A blob that goes under a relative path in some folder.
+struct NamedBlob {
+    std::string name;
+    Blob content;
+};
+
+}  // namespace gavel

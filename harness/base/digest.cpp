@@ -1,0 +1,51 @@
+#include "base/digest.hpp"
+
+// The EVP interface loads OpenSSL's configuration and providers, which costs more than a whole short run.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
+#include <sys/random.h>
+
+#include <span>
+
+#include "base/error.hpp"
+
+namespace gavel {
+namespace {
+
+std::string hexadecimal(std::span<const unsigned char> bytes) {
+    std::string text;
+    for (const unsigned char byte : bytes) {
+        text += "0123456789abcdef"[byte >> 4];
+        text += "0123456789abcdef"[byte & 15];
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string sha256(Reader& reader) {
+    SHA256_CTX context;
+    SHA256_Init(&context);
+    char buffer[1 << 16];
+    while (const std::size_t count = reader.read(buffer, sizeof buffer)) SHA256_Update(&context, buffer, count);
+    unsigned char digest[SHA256_DIGEST_LENGTH];
+    SHA256_Final(digest, &context);
+    return hexadecimal(digest);
+}
+
+std::string sha256(std::string_view bytes) {
+    MemoryReader reader(bytes);
+    return sha256(reader);
+}
+
+std::uint64_t sha256_prefix(std::string_view bytes) {
+    return std::stoull(sha256(bytes).substr(0, 16), nullptr, 16);
+}
+
+std::string random_name() {
+    unsigned char bytes[12];
+    if (::getrandom(bytes, sizeof bytes, 0) != sizeof bytes) throw_system_error("get random bytes");
+    return hexadecimal(bytes);
+}
+
+}  // namespace gavel

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/reader.hpp"
+
+namespace gavel {
+
+/// SHA-256 in lower-case hexadecimal.
+std::string sha256(std::string_view bytes);
+std::string sha256(Reader& reader);
+
+/// The first 64 bits of the SHA-256.
+std::uint64_t sha256_prefix(std::string_view bytes);
+
+/// Hashes a sequence of fields so that no two sequences run together.
+class KeyBuilder {
+public:
+    KeyBuilder& add(std::string_view field) {
+        fields_.append(std::to_string(field.size())).append(":").append(field);
+        return *this;
+    }
+    template <class Strings>
+    KeyBuilder& add_all(const Strings& fields) {
+        add(std::to_string(fields.size()));
+        for (const auto& field : fields) add(field);
+        return *this;
+    }
+    std::string key() const { return sha256(fields_); }
+
+private:
+    std::string fields_;
+};
+
+/// 24 hexadecimal digits that nobody can predict.
+std::string random_name();
+
+}  // namespace gavel

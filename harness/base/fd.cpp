@@ -1,0 +1,75 @@
+#include "base/fd.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "base/error.hpp"
+
+namespace gavel {
+
+void Fd::close() {
+    if (fd_ >= 0) ::close(std::exchange(fd_, -1));
+}
+
+Fd open_for_reading(const std::filesystem::path& path) {
+    Fd fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!fd) throw_system_error("read this file", path);
+    return fd;
+}
+
+Fd create_file(const std::filesystem::path& path, int mode) {
+    Fd fd(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
+    if (!fd) throw_system_error("write this file", path);
+    return fd;
+}
+
+Pipe make_pipe() {
+    int ends[2];
+    if (::pipe2(ends, O_CLOEXEC) != 0) throw_system_error("make a pipe");
+    return {Fd(ends[0]), Fd(ends[1])};
+}
+
+Fd make_memory_file() {
+    Fd fd(::memfd_create("gavel", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+    if (!fd) throw_system_error("make a file in memory");
+    return fd;
+}
+
+void seal_memory_file(int fd) {
+    if (::fcntl(fd, F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_GROW | F_SEAL_SHRINK) != 0 || ::lseek(fd, 0, SEEK_SET) != 0)
+        throw_system_error("seal a file in memory");
+}
+
+Fd sealed_memory_file(Reader& content) {
+    Fd fd = make_memory_file();
+    copy_all(content, fd.get());
+    seal_memory_file(fd.get());
+    return fd;
+}
+
+void write_all(int fd, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(fd, bytes.data(), bytes.size());
+        if (count >= 0)
+            bytes.remove_prefix(count);
+        else if (errno != EINTR)
+            throw_system_error("write a file");
+    }
+}
+
+void copy_all(Reader& from, int to) {
+    char buffer[1 << 16];
+    while (const std::size_t count = from.read(buffer, sizeof buffer)) write_all(to, {buffer, count});
+}
+
+std::uint64_t size_of(int fd) {
+    struct stat status {};
+    if (::fstat(fd, &status) != 0) throw_system_error("measure a file");
+    return status.st_size;
+}
+
+}  // namespace gavel

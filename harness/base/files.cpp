@@ -1,0 +1,145 @@
+#include "base/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/blob.hpp"
+#include "base/decoding.hpp"
+#include "base/digest.hpp"
+#include "base/error.hpp"
+#include "base/fd.hpp"
+#include "base/text.hpp"
+#include "base/units.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t max_folder_depth = 32;
+
+std::vector<fs::directory_entry> sorted_entries(const fs::path& folder) {
+    std::vector<fs::directory_entry> entries;
+    std::error_code error;
+    for (fs::directory_iterator at(folder.empty() ? "." : folder, error), end; !error && at != end; at.increment(error))
+        if (!is_litter(at->path().filename().native())) entries.push_back(*at);
+    if (error && error != std::errc::no_such_file_or_directory && error != std::errc::not_a_directory) {
+        errno = error.value();
+        throw_system_error("list this folder", folder);
+    }
+    std::sort(entries.begin(), entries.end(),
+              [](const auto& a, const auto& b) { return natural_less(a.path().native(), b.path().native()); });
+    return entries;
+}
+
+void collect_files(const fs::path& folder, std::vector<fs::path>& ancestors, std::vector<fs::path>& files) {
+    std::error_code error;
+    const fs::path real = fs::canonical(folder, error);
+    if (error || std::find(ancestors.begin(), ancestors.end(), real) != ancestors.end()) return;
+    if (ancestors.size() > max_folder_depth)
+        throw Error(fmt::format("folders are nested more than {} deep", max_folder_depth), "flatten them", folder);
+    ancestors.push_back(real);
+    for (const auto& entry : sorted_entries(folder)) {
+        // A dangling link is listed, so that whoever needs the file can name it as missing.
+        if (entry.is_directory(error))
+            collect_files(entry.path(), ancestors, files);
+        else if (entry.is_regular_file(error) || !entry.exists(error))
+            files.push_back(entry.path());
+    }
+    ancestors.pop_back();
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+    return Blob::from_file(path).read();
+}
+
+std::string read_text_file(const fs::path& path, std::size_t limit) {
+    const std::string bytes = Blob::from_file(path).read(limit + 1);
+    if (bytes.size() > limit)
+        throw Error(fmt::format("this file is larger than the limit of {}", format_bytes(limit)),
+                    "check that it is the right file", path);
+    return decode_text(bytes);
+}
+
+void write_file_atomically(const fs::path& path, Reader& content) {
+    std::error_code ignored;
+    // A device or a pipe, such as /dev/null, must not be replaced.
+    if (fs::is_other(fs::status(path, ignored))) return copy_all(content, create_file(path).get());
+    const fs::path target = fs::is_symlink(path, ignored) ? fs::weakly_canonical(path) : path;
+    const fs::path temporary = target.parent_path() / (".gavel-" + random_name());
+    try {
+        write_private_file(temporary, content, 0666);
+        if (::rename(temporary.c_str(), target.c_str()) != 0) throw_system_error("write this file");
+    } catch (const Error& error) {
+        ::unlink(temporary.c_str());
+        throw Error(error.what(), error.faults().front().help, path);
+    }
+}
+
+void write_file_atomically(const fs::path& path, std::string_view content) {
+    MemoryReader reader(content);
+    write_file_atomically(path, reader);
+}
+
+void write_private_file(const fs::path& path, Reader& content, int mode) {
+    make_folders(path.parent_path());
+    copy_all(content, create_file(path, mode).get());
+}
+
+void make_folders(const fs::path& path) {
+    std::error_code error;
+    if (!path.empty()) fs::create_directories(path, error);
+    errno = error.value();
+    if (error) throw_system_error("make the folder", path);
+}
+
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+bool is_folder(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
+bool is_litter(std::string_view name) {
+    return name.starts_with('.') || name.ends_with('~') || (name.starts_with('#') && name.ends_with('#')) ||
+           name == "__MACOSX" || name == "__pycache__" || name == "Thumbs.db" || name == "desktop.ini" ||
+           name.ends_with(":Zone.Identifier");
+}
+
+std::vector<fs::path> list_folder(const fs::path& folder) {
+    const auto entries = sorted_entries(folder);
+    return {entries.begin(), entries.end()};
+}
+
+std::vector<fs::path> list_files_below(const fs::path& folder) {
+    std::vector<fs::path> ancestors, files;
+    collect_files(folder, ancestors, files);
+    return files;
+}
+
+fs::path full_path(const fs::path& path) {
+    const fs::path full = fs::absolute(path.empty() ? "." : path).lexically_normal();
+    return full.has_filename() ? full : full.parent_path();
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+    return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
+bool is_safe_relative_path(std::string_view name) {
+    const fs::path path(name);
+    return !name.empty() && name.find('\0') == std::string_view::npos && path.is_relative() &&
+           std::find(path.begin(), path.end(), "..") == path.end();
+}
+
+std::string shown_path(const fs::path& path) {
+    const fs::path full = full_path(path), here = fs::current_path();
+    return path.is_relative() || is_within(full, here) ? full.lexically_relative(here) : full;
+}
+
+}  // namespace gavel

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+namespace gavel {
+
+/// Where a process is stopped. A verdict is decided afterwards, from the facts.
+struct ProcessLimits {
+    std::chrono::microseconds cpu{};
+    std::chrono::microseconds wall{};
+    std::uint64_t memory_bytes = 0;
+    std::uint64_t output_bytes = 0;
+};
+
+enum class StopReason : std::int32_t { none, cpu, wall, memory, output, scratch, tasks, cancelled };
+
+/// How a process ended, and what it and its children used.
+struct ProcessFacts {
+    std::int32_t exit_code = 0;
+    std::int32_t signal = 0;
+    StopReason stopped_for = StopReason::none;
+    std::chrono::microseconds cpu{};
+    std::chrono::microseconds wall{};
+    std::uint64_t memory_bytes = 0;
+    std::uint64_t instructions = 0;
+
+    bool succeeded() const { return exit_code == 0 && signal == 0 && stopped_for == StopReason::none; }
+};
+
+}  // namespace gavel

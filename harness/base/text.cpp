@@ -1,0 +1,169 @@
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+namespace gavel {
+namespace {
+
+bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/// Takes a run of digits off the front, and returns it without leading zeros.
+std::string_view take_number(std::string_view& text) {
+    std::string_view digits = text.substr(0, std::find_if_not(text.begin(), text.end(), is_digit) - text.begin());
+    text.remove_prefix(digits.size());
+    while (digits.starts_with('0')) digits.remove_prefix(1);
+    return digits;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j <= b.size(); ++j)
+            diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter != b[j - 1])}));
+    }
+    return row.back();
+}
+
+template <class Number>
+std::optional<Number> parse_whole(std::string_view text) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+    while (!text.empty() && is_ascii_space(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_ascii_space(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+std::string ascii_lower(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower)
+        if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+    return lower;
+}
+
+bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+bool contains(const Strings& words, std::string_view word) {
+    return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+    std::string result;
+    for (std::size_t at = 0; !from.empty() && (at = text.find(from)) != std::string_view::npos;) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return result.append(text);
+}
+
+Strings split(std::string_view text, char separator) {
+    Strings parts;
+    for (std::size_t at = 0; (at = text.find(separator)) != std::string_view::npos; text.remove_prefix(at + 1))
+        parts.emplace_back(text.substr(0, at));
+    parts.emplace_back(text);
+    return parts;
+}
+
+Strings split_lines(std::string_view text) {
+    Strings lines = split(text, '\n');
+    if (lines.back().empty()) lines.pop_back();
+    return lines;
+}
+
+Strings split_words(std::string_view text) {
+    Strings words;
+    while (!(text = trim(text)).empty()) {
+        words.emplace_back(text.begin(), std::find_if(text.begin(), text.end(), is_ascii_space));
+        text.remove_prefix(words.back().size());
+    }
+    return words;
+}
+
+Strings split_arguments(std::string_view text) {
+    Strings words;
+    char quote = 0;
+    bool in_word = false;
+    for (const char c : text) {
+        if (!quote && is_ascii_space(c)) {
+            in_word = false;
+            continue;
+        }
+        if (!std::exchange(in_word, true)) words.emplace_back();
+        if (quote ? c == quote : c == '"' || c == '\'')
+            quote = quote ? '\0' : c;
+        else
+            words.back() += c;
+    }
+    return words;
+}
+
+std::string join(const Strings& parts, std::string_view separator) {
+    std::string text;
+    for (std::size_t i = 0; i < parts.size(); ++i) text.append(i ? separator : "").append(parts[i]);
+    return text;
+}
+
+void append(Strings& words, const Strings& more) {
+    words.insert(words.end(), more.begin(), more.end());
+}
+
+std::optional<std::int64_t> to_integer(std::string_view text) {
+    return parse_whole<std::int64_t>(text);
+}
+
+std::optional<double> to_number(std::string_view text) {
+    const auto value = parse_whole<double>(text.starts_with('+') ? text.substr(1) : text);
+    return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+bool natural_less(std::string_view a, std::string_view b) {
+    const bool tie_break = a < b;
+    const auto rank = [](char c) { return c == '/' ? -1 : static_cast<unsigned char>(c); };
+    while (!a.empty() && !b.empty()) {
+        if (is_digit(a[0]) && is_digit(b[0])) {
+            const std::string_view x = take_number(a), y = take_number(b);
+            if (x != y) return x.size() != y.size() ? x.size() < y.size() : x < y;
+        } else if (a[0] != b[0]) {
+            return rank(a[0]) < rank(b[0]);
+        } else {
+            a.remove_prefix(1);
+            b.remove_prefix(1);
+        }
+    }
+    return a.empty() == b.empty() ? tie_break : a.empty();
+}
+
+std::string nearest_word(std::string_view word, const Strings& candidates) {
+    word = word.substr(0, 64);
+    const auto best = std::min_element(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) {
+        return edit_distance(word, a) < edit_distance(word, b);
+    });
+    return best == candidates.end() ? "" : *best;
+}
+
+std::string shell_quote(std::string_view word) {
+    const auto plain = [](unsigned char c) { return std::isalnum(c) || c >= 0x80 || contains("_-+=./:,@%", std::string(1, c)); };
+    if (!word.empty() && std::all_of(word.begin(), word.end(), plain)) return std::string(word);
+    return "'" + replace_all(word, "'", "'\\''") + "'";
+}
+
+std::string count_of(std::size_t count, std::string_view noun) {
+    return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+}  // namespace gavel

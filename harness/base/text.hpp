@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gavel {
+
+using Strings = std::vector<std::string>;
+
+inline bool is_ascii_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+std::string_view trim(std::string_view text);
+std::string ascii_lower(std::string_view text);
+bool contains(std::string_view text, std::string_view part);
+bool contains(const Strings& words, std::string_view word);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+Strings split(std::string_view text, char separator);
+/// No empty line is made of a final newline.
+Strings split_lines(std::string_view text);
+/// Splits at runs of white space.
+Strings split_words(std::string_view text);
+/// Splits at white space outside single and double quotes, and drops the quotes.
+Strings split_arguments(std::string_view text);
+std::string join(const Strings& parts, std::string_view separator);
+void append(Strings& words, const Strings& more);
+
+/// Nothing unless the whole text is the number, and the number is finite.
+std::optional<std::int64_t> to_integer(std::string_view text);
+std::optional<double> to_number(std::string_view text);
+
+/// "2" before "10"; "a/1" before "a-b/1".
+bool natural_less(std::string_view a, std::string_view b);
+
+/// The candidate that the fewest edits make of `word`.
+std::string nearest_word(std::string_view word, const Strings& candidates);
+
+/// Quotes a word for a POSIX shell, if it needs it.
+std::string shell_quote(std::string_view word);
+
+/// "1 test", "2 tests".
+std::string count_of(std::size_t count, std::string_view noun);
+
+}  // namespace gavel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/error.hpp"
+
+namespace gavel {
+
+using Duration = std::chrono::microseconds;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::uint64_t kib = 1024, mib = 1024 * kib, gib = 1024 * mib;
+
+Duration from_seconds(double seconds);
+double to_seconds(Clock::duration duration);
+double to_milliseconds(Clock::duration duration);
+
+/// "2", "1.5s" or "500ms", from 1 ms to a week.
+Result<Duration> parse_duration(std::string_view text);
+/// "256" (MiB), "64K", "256M" or "1G", from 1 KiB to 1 TiB.
+Result<std::uint64_t> parse_bytes(std::string_view text);
+
+std::string format_duration(Duration duration);
+std::string format_bytes(std::uint64_t bytes);
+
+}  // namespace gavel

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "model/job.hpp"
+#include "model/promise.hpp"
+
+namespace gavel {
+
+/// How a test's input is made.
+struct Generation {
+    ProgramSource generator;
+    /// "{seed}" stands for the seed.
+    Strings arguments{};
+    std::uint32_t seed = 0;
+};
+
+struct Test {
+    std::string name;
+    /// Until the tests are prepared, absent if it is generated.
+    std::optional<Blob> input{};
+    /// Absent if the reference writes it, or if there is none.
+    std::optional<Blob> answer{};
+    std::optional<Generation> generation{};
+    /// The file that defines the test, for messages.
+    std::string origin{};
+};
+
+struct Solution {
+    ProgramSource source;
+    Promise promise{};
+};
+
+struct RefereeSource {
+    ProgramSource source;
+    Protocol protocol = Protocol::testlib;
+};
+
+/// A problem, whatever format it came from.
+struct Problem {
+    std::string name;
+    std::filesystem::path folder;
+    Limits limits{};
+    std::string input_file{};
+    std::string output_file{};
+    /// In test order.
+    std::vector<Test> tests{};
+    std::vector<Solution> solutions{};
+    /// Writes the answers that are missing.
+    std::optional<ProgramSource> reference{};
+    Comparator comparator{};
+    std::vector<RefereeSource> checkers{};
+    /// What the loader noticed but could work around.
+    Diagnostics warnings{};
+};
+
+}  // namespace gavel

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/blob.hpp"
+#include "base/text.hpp"
+
+namespace gavel {
+
+/// Where a problem or the command line says that a program is.
+struct ProgramSource {
+    /// A file, or a folder whose sources build together.
+    std::filesystem::path path;
+    /// Empty if the extension decides.
+    std::string language{};
+    Strings flags{};
+    std::vector<std::filesystem::path> include_folders{};
+    /// Files that are read as if they were at these full paths, in place of whatever is there.
+    std::map<std::filesystem::path, Blob> provided{};
+    /// By language, files that are built with the program and win a clash of names. The key "" is for other languages.
+    std::map<std::string, std::vector<NamedBlob>> companions{};
+    /// The file or class to start, if the format names one.
+    std::string entry{};
+    /// Each replaces {{name}} in the sources.
+    std::map<std::string, std::string> constants{};
+    /// Whether `build` and `run` scripts in the folder count.
+    bool scripts_allowed = false;
+};
+
+struct SourceFile {
+    /// Its path in the build.
+    std::string name;
+    Blob content;
+    /// Its path for the user. Two programs that differ only in this share a build.
+    std::string origin{};
+};
+
+/// Everything that a build needs, with no tie to the place that it came from.
+struct Program {
+    std::string language;
+    /// The main source comes first.
+    std::vector<SourceFile> files;
+    /// The names of the files that go to the compiler.
+    Strings sources;
+    /// The file or class to start.
+    std::string entry;
+    Strings flags{};
+    bool sanitize = false;
+    /// An executable that was built from exactly this, to use in place of compiling.
+    std::string prebuilt{};
+    /// Covers all of the above but the origins.
+    std::string digest{};
+};
+
+using ProgramPtr = std::shared_ptr<const Program>;
+
+/// Computes the digest.
+ProgramPtr finish_program(Program program);
+
+/// Puts the user's paths in place of the build's in a compiler's or a runtime's message.
+std::string with_user_paths(std::string text, const Program& program);
+
+}  // namespace gavel

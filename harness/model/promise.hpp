@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+#include "model/verdict.hpp"
+
+namespace gavel {
+
+using Verdicts = std::set<Verdict>;
+
+/// One condition on the results of a solution's tests.
+struct PromiseRule {
+    /// Globs over test names, which match through parent folders. Empty means every test.
+    Strings tests{};
+    /// Every test's verdict is one of these, if there are any.
+    Verdicts permitted{};
+    /// Some test's verdict is one of these, if there are any.
+    Verdicts required{};
+    /// Some test's message holds this.
+    std::string message{};
+    /// Inclusive bounds on the score: the whole one, or that of the groups that `tests` names.
+    std::optional<std::pair<double, double>> score{};
+};
+
+/// What a solution's author says of it. No promise is kept by CE or JE.
+struct Promise {
+    /// As the report shows it, such as "wrong_answer".
+    std::string name = "accepted";
+    /// The solution's own verdict is one of these, if there are any.
+    Verdicts overall{Verdict::AC};
+    std::vector<PromiseRule> rules{};
+    /// Whether the score must, or must not, be the best that the problem allows.
+    std::optional<bool> best_score{};
+
+    bool is_accepted() const { return overall == Verdicts{Verdict::AC} && best_score != false; }
+};
+
+/// Every verdict that is the solution's own failure at run time.
+Verdicts run_failures();
+
+/// The promise of a folder in a problem set.
+std::optional<Promise> native_promise(const std::string& name);
+Strings native_promise_names();
+
+}  // namespace gavel
