@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/job.hpp"
+#include "report/paint.hpp"
+
+namespace gavel {
+
+/// Lines that are ready to print, beside a short label. Nothing if there are no lines.
+std::string render_field(std::string_view label, const Strings& lines, const Style& style);
+
+/// The start of a message of any length and content, indented. Long lines are left for the terminal to wrap.
+std::string render_message(std::string_view message, const Style& style);
+
+enum class Shown { everything, without_input, output_alone };
+
+/// Input, expected and found, then standard error, the dialogue and the hint.
+std::string render_evidence(const Evidence& evidence, Shown shown, const Style& style);
+
+}  // namespace gavel

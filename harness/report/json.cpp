@@ -1,0 +1,83 @@
+#include "base/value.hpp"
+#include "report/renderers.hpp"
+
+// Lists are moved into place with `set`, because a braced list would copy the whole tree at each level.
+namespace gavel {
+namespace {
+
+constexpr int schema_version = 1;
+
+Value test_value(const std::string& name, const TestResult& test) {
+    Value value = Value::map({{"name", name},
+                              {"verdict", verdict_name(test.verdict)},
+                              {"cpu_ms", to_milliseconds(test.cpu)},
+                              {"wall_ms", to_milliseconds(test.wall)},
+                              {"memory_kib", test.memory_bytes / kib},
+                              {"message", test.message},
+                              {"close", test.close}});
+    if (!test.worker.empty()) value.set("worker", test.worker);
+    return value;
+}
+
+Value solution_value(const SolutionResult& solution, const Strings& test_names) {
+    Value value =
+        Value::map({{"path", solution.path},
+                    {"language", solution.language},
+                    {"verdict", verdict_name(solution.verdict)},
+                    {"expected", solution.expected},
+                    {"as_expected", solution.as_expected},
+                    {"score", solution.score},
+                    {"first_failure", solution.first_failure ? Value(test_names.at(*solution.first_failure)) : Value()},
+                    {"message", solution.message}});
+    std::vector<Value> tests;
+    tests.reserve(solution.tests.size());
+    for (std::size_t i = 0; i < solution.tests.size(); ++i)
+        tests.push_back(test_value(test_names.at(i), solution.tests[i]));
+    value.set("tests", Value::list(std::move(tests)));
+    return value;
+}
+
+Value problem_value(const ProblemResult& problem) {
+    const Value limits = Value::map({{"time_ms", to_milliseconds(problem.limits.time)},
+                                     {"memory_mib", static_cast<double>(problem.limits.memory_bytes) / mib}});
+    Value solutions = Value::list();
+    for (const SolutionResult& solution : problem.solutions)
+        solutions.push(solution_value(solution, problem.test_names));
+    Value value = Value::map({{"name", problem.name}, {"limits", limits}});
+    value.set("solutions", std::move(solutions));
+    return value;
+}
+
+Value comparison_value(const FileComparison& comparison) {
+    return Value::map({{"output", comparison.output_path},
+                       {"answer", comparison.answer_path},
+                       {"verdict", verdict_name(comparison.verdict)},
+                       {"message", comparison.message}});
+}
+
+Value diagnostic_value(const Diagnostic& diagnostic) {
+    return Value::map({{"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
+                       {"message", diagnostic.message},
+                       {"file", diagnostic.file},
+                       {"line", diagnostic.line},
+                       {"help", diagnostic.help}});
+}
+
+}  // namespace
+
+std::string render_json(const Report& report) {
+    Value root = Value::map({{"schema", schema_version},
+                             {"command", report.command},
+                             {"ok", report.exit_status == 0},
+                             {"isolation", report.isolation}});
+    Value problems = Value::list();
+    for (const ProblemResult& problem : report.problems) problems.push(problem_value(problem));
+    root.set("problems", std::move(problems));
+    if (report.comparison) root.set("comparison", comparison_value(*report.comparison));
+    Value diagnostics = Value::list();
+    for (const Diagnostic& diagnostic : report.diagnostics) diagnostics.push(diagnostic_value(diagnostic));
+    root.set("diagnostics", std::move(diagnostics));
+    return to_json(root) + '\n';
+}
+
+}  // namespace gavel

@@ -1,0 +1,10 @@
+report_sources = files(
+  'diagnostics.cpp',
+  'evidence.cpp',
+  'excerpt.cpp',
+  'json.cpp',
+  'paint.cpp',
+  'result_tables.cpp',
+  'table.cpp',
+  'terminal.cpp',
+)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+#include "model/verdict.hpp"
+#include "report/style.hpp"
+
+namespace gavel {
+
+enum class Tone { plain, strong, faint, good, bad, caution, accent };
+
+/// The text must already be printable.
+std::string paint(std::string_view text, Tone tone, const Style& style);
+Tone tone_of(Verdict verdict);
+
+/// Printable, with tabs and line ends escaped too, so that its display width is the room it takes.
+std::string printable_line(std::string_view bytes);
+/// Printable lines with spaces for tabs, and no blank line at the end.
+Strings printable_lines(std::string_view bytes);
+
+/// The columns left after `used`, but never too few to read.
+std::size_t room_after(std::size_t used, const Style& style);
+
+}  // namespace gavel

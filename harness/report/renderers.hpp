@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "report/report.hpp"
+#include "report/style.hpp"
+
+namespace gavel {
+
+/// Everything but the diagnostics.
+std::string render_terminal(const Report& report, const Style& style);
+std::string render_diagnostics(const Diagnostics& diagnostics, const Style& style);
+std::string render_json(const Report& report);
+
+}  // namespace gavel

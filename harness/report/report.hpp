@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "model/comparison.hpp"
+#include "model/results.hpp"
+
+namespace gavel {
+
+struct FileComparison {
+    std::string output_path;
+    std::string answer_path;
+    Verdict verdict = Verdict::AC;
+    std::string message{};
+    /// Only for a rejection. Its input is empty.
+    std::optional<Evidence> evidence{};
+};
+
+/// Everything that a command found. Renderers only read it.
+struct Report {
+    std::string command;
+    std::string isolation = "none";
+    int exit_status = 0;
+    std::vector<ProblemResult> problems{};
+    std::optional<FileComparison> comparison{};
+    /// Sentences on what the command did, such as "Wrote 24 tests to out."
+    Strings remarks{};
+    Diagnostics diagnostics{};
+};
+
+}  // namespace gavel

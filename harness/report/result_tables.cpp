@@ -1,0 +1,134 @@
+#include "report/result_tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/table.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t few_tests = 20;
+constexpr std::size_t most_failure_rows = 10;
+
+/// The folder that holds every solution, with its slash. Only worth naming apart when there are several.
+std::string common_folder(const std::vector<SolutionResult>& solutions) {
+    if (solutions.size() < 2) return {};
+    std::string_view common = solutions.front().path;
+    for (const SolutionResult& solution : solutions) {
+        const auto ends = std::mismatch(common.begin(), common.end(), solution.path.begin(), solution.path.end());
+        common = common.substr(0, ends.first - common.begin());
+    }
+    return std::string(common.substr(0, common.rfind('/') + 1));
+}
+
+bool ran(const TestResult& test) {
+    return test.verdict != Verdict::SKIPPED && test.verdict != Verdict::CE && test.verdict != Verdict::JE;
+}
+
+Cell share_of_limit(const TestResult& test, const Limits& limits) {
+    const double percent = 100 * to_seconds(test.cpu) / to_seconds(limits.time);
+    const Tone tone = percent > 100 ? Tone::bad : percent > 50 ? Tone::caution : Tone::plain;
+    return {percent < 1 ? "<1%" : fmt::format("{:.0f}%", percent), tone};
+}
+
+Cell close_mark(bool close) {
+    return {close ? "close" : "", Tone::caution};
+}
+
+Row solution_row(const ProblemResult& problem, const SolutionResult& solution, std::size_t folder_size,
+                 bool with_promise) {
+    Cell promise;
+    if (with_promise && (solution.verdict == Verdict::JE || solution.verdict == Verdict::UNCHECKED))
+        promise = {"? unknown", Tone::caution};
+    else if (with_promise)
+        promise = solution.as_expected ? Cell{"✓ kept", Tone::good} : Cell{"✗ broken", Tone::bad};
+    // A promised failure is no cause for alarm.
+    const bool promised = solution.as_expected && is_failure(solution.verdict);
+    Row row{{solution.path.substr(folder_size)},
+            {verdict_name(solution.verdict), promised ? Tone::accent : tone_of(solution.verdict)},
+            promise,
+            {solution.score ? fmt::format("{:g}", *solution.score) : ""},
+            {fmt::format("{}/{}", count_tests(solution, Verdict::AC), solution.tests.size())}};
+
+    std::optional<std::size_t> slowest;
+    std::uint64_t memory = 0;
+    bool close = false;
+    for (std::size_t i = 0; i < solution.tests.size(); ++i) {
+        const TestResult& test = solution.tests[i];
+        if (!ran(test)) continue;
+        if (!slowest || test.cpu > solution.tests[*slowest].cpu) slowest = i;
+        memory = std::max(memory, test.memory_bytes);
+        close = close || test.close;
+    }
+    if (!slowest) {
+        row.resize(row.size() + 5);
+        return row;
+    }
+    const TestResult& test = solution.tests[*slowest];
+    row.insert(row.end(), {{format_duration(test.cpu)},
+                           {problem.test_names.at(*slowest), Tone::faint},
+                           share_of_limit(test, solution.limits),
+                           {format_bytes(memory)},
+                           close_mark(close)});
+    return row;
+}
+
+}  // namespace
+
+std::size_t count_tests(const SolutionResult& solution, Verdict verdict) {
+    return std::count_if(solution.tests.begin(), solution.tests.end(),
+                         [verdict](const TestResult& test) { return test.verdict == verdict; });
+}
+
+std::string render_solution_table(const ProblemResult& problem, bool with_promises, const Style& style) {
+    const std::string folder = common_folder(problem.solutions);
+    std::vector<Row> rows;
+    rows.reserve(problem.solutions.size());
+    for (const SolutionResult& solution : problem.solutions)
+        rows.push_back(solution_row(problem, solution, folder.size(), with_promises));
+    const std::vector<Column> columns{{folder.empty() ? "solution" : folder, Align::left, 32},
+                                      {"verdict"},
+                                      {"promise"},
+                                      {"score", Align::right},
+                                      {"passed", Align::right},
+                                      {"slowest", Align::right},
+                                      {"on test", Align::left, 10},
+                                      {"limit", Align::right},
+                                      {"memory", Align::right},
+                                      {""}};
+    return render_table(columns, std::move(rows), style);
+}
+
+std::string render_test_table(const ProblemResult& problem, const SolutionResult& solution, const Style& style) {
+    if (solution.verdict == Verdict::CE) return {};
+    const bool few = solution.tests.size() <= few_tests;
+    std::vector<Row> rows;
+    std::size_t hidden = 0;
+    for (std::size_t i = 0; i < solution.tests.size(); ++i) {
+        const TestResult& test = solution.tests[i];
+        if (!few && !is_failure(test.verdict)) continue;
+        if (!few && rows.size() == most_failure_rows) {
+            ++hidden;
+            continue;
+        }
+        rows.push_back({{problem.test_names.at(i)},
+                        {verdict_name(test.verdict), tone_of(test.verdict)},
+                        {ran(test) ? format_duration(test.cpu) : ""},
+                        {ran(test) ? format_bytes(test.memory_bytes) : ""},
+                        close_mark(test.close),
+                        {test.message, Tone::faint}});
+    }
+    const std::vector<Column> columns{{few ? "test" : "failed test", Align::left, 24},
+                                      {"verdict"},
+                                      {"time", Align::right},
+                                      {"memory", Align::right},
+                                      {""},
+                                      {"", Align::left, 12}};
+    std::string text = render_table(columns, std::move(rows), style);
+    if (hidden) text += paint("  … and " + count_of(hidden, "more failed test"), Tone::faint, style) + '\n';
+    return text;
+}
+
+}  // namespace gavel

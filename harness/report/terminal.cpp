@@ -1,0 +1,196 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/evidence.hpp"
+#include "report/renderers.hpp"
+#include "report/result_tables.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t most_detailed_solutions = 5;
+constexpr std::size_t most_unchecked_outputs = 10;
+
+std::string problem_heading(const ProblemResult& problem, const Style& style) {
+    const std::string facts =
+        fmt::format("{} · {} · {}", count_of(problem.test_names.size(), "test"), format_duration(problem.limits.time),
+                    format_bytes(problem.limits.memory_bytes));
+    const std::string name = paint(printable_line(problem.name), Tone::strong, style);
+    return name + (name.empty() ? "" : "  ") + paint(facts, Tone::faint, style) + '\n';
+}
+
+/// "✗ a.cpp: WA", with no line end.
+std::string verdict_heading(std::string_view path, Verdict verdict, bool good, const Style& style) {
+    const std::string sign = good                            ? paint("✓", Tone::good, style)
+                             : verdict == Verdict::UNCHECKED ? paint("?", Tone::caution, style)
+                                                             : paint("✗", Tone::bad, style);
+    return fmt::format("{} {}: {}", sign, paint(printable_line(path), Tone::strong, style),
+                       paint(verdict_name(verdict), tone_of(verdict), style));
+}
+
+std::string failure_details(const ProblemResult& problem, const SolutionResult& solution, bool with_promise,
+                            const Style& style) {
+    const TestResult* test = nullptr;
+    std::string text = verdict_heading(solution.path, solution.verdict, false, style);
+    if (solution.first_failure && solution.verdict != Verdict::CE) {
+        test = &solution.tests.at(*solution.first_failure);
+        text += " on test " + printable_line(problem.test_names.at(*solution.first_failure));
+    }
+    if (with_promise && solution.verdict != Verdict::JE) text += ", but promised " + printable_line(solution.expected);
+    text += '\n';
+    if (test && !contains(solution.message, test->message)) text += render_message(test->message, style);
+    // The diagnosis may be the hint, which has its own place.
+    if (!test || !test->evidence || solution.message != test->evidence->hint)
+        text += render_message(solution.message, style);
+    if (test && test->evidence) text += render_evidence(*test->evidence, Shown::everything, style);
+    if (!solution.rerun_command.empty()) text += render_field("rerun", {printable_line(solution.rerun_command)}, style);
+    return text;
+}
+
+/// A JE after the first failure decides the exit status, but not the solution's verdict.
+std::string later_judge_error(const ProblemResult& problem, const SolutionResult& solution, const Style& style) {
+    if (solution.verdict == Verdict::JE) return {};
+    for (std::size_t i = 0; i < solution.tests.size(); ++i) {
+        if (solution.tests[i].verdict != Verdict::JE) continue;
+        return fmt::format("{} on test {}\n{}", verdict_heading(solution.path, Verdict::JE, false, style),
+                           printable_line(problem.test_names.at(i)), render_message(solution.tests[i].message, style));
+    }
+    return {};
+}
+
+Strings unchecked_outputs(const ProblemResult& problem, const Style& style) {
+    Strings sections;
+    std::size_t hidden = 0;
+    for (const SolutionResult& solution : problem.solutions) {
+        for (std::size_t i = 0; i < solution.tests.size(); ++i) {
+            const TestResult& test = solution.tests[i];
+            if (test.verdict != Verdict::UNCHECKED) continue;
+            if (!test.evidence || sections.size() == most_unchecked_outputs) {
+                ++hidden;
+                continue;
+            }
+            sections.push_back(fmt::format(
+                "{} on test {}\n{}", verdict_heading(solution.path, test.verdict, false, style),
+                printable_line(problem.test_names.at(i)), render_evidence(*test.evidence, Shown::output_alone, style)));
+        }
+    }
+    if (hidden)
+        sections.push_back(paint("Not shown: " + count_of(hidden, "unchecked output"), Tone::faint, style) + '\n');
+    return sections;
+}
+
+/// Last on the screen, after every table, because this is what the user must act on.
+Strings failure_sections(const Report& report, const Style& style) {
+    Strings sections;
+    std::size_t failures = 0;
+    for (const ProblemResult& problem : report.problems) {
+        for (const SolutionResult& solution : problem.solutions) {
+            std::string text = later_judge_error(problem, solution, style);
+            const bool failed = !solution.as_expected && solution.verdict != Verdict::UNCHECKED;
+            if ((!failed && text.empty()) || ++failures > most_detailed_solutions) continue;
+            if (failed) text.insert(0, failure_details(problem, solution, report.command == "judge", style));
+            sections.push_back(std::move(text));
+        }
+    }
+    if (failures > most_detailed_solutions)
+        sections.push_back(
+            fmt::format("Details are shown for the first {} of {} solutions. Test one alone to see its own.\n",
+                        most_detailed_solutions, failures));
+    return sections;
+}
+
+struct Tally {
+    std::size_t solutions = 0, good = 0, bad = 0, judge_errors = 0;
+    std::size_t runs = 0, passed = 0, failed = 0, unchecked = 0, skipped = 0;
+    bool compiled = true;
+
+    void add(const SolutionResult& solution) {
+        const std::size_t errors = count_tests(solution, Verdict::JE);
+        const std::size_t accepted = count_tests(solution, Verdict::AC);
+        const std::size_t rejected = std::count_if(
+            solution.tests.begin(), solution.tests.end(),
+            [](const TestResult& test) { return is_failure(test.verdict) && test.verdict != Verdict::JE; });
+        ++solutions;
+        if (errors || solution.verdict == Verdict::JE)
+            ++judge_errors;
+        else if (solution.verdict != Verdict::UNCHECKED && !solution.as_expected)
+            ++bad;
+        else if (solution.verdict != Verdict::UNCHECKED && accepted + rejected > 0)
+            ++good;
+        runs += solution.tests.size();
+        passed += accepted;
+        failed += rejected;
+        unchecked += count_tests(solution, Verdict::UNCHECKED);
+        skipped += count_tests(solution, Verdict::SKIPPED);
+        compiled = compiled && solution.verdict != Verdict::CE;
+    }
+};
+
+std::string summary_words(const Tally& tally, bool promises) {
+    if (tally.solutions == 1 && !tally.compiled) return "The solution did not compile";
+    std::string text;
+    const auto mention = [&text](std::size_t count, std::string_view what) {
+        if (count) text += fmt::format(", {} {}", count, what);
+    };
+    if (tally.passed + tally.failed + tally.bad == 0) {
+        text = "Nothing was checked";
+    } else if (tally.solutions == 1 && !promises) {
+        text = fmt::format("{} of {} passed", tally.passed, count_of(tally.runs, "test"));
+        mention(tally.failed, "failed");
+        mention(tally.unchecked, "unchecked");
+        mention(tally.skipped, "skipped");
+    } else {
+        text = fmt::format("{} of {} {}", tally.good, count_of(tally.solutions, promises ? "promise" : "solution"),
+                           promises ? "kept" : "passed");
+        mention(tally.bad, promises ? "broken" : "failed");
+        mention(tally.solutions - tally.good - tally.bad - tally.judge_errors, "not fully checked");
+    }
+    if (tally.judge_errors) text += "; the judge failed on " + count_of(tally.judge_errors, "solution");
+    return text;
+}
+
+std::string summary(const Report& report, const Style& style) {
+    Tally tally;
+    for (const ProblemResult& problem : report.problems)
+        for (const SolutionResult& solution : problem.solutions) tally.add(solution);
+    std::string words = summary_words(tally, report.command == "judge");
+    if (report.exit_status > 1 && tally.good > 0 && !tally.judge_errors)
+        words += report.exit_status == 2 ? ", but there were errors" : ", but the run was interrupted";
+    if (tally.bad || tally.judge_errors || report.exit_status != 0) return paint("✗ " + words, Tone::bad, style) + '\n';
+    const bool all_good = tally.good > 0 && tally.good == tally.solutions;
+    return paint((all_good ? "✓ " : "? ") + words, all_good ? Tone::good : Tone::caution, style) + '\n';
+}
+
+std::string comparison_section(const FileComparison& comparison, const Style& style) {
+    std::string text =
+        verdict_heading(comparison.output_path, comparison.verdict, comparison.verdict == Verdict::AC, style);
+    text += " against " + printable_line(comparison.answer_path) + '\n' + render_message(comparison.message, style);
+    if (comparison.evidence) text += render_evidence(*comparison.evidence, Shown::without_input, style);
+    return text;
+}
+
+}  // namespace
+
+std::string render_terminal(const Report& report, const Style& style) {
+    Strings sections;
+    for (const ProblemResult& problem : report.problems) {
+        std::string text = problem_heading(problem, style);
+        if (report.command == "test" && problem.solutions.size() == 1) {
+            const std::string tests = render_test_table(problem, problem.solutions.front(), style);
+            if (!tests.empty()) text += tests + '\n';
+        }
+        sections.push_back(text + render_solution_table(problem, report.command == "judge", style));
+        append(sections, unchecked_outputs(problem, style));
+    }
+    append(sections, failure_sections(report, style));
+    if (report.comparison) sections.push_back(comparison_section(*report.comparison, style));
+
+    std::string closing;
+    for (const std::string& remark : report.remarks) closing += join(printable_lines(remark), "\n") + '\n';
+    if (!report.problems.empty()) closing += summary(report, style);
+    if (!closing.empty()) sections.push_back(closing);
+    return join(sections, "\n");
+}
+
+}  // namespace gavel
