@@ -1,6 +1,7 @@
 #include "base/blob.hpp"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/digest.hpp"
 #include "base/error.hpp"
@@ -32,6 +33,12 @@ private:
 Blob Blob::from_file(const std::filesystem::path& path) {
     Blob blob;
     blob.path_ = path;
+    return blob;
+}
+
+Blob Blob::from_temporary_file(const std::filesystem::path& path) {
+    Blob blob = from_file(path);
+    blob.remover_ = std::shared_ptr<void>(nullptr, [path](void* /*nothing*/) { ::unlink(path.c_str()); });
     return blob;
 }
 

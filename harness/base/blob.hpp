@@ -14,6 +14,8 @@ class Blob {
 public:
     Blob() = default;
     static Blob from_file(const std::filesystem::path& path);
+    /// The file is removed with the last copy of the blob.
+    static Blob from_temporary_file(const std::filesystem::path& path);
     static Blob from_bytes(std::string bytes);
 
     /// Empty for content in memory.
@@ -27,6 +29,7 @@ public:
 private:
     std::string path_;
     std::shared_ptr<const std::string> bytes_;
+    std::shared_ptr<void> remover_;
 };
 
 /// A blob that goes under a relative path in some folder.

@@ -32,6 +32,12 @@ Diagnostic warning(std::string message, std::string help, std::string file, int 
     return {std::move(message), std::move(help), std::move(file), line, Severity::warning};
 }
 
+std::string one_line(const Diagnostic& diagnostic) {
+    const auto& [message, help, file, line, severity] = diagnostic;
+    const std::string place = file + (line ? ":" + std::to_string(line) : "");
+    return (file.empty() ? "" : place + ": ") + message + (help.empty() ? "" : "; " + help);
+}
+
 Error::Error(std::string message, std::string help, std::string file, int line)
     : faults_{{std::move(message), std::move(help), std::move(file), line}} {}
 

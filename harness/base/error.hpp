@@ -23,6 +23,9 @@ using Diagnostics = std::vector<Diagnostic>;
 
 Diagnostic warning(std::string message, std::string help = {}, std::string file = {}, int line = 0);
 
+/// "file: message; help", for places that hold only a string.
+std::string one_line(const Diagnostic& diagnostic);
+
 /// A fault of the command, the problem or the machine. It ends the command with exit status 2.
 class Error : public std::exception {
 public:

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace gavel {
 namespace {
@@ -157,7 +158,9 @@ std::string nearest_word(std::string_view word, const Strings& candidates) {
 }
 
 std::string shell_quote(std::string_view word) {
-    const auto plain = [](unsigned char c) { return std::isalnum(c) || c >= 0x80 || contains("_-+=./:,@%", std::string(1, c)); };
+    const auto plain = [](unsigned char c) {
+        return std::isalnum(c) || c >= 0x80 || contains("_-+=./:,@%", std::string(1, c));
+    };
     if (!word.empty() && std::all_of(word.begin(), word.end(), plain)) return std::string(word);
     return "'" + replace_all(word, "'", "'\\''") + "'";
 }

@@ -67,7 +67,9 @@ std::string format_bytes(std::uint64_t bytes) {
     const std::uint64_t unit = bytes < mib ? kib : bytes < gib ? mib : gib;
     const double amount = static_cast<double>(bytes) / unit;
     return fmt::format("{:.{}f} {}iB", amount, amount < 100 && bytes % unit ? 1 : 0,
-                       unit == kib ? 'K' : unit == mib ? 'M' : 'G');
+                       unit == kib   ? 'K'
+                       : unit == mib ? 'M'
+                                     : 'G');
 }
 
 }  // namespace gavel

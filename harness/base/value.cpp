@@ -65,7 +65,8 @@ const std::vector<Value::Member>& Value::members() const {
 }
 
 const std::string& Value::text() const {
-    if (!*this || is_list() || is_map()) fail("a single value is expected here", "put text with ':', '{' or '[' in quotes");
+    if (!*this || is_list() || is_map())
+        fail("a single value is expected here", "put text with ':', '{' or '[' in quotes");
     return scalar_;
 }
 

@@ -33,6 +33,8 @@ struct Referee {
     ProgramPtr program;
     Protocol protocol = Protocol::testlib;
     Strings arguments{};
+    /// Whether it may give points.
+    bool scored = false;
 };
 
 /// One piece of work for an Executor: build a program, run it once, and check its output. Plain data.
@@ -52,6 +54,8 @@ struct Job {
     /// Put in the run's folder.
     std::vector<NamedBlob> files{};
 
+    /// Checks this, and runs no program.
+    std::optional<Blob> given_output{};
     std::optional<Blob> answer{};
     /// Whether the answer is used byte for byte, and not decoded.
     bool raw_answer = false;

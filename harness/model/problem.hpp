@@ -27,6 +27,7 @@ struct Test {
     std::optional<Generation> generation{};
     /// The file that defines the test, for messages.
     std::string origin{};
+    int origin_line = 0;
 };
 
 struct Solution {
@@ -51,6 +52,9 @@ struct Problem {
     std::vector<Solution> solutions{};
     /// Writes the answers that are missing.
     std::optional<ProgramSource> reference{};
+    /// Whether the reference must pass the given answers even if it has none to write.
+    bool reference_is_named = false;
+    bool first_accepted_is_reference = true;
     Comparator comparator{};
     std::vector<RefereeSource> checkers{};
     /// What the loader noticed but could work around.

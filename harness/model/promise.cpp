@@ -5,8 +5,12 @@ namespace {
 
 std::vector<Promise> native_promises() {
     using enum Verdict;
-    return {{"accepted", {AC}},           {"wrong_answer", {WA, PE}}, {"time_limit_exceeded", {TLE}},
-            {"memory_limit_exceeded", {MLE}}, {"run_time_error", {RE}},   {"rejected", run_failures()}};
+    return {{"accepted", {AC}},
+            {"wrong_answer", {WA, PE}},
+            {"time_limit_exceeded", {TLE}},
+            {"memory_limit_exceeded", {MLE}},
+            {"run_time_error", {RE}},
+            {"rejected", run_failures()}};
 }
 
 }  // namespace

@@ -41,8 +41,9 @@ Verdict verdict_of(const CheckResult& check) {
 std::string explain_timeout(const Outcome& outcome, const Limits& limits) {
     const ProcessFacts& run = outcome.run;
     if (run.cpu > limits.time)
-        return fmt::format("{} {} of CPU time; the limit is {}", run.stopped_for == StopReason::none ? "took" : "stopped after",
-                           format_duration(run.cpu), format_duration(limits.time));
+        return fmt::format("{} {} of CPU time; the limit is {}",
+                           run.stopped_for == StopReason::none ? "took" : "stopped after", format_duration(run.cpu),
+                           format_duration(limits.time));
     // Only an interactive run has a check beside its failure.
     return fmt::format("still running after {} with only {} of CPU time: {}", format_duration(run.wall),
                        format_duration(run.cpu),
@@ -94,7 +95,8 @@ std::string describe_end(const ProcessFacts& facts) {
     }
     if (!facts.signal) return fmt::format("exited with status {}", facts.exit_code);
     const char* name = ::sigabbrev_np(facts.signal);
-    return fmt::format("was killed by SIG{} ({})", name ? name : std::to_string(facts.signal), usual_cause(facts.signal));
+    return fmt::format("was killed by SIG{} ({})", name ? name : std::to_string(facts.signal),
+                       usual_cause(facts.signal));
 }
 
 std::string explain(const Outcome& outcome, const Limits& limits) {
@@ -103,7 +105,8 @@ std::string explain(const Outcome& outcome, const Limits& limits) {
             return *outcome.compile_error;
         case Verdict::MLE:
             return outcome.run.memory_bytes > limits.memory_bytes
-                       ? fmt::format("used {}; the limit is {}", format_bytes(outcome.run.memory_bytes), format_bytes(limits.memory_bytes))
+                       ? fmt::format("used {}; the limit is {}", format_bytes(outcome.run.memory_bytes),
+                                     format_bytes(limits.memory_bytes))
                        : "ran out of heap under the limit of " + format_bytes(limits.memory_bytes);
         case Verdict::OLE:
             return "wrote more than the output limit";

@@ -1,0 +1,17 @@
+base_sources = files(
+  'blob.cpp',
+  'cancellation.cpp',
+  'decoding.cpp',
+  'digest.cpp',
+  'display.cpp',
+  'error.cpp',
+  'fd.cpp',
+  'files.cpp',
+  'json.cpp',
+  'reader.cpp',
+  'resources.cpp',
+  'text.cpp',
+  'units.cpp',
+  'value.cpp',
+  'yaml.cpp',
+)

@@ -1,0 +1,5 @@
+model_sources = files(
+  'program.cpp',
+  'promise.cpp',
+  'verdict.cpp',
+)

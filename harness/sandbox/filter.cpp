@@ -1,0 +1,130 @@
+#include "sandbox/filter.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <memory>
+
+#include "base/error.hpp"
+#include "base/fd.hpp"
+#include "base/text.hpp"
+
+namespace gavel {
+namespace {
+
+/// Calls that reach nothing beyond the process and the files that it may see.
+constexpr const char* harmless = R"(
+    read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close close_range dup dup2 dup3
+    pipe pipe2 sendfile copy_file_range fadvise64 readahead fsync fdatasync ftruncate getdents getdents64
+    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat getcwd chdir fchdir
+    creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat link linkat umask
+    brk mmap munmap mremap mprotect madvise mincore msync membarrier pkey_mprotect get_mempolicy
+    futex set_robust_list set_tid_address rseq arch_prctl sched_yield sched_getaffinity sched_getparam
+    sched_getscheduler sched_get_priority_max sched_get_priority_min getcpu getpriority
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack restart_syscall
+    pause alarm getitimer setitimer timer_create timer_settime timer_gettime timer_getoverrun timer_delete
+    timerfd_create timerfd_settime timerfd_gettime nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday
+    time times getrusage getrlimit setrlimit sysinfo uname getrandom capget
+    getpid gettid getppid getpgrp getpgid getsid getuid geteuid getgid getegid getgroups getresuid getresgid
+    poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2 eventfd eventfd2
+    recvmsg recvfrom getsockname getsockopt execve execveat wait4 waitid exit exit_group
+)";
+
+/// Landlock does not guard a file's metadata, so these do nothing, but say that they did, since tools check.
+constexpr const char* metadata_changes =
+    "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat flock";
+
+class Filter {
+public:
+    // ENOSYS makes a C library fall back on an older call, such as from clone3, whose flags no filter can read.
+    Filter() : context_(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)), seccomp_release) {
+        if (!context_) throw Error("cannot make a seccomp filter");
+        seccomp_attr_set(context_.get(), SCMP_FLTATR_CTL_OPTIMIZE, 2);
+    }
+
+    void rule(std::uint32_t action, const char* calls, std::initializer_list<scmp_arg_cmp> conditions = {}) {
+        for (const std::string& call : split_words(calls)) {
+            const int number = seccomp_syscall_resolve_name(call.c_str());
+            // A negative number is a call that this processor lacks.
+            if (number >= 0 &&
+                seccomp_rule_add_array(context_.get(), action, number, conditions.size(), conditions.begin()) != 0)
+                throw Error("cannot add " + call + " to a seccomp filter");
+        }
+    }
+
+    void allow(const char* calls, std::initializer_list<scmp_arg_cmp> conditions = {}) {
+        rule(SCMP_ACT_ALLOW, calls, conditions);
+    }
+
+    void allow_values(const char* calls, unsigned argument, std::initializer_list<std::uint64_t> values) {
+        for (const std::uint64_t value : values) allow(calls, {{argument, SCMP_CMP_EQ, value, 0}});
+    }
+
+    std::string instructions() const {
+        const Fd file = make_memory_file();
+        if (seccomp_export_bpf(context_.get(), file.get()) != 0) throw Error("cannot compile a seccomp filter");
+        FdReader reader(file.get());
+        return read_all(reader);
+    }
+
+private:
+    std::unique_ptr<void, void (*)(void*)> context_;
+};
+
+void allow_processes(Filter& filter, const wire::Setup& setup) {
+    constexpr std::uint64_t escapes = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC |
+                                      CLONE_NEWUTS | CLONE_NEWCGROUP | CLONE_PARENT;
+    if (setup.allow_children) {
+        filter.allow("fork vfork");
+        filter.allow("clone", {{0, SCMP_CMP_MASKED_EQ, escapes, 0}});
+        filter.allow("socketpair", {{0, SCMP_CMP_EQ, AF_UNIX, 0}});
+        return;
+    }
+    filter.allow("clone", {{0, SCMP_CMP_MASKED_EQ, escapes | CLONE_THREAD, CLONE_THREAD}});
+    if (setup.tier == wire::Tier::namespaces) filter.allow_values("clone", 3, {setup.clone_secret});
+}
+
+void allow_for_landlock(Filter& filter) {
+    filter.allow_values("kill tgkill tkill", 0, {wire::own_pid_placeholder});
+    // Before its third version, Landlock lets a file that is opened for reading be truncated.
+    const auto allow_open = [&](const char* call, unsigned flags) {
+        filter.allow(call, {{flags, SCMP_CMP_MASKED_EQ, O_TRUNC, 0}});
+        filter.allow(call, {{flags, SCMP_CMP_MASKED_EQ, O_ACCMODE, O_WRONLY}});
+        filter.allow(call, {{flags, SCMP_CMP_MASKED_EQ, O_ACCMODE, O_RDWR}});
+    };
+    allow_open("open", 1);
+    allow_open("openat", 2);
+}
+
+}  // namespace
+
+void add_system_call_filter(wire::Setup& setup) {
+    Filter filter;
+    filter.allow(harmless);
+    filter.allow_values("ioctl", 1, {TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX});
+    filter.allow_values("fcntl", 1, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL});
+    filter.allow_values("prctl", 0, {PR_SET_NAME, PR_GET_NAME, PR_GET_DUMPABLE, PR_CAPBSET_READ});
+    filter.allow_values("prlimit64", 0, {0});
+    filter.rule(SCMP_ACT_ERRNO(EACCES), "socket");
+    allow_processes(filter, setup);
+    if (setup.tier == wire::Tier::landlock)
+        allow_for_landlock(filter);
+    else
+        filter.allow("open openat truncate kill tgkill tkill setpgid");
+    const bool changes_metadata = setup.tier == wire::Tier::namespaces && setup.allow_children;
+    filter.rule(changes_metadata ? SCMP_ACT_ALLOW : SCMP_ACT_ERRNO(0), metadata_changes);
+
+    const std::string instructions = filter.instructions();
+    if (instructions.size() > sizeof setup.filter) throw Error("the seccomp filter is too long");
+    std::memcpy(setup.filter, instructions.data(), instructions.size());
+    setup.filter_length = instructions.size() / sizeof(sock_filter);
+}
+
+}  // namespace gavel

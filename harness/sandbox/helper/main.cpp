@@ -1,0 +1,130 @@
+// The helper: a small static program that sets a sandbox up once, then starts and measures one run after another.
+// It is a program of its own because a child's peak memory starts at its parent's size.
+
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+
+#include "sandbox/helper/fault.hpp"
+#include "sandbox/helper/namespaces.hpp"
+#include "sandbox/helper/spawn.hpp"
+#include "sandbox/helper/supervisor.hpp"
+#include "sandbox/scratch.hpp"
+
+namespace gavel::helper {
+namespace {
+
+constexpr int channel = STDIN_FILENO;
+
+/// Sheds whatever was inherited from gavel and the user's shell.
+void start_clean() {
+    ::setsid();
+    ::prctl(PR_SET_NAME, "gavel-helper");
+    ::umask(022);
+    ::closefrom(channel + 1);
+    // Takes up the numbers that a run's descriptors are moved to.
+    for (std::size_t fd = 1; fd <= wire::max_descriptors; ++fd)
+        require(::open("/dev/null", O_RDWR | O_CLOEXEC) >= 0, "open /dev/null");
+    for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
+    sigset_t all;
+    ::sigfillset(&all);
+    ::sigprocmask(SIG_SETMASK, &all, nullptr);
+    // A core limit of 1, unlike 0, also turns off dumps that are piped to a crash reporter.
+    const rlimit no_core{1, 1}, few_files{1024, 1024};
+    ::setrlimit(RLIMIT_CORE, &no_core);
+    ::setrlimit(RLIMIT_NOFILE, &few_files);
+}
+
+/// A counter that is off here, and on in each child from its exec. A child's count is added when it ends.
+int open_counter(const wire::Setup& setup) {
+    perf_event_attr event{};
+    event.size = sizeof event;
+    event.type = setup.event_type;
+    event.config = setup.event_config;
+    event.disabled = event.inherit = event.enable_on_exec = event.exclude_kernel = event.exclude_hv = 1;
+    const int counter = ::syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+    require(counter >= 0, "open a performance counter");
+    return counter;
+}
+
+std::uint64_t read_counter(int counter) {
+    std::uint64_t count = 0;
+    require(counter < 0 || ::read(counter, &count, sizeof count) == sizeof count, "read a performance counter");
+    return count;
+}
+
+void serve(wire::Setup& setup, const Landlock* landlock, Supervisor& supervisor, int counter) {
+    // Left uninitialised, so that their pages do not count in each child's peak memory.
+    const auto request = std::make_unique_for_overwrite<wire::Request>();
+    const auto reply = std::make_unique_for_overwrite<wire::Reply>();
+    constexpr ssize_t header_size = offsetof(wire::Request, words);
+    wire::Descriptors descriptors{};
+    for (ssize_t size = 0; (size = wire::receive(channel, request.get(), sizeof *request, descriptors)) > 0;) {
+        if (size < header_size) continue;
+        reply->fault = {};
+        try {
+            const std::uint64_t counted = read_counter(counter);
+            const auto start = Supervisor::Clock::now();
+            const std::size_t words_size = size - header_size;
+            const pid_t child = spawn({setup, landlock, *request, words_size, descriptors, supervisor.errors_fd()});
+            reply->facts = supervisor.watch(child, start, request->limits, descriptors.fds[1]);
+            reply->facts.instructions = read_counter(counter) - counted;
+        } catch (const wire::Fault& fault) {
+            reply->fault = fault;
+        }
+        for (std::size_t i = 0; i < descriptors.count; ++i) ::close(descriptors.fds[i]);
+        const std::size_t error_size = supervisor.take_errors().copy(reply->errors, sizeof reply->errors);
+        if (::write(channel, reply.get(), offsetof(wire::Reply, errors) + error_size) < 0) return;
+    }
+}
+
+void set_up_and_serve(wire::Setup& setup, const View& view, int& scratch) {
+    start_clean();
+    if (setup.tier == wire::Tier::namespaces)
+        enter_namespaces(view, setup.scratch_bytes);
+    else
+        require(::mkdir(view.scratch, 0700) == 0, "make the scratch folder", view.scratch);
+    scratch = ::open(view.scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    require(scratch >= 0 && ::fchdir(scratch) == 0, "enter the scratch folder", view.scratch);
+    require(::prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0,
+            "give up privileges");
+    const int counter = setup.count_events ? open_counter(setup) : -1;
+    // Keeps a program from reading this process's memory or descriptors through /proc.
+    ::prctl(PR_SET_DUMPABLE, 0);
+
+    std::optional<Landlock> landlock;
+    if (setup.tier == wire::Tier::landlock) landlock.emplace(view);
+    Supervisor supervisor(setup, scratch);
+    const wire::Fault none{};
+    // The filter forbids sending descriptors, so it comes between the two messages.
+    require(wire::send(channel, &none, sizeof none, {&scratch, 1}), "reply");
+    if (setup.tier == wire::Tier::namespaces) require(install_filter(setup), "install a seccomp filter");
+    require(::write(channel, &none, sizeof none) > 0, "reply");
+    serve(setup, landlock ? &*landlock : nullptr, supervisor, counter);
+}
+
+}  // namespace
+}  // namespace gavel::helper
+
+int main(int argc, char** argv) {
+    using namespace gavel;
+    wire::Setup setup{};
+    if (argc < 4 || ::read(helper::channel, &setup, sizeof setup) != sizeof setup) return 2;
+    const helper::View view{argv[1], argv[2], argv[3], {argv + 4, argv + argc}};
+    int scratch = -1;
+    try {
+        helper::set_up_and_serve(setup, view, scratch);
+    } catch (const wire::Fault& fault) {
+        wire::send(helper::channel, &fault, sizeof fault);
+    }
+    if (setup.tier != wire::Tier::namespaces && scratch >= 0 && empty_folder(scratch)) ::rmdir(view.scratch);
+}

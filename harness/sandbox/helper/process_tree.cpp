@@ -1,0 +1,67 @@
+#include "sandbox/helper/process_tree.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+namespace gavel::helper {
+namespace {
+
+/// Empty if the process has just gone.
+std::string read_proc_file(const std::string& path) {
+    std::string text;
+    const int fd = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (fd < 0) return text;
+    char buffer[1024];
+    for (ssize_t count = 0; (count = ::read(fd, buffer, sizeof buffer)) > 0;) text.append(buffer, count);
+    ::close(fd);
+    return text;
+}
+
+void add_children(const std::string& process, std::vector<pid_t>& found) {
+    const std::string tasks = "/proc/" + process + "/task/";
+    DIR* folder = ::opendir(tasks.c_str());
+    if (!folder) return;
+    while (const dirent* task = ::readdir(folder)) {
+        if (task->d_name[0] == '.') continue;
+        std::string children = read_proc_file(tasks + task->d_name + "/children");
+        char* at = children.data();
+        while (const long child = std::strtol(at, &at, 10)) found.push_back(child);
+    }
+    ::closedir(folder);
+}
+
+}  // namespace
+
+std::vector<pid_t> descendants() {
+    std::vector<pid_t> found;
+    add_children("self", found);
+    // The bound keeps a fork bomb from outrunning the walk.
+    for (std::size_t i = 0; i < found.size() && i < 4096; ++i) add_children(std::to_string(found[i]), found);
+    return found;
+}
+
+Usage usage_of(const std::vector<pid_t>& processes) {
+    Usage usage;
+    for (const pid_t process : processes) {
+        const std::string line = read_proc_file("/proc/" + std::to_string(process) + "/stat");
+        const std::size_t name_end = line.rfind(')');
+        long user = 0, system = 0, children_user = 0, children_system = 0, threads = 0, pages = 0;
+        if (name_end == std::string::npos ||
+            std::sscanf(&line[name_end + 1],
+                        "%*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %ld %ld %ld %ld %*s %*s %ld %*s %*s %*s %ld",
+                        &user, &system, &children_user, &children_system, &threads, &pages) != 6)
+            continue;
+        const long ticks = user + system + children_user + children_system;
+        usage.cpu += std::chrono::microseconds(ticks * 1'000'000 / ::sysconf(_SC_CLK_TCK));
+        usage.memory_bytes += pages * ::sysconf(_SC_PAGESIZE);
+        usage.threads += threads;
+    }
+    return usage;
+}
+
+}  // namespace gavel::helper

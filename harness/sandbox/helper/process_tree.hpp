@@ -1,0 +1,23 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstdint>
+#include <vector>
+
+namespace gavel::helper {
+
+struct Usage {
+    std::chrono::microseconds cpu{};
+    std::uint64_t memory_bytes = 0;
+    long threads = 0;
+};
+
+/// Every process below this one, parents first.
+std::vector<pid_t> descendants();
+
+/// What these processes use now. CPU time includes that of the children they have waited for.
+Usage usage_of(const std::vector<pid_t>& processes);
+
+}  // namespace gavel::helper

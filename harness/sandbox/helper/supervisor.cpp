@@ -1,0 +1,137 @@
+#include "sandbox/helper/supervisor.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <utility>
+
+#include "sandbox/helper/fault.hpp"
+#include "sandbox/helper/process_tree.hpp"
+#include "sandbox/scratch.hpp"
+
+namespace gavel::helper {
+namespace {
+
+using std::chrono::microseconds;
+
+constexpr std::chrono::milliseconds check_interval(5);
+constexpr std::size_t max_processes = 256;
+constexpr long max_threads = 4096;
+
+microseconds cpu_time(const rusage& usage) {
+    return std::chrono::seconds(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           microseconds(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+}  // namespace
+
+Supervisor::Supervisor(const wire::Setup& setup, int scratch) : setup_(setup), scratch_(scratch) {
+    sigset_t signals;
+    ::sigemptyset(&signals);
+    ::sigaddset(&signals, SIGCHLD);
+    child_signals_ = ::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+    require(child_signals_ >= 0, "watch for children");
+    require(::pipe2(errors_, O_CLOEXEC) == 0 && ::fcntl(errors_[0], F_SETFL, O_NONBLOCK) == 0, "make a pipe");
+}
+
+void Supervisor::read_errors() {
+    constexpr std::size_t part = wire::error_part_bytes;
+    char buffer[16 << 10];
+    // Bounded, so that a flood does not keep the limits from being checked. It still empties a full pipe.
+    for (int reads = 0; reads < 64; ++reads) {
+        const ssize_t count = ::read(errors_[0], buffer, sizeof buffer);
+        if (count <= 0) return;
+        error_text_.append(buffer, count);
+        if (error_text_.size() > 2 * part) {
+            error_text_.erase(part, error_text_.size() - 2 * part);
+            errors_cut_ = true;
+        }
+    }
+}
+
+std::string Supervisor::take_errors() {
+    read_errors();
+    if (std::exchange(errors_cut_, false)) error_text_.insert(wire::error_part_bytes, "\n[...]\n");
+    return std::exchange(error_text_, {});
+}
+
+/// Accounts for processes that have ended, waiting for one unless told WNOHANG. Returns whether any are left.
+bool Supervisor::reap(pid_t child, int options, ProcessFacts& facts) {
+    for (;; options = WNOHANG) {
+        int status = 0;
+        rusage usage{};
+        const pid_t ended = ::wait4(-1, &status, options | __WALL, &usage);
+        if (ended <= 0) return ended == 0;
+        facts.cpu += cpu_time(usage);
+        facts.memory_bytes = std::max<std::uint64_t>(facts.memory_bytes, usage.ru_maxrss * 1024);
+        if (ended != child) continue;
+        child_ended_ = true;
+        facts.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+        facts.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    }
+}
+
+void Supervisor::end_all(pid_t child, ProcessFacts& facts) {
+    do {
+        if (setup_.tier == wire::Tier::namespaces) {
+            ::kill(-1, SIGKILL);
+        } else {
+            ::kill(-child, SIGKILL);
+            for (const pid_t process : descendants()) ::kill(process, SIGKILL);
+        }
+    } while (reap(child, 0, facts));
+}
+
+StopReason Supervisor::check(pid_t child, const ProcessLimits& limits, int output, ProcessFacts& facts) const {
+    std::vector<pid_t> processes;
+    if (setup_.allow_children) processes = descendants();
+    if (processes.empty()) processes = {child};
+    const Usage usage = usage_of(processes);
+    facts.memory_bytes = std::max(facts.memory_bytes, usage.memory_bytes);
+    struct stat status {};
+    if (usage.memory_bytes > limits.memory_bytes) return StopReason::memory;
+    if (facts.cpu + usage.cpu > limits.cpu) return StopReason::cpu;
+    if (processes.size() > max_processes || usage.threads > max_threads) return StopReason::tasks;
+    if (::fstat(output, &status) == 0 && std::cmp_greater(status.st_size, limits.output_bytes))
+        return StopReason::output;
+    // With namespaces the scratch folder is a file system of that size.
+    if (setup_.tier != wire::Tier::namespaces && folder_usage(scratch_, setup_.scratch_bytes) > setup_.scratch_bytes)
+        return StopReason::scratch;
+    return StopReason::none;
+}
+
+ProcessFacts Supervisor::watch(pid_t child, Clock::time_point start, const ProcessLimits& limits, int output) {
+    ProcessFacts facts;
+    child_ended_ = false;
+    bool processes_left = true;
+    pollfd events[] = {{child_signals_, POLLIN, 0}, {errors_[0], POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}};
+    for (auto next_check = start + check_interval; !child_ended_ && facts.stopped_for == StopReason::none;) {
+        ::poll(events, std::size(events), check_interval.count());
+        const auto now = Clock::now();
+        facts.wall = std::chrono::duration_cast<microseconds>(now - start);
+        if (events[1].revents) read_errors();
+        if (events[0].revents) {
+            signalfd_siginfo ignored;
+            if (::read(child_signals_, &ignored, sizeof ignored) > 0) processes_left = reap(child, WNOHANG, facts);
+            if (child_ended_) break;
+        }
+        if (events[2].revents) {
+            facts.stopped_for = StopReason::cancelled;
+        } else if (now >= next_check) {
+            next_check = now + check_interval;
+            facts.stopped_for = check(child, limits, output, facts);
+            if (facts.stopped_for == StopReason::none && facts.wall > limits.wall) facts.stopped_for = StopReason::wall;
+        }
+    }
+    if (processes_left) end_all(child, facts);
+    return facts;
+}
+
+}  // namespace gavel::helper

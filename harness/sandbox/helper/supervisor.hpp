@@ -1,0 +1,42 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <string>
+
+#include "sandbox/wire.hpp"
+
+namespace gavel::helper {
+
+/// Watches one run after another, stops each at its limits, and leaves none of its processes behind.
+class Supervisor {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    Supervisor(const wire::Setup& setup, int scratch);
+
+    /// Where a run's standard error goes.
+    int errors_fd() const { return errors_[1]; }
+
+    ProcessFacts watch(pid_t child, Clock::time_point start, const ProcessLimits& limits, int output);
+
+    /// The start and the end of what the last run wrote to standard error.
+    std::string take_errors();
+
+private:
+    void read_errors();
+    bool reap(pid_t child, int options, ProcessFacts& facts);
+    void end_all(pid_t child, ProcessFacts& facts);
+    StopReason check(pid_t child, const ProcessLimits& limits, int output, ProcessFacts& facts) const;
+
+    const wire::Setup& setup_;
+    int scratch_;
+    int child_signals_ = -1;
+    int errors_[2] = {-1, -1};
+    bool child_ended_ = false;
+    std::string error_text_;
+    bool errors_cut_ = false;
+};
+
+}  // namespace gavel::helper

@@ -1,0 +1,99 @@
+#include "sandbox/isolation.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include "base/digest.hpp"
+#include "base/resources.hpp"
+#include "sandbox/filter.hpp"
+#include "sandbox/sandbox.hpp"
+
+namespace gavel {
+namespace {
+
+Fd load_helper() {
+    constexpr unsigned executable = 0x10;  // MFD_EXEC, which kernels before 6.3 refuse
+    Fd file(::memfd_create("gavel-helper", MFD_CLOEXEC | MFD_ALLOW_SEALING | executable));
+    if (!file) file = make_memory_file();
+    write_all(file.get(), resource("gavel-helper"));
+    seal_memory_file(file.get());
+    return file;
+}
+
+std::string remedy(Tier tier) {
+    if (tier == Tier::landlock) return "Landlock needs Linux 5.13 or later, with landlock in the kernel's lsm= list";
+    return "allow user namespaces: on Ubuntu, sysctl kernel.apparmor_restrict_unprivileged_userns=0; in Docker, "
+           "--security-opt seccomp=unconfined --security-opt systempaths=unconfined";
+}
+
+}  // namespace
+
+std::string tier_name(Tier tier) {
+    return tier == Tier::namespaces ? "namespaces" : tier == Tier::landlock ? "landlock" : "none";
+}
+
+std::optional<Tier> parse_tier(std::string_view name) {
+    for (const Tier tier : {Tier::namespaces, Tier::landlock, Tier::none})
+        if (name == tier_name(tier)) return tier;
+    return std::nullopt;
+}
+
+Strings system_paths() {
+    // Not all of /usr: people keep their work in /usr/src and /usr/local/src.
+    return split_words(
+        "/usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/include /usr/share /usr/local/bin /usr/local/lib "
+        "/usr/local/include /bin /lib /lib64 /etc/alternatives /etc/ld.so.cache");
+}
+
+Isolation::Isolation(Tier tier) : tier_(tier), helper_(load_helper()) {}
+
+std::string Isolation::helper_path() const {
+    return fmt::format("/proc/self/fd/{}", helper_.get());
+}
+
+wire::Setup Isolation::setup(bool allow_children) {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = setups_.find(allow_children); known != setups_.end()) return known->second;
+    wire::Setup setup{};
+    setup.tier = tier_;
+    setup.allow_children = allow_children || tier_ == Tier::none;
+    setup.clone_secret = sha256_prefix(random_name());
+    if (tier_ != Tier::none) add_system_call_filter(setup);
+    return setups_[allow_children] = setup;
+}
+
+std::optional<Diagnostic> probe_isolation(Isolation& isolation) {
+    try {
+        const Cancellation never;
+        Sandbox sandbox(isolation, {}, never);
+        const Fd nothing = make_memory_file();
+        const std::chrono::seconds patience(30);
+        const RunResult result = sandbox.run({.arguments = {"/bin/true"},
+                                              .limits = {patience, patience, 256 << 20, 0},
+                                              .descriptors = {nothing.get(), nothing.get()}});
+        if (!result.facts.succeeded()) throw Error("a trial program failed in the sandbox: " + result.errors);
+        return std::nullopt;
+    } catch (const Error& error) {
+        const std::string& help = error.faults().front().help;
+        return Diagnostic{
+            fmt::format("isolation by {} is not available: {}", tier_name(isolation.tier()), error.what()),
+            help.empty() ? remedy(isolation.tier()) : help};
+    }
+}
+
+std::unique_ptr<Isolation> choose_isolation(std::optional<Tier> wanted) {
+    if (wanted == Tier::none) return std::make_unique<Isolation>(Tier::none);
+    Diagnostics faults;
+    for (const Tier tier : {Tier::namespaces, Tier::landlock}) {
+        if (wanted && wanted != tier) continue;
+        auto isolation = std::make_unique<Isolation>(tier);
+        const auto fault = probe_isolation(*isolation);
+        if (!fault) return isolation;
+        faults.push_back(*fault);
+    }
+    faults.push_back({"refusing to run programs without isolation", "if you trust them, pass --isolation none"});
+    throw Error(faults);
+}
+
+}  // namespace gavel

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "base/fd.hpp"
+#include "base/text.hpp"
+#include "sandbox/wire.hpp"
+
+namespace gavel {
+
+using wire::Tier;
+
+std::string tier_name(Tier tier);
+/// Nothing for "auto".
+std::optional<Tier> parse_tier(std::string_view name);
+
+/// The system's programs and libraries, which every sandbox may read.
+Strings system_paths();
+
+/// What all sandboxes of one tier share: the helper program and the filters. Safe to use from several threads.
+class Isolation {
+public:
+    explicit Isolation(Tier tier);
+
+    Tier tier() const { return tier_; }
+    std::string helper_path() const;
+    wire::Setup setup(bool allow_children);
+
+private:
+    Tier tier_;
+    Fd helper_;
+    std::mutex mutex_;
+    std::map<bool, wire::Setup> setups_;
+};
+
+/// Sets a tier up in full and runs a program in it. Returns why that failed, with the remedy.
+std::optional<Diagnostic> probe_isolation(Isolation& isolation);
+
+/// The tier that is wanted, else the strongest that works. Throws rather than fall back on none.
+std::unique_ptr<Isolation> choose_isolation(std::optional<Tier> wanted);
+
+}  // namespace gavel
