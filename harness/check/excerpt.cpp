@@ -1,0 +1,42 @@
+#include "check/excerpt.hpp"
+
+#include <algorithm>
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t bytes_before = 300, bytes_after = 700, lines_before = 2;
+
+}  // namespace
+
+Excerpt take_excerpt(Reader& text, std::optional<std::uint64_t> offset) {
+    Excerpt excerpt;
+    const auto drop = [&](std::string_view skipped) {
+        excerpt.first_line += std::count(skipped.begin(), skipped.end(), '\n');
+        excerpt.cut_before |= !skipped.empty();
+    };
+    const std::size_t before = std::min<std::uint64_t>(offset.value_or(0), bytes_before);
+    char buffer[1 << 16];
+    for (std::uint64_t left = offset.value_or(0) - before; left > 0;) {
+        const std::size_t count = text.read(buffer, std::min<std::uint64_t>(left, sizeof buffer));
+        drop({buffer, count});
+        left = count ? left - count : 0;
+    }
+    excerpt.text = read_all(text, before + bytes_after + 1);
+    excerpt.cut_after = excerpt.text.size() > before + bytes_after;
+    if (excerpt.cut_after) excerpt.text.pop_back();
+    if (!offset) return excerpt;
+
+    const std::size_t mark = std::min(before, excerpt.text.size());
+    std::size_t start = 0;
+    for (std::size_t at = mark, lines = 0; at > 0 && lines <= lines_before; --at) {
+        if (excerpt.text[at - 1] != '\n') continue;
+        if (++lines > lines_before || excerpt.cut_before) start = at;
+    }
+    drop(std::string_view(excerpt.text).substr(0, start));
+    excerpt.text.erase(0, start);
+    excerpt.mark = mark - start;
+    return excerpt;
+}
+
+}  // namespace gavel

@@ -1,0 +1,78 @@
+#include "check/protocol.hpp"
+
+#include <fmt/core.h>
+
+#include "model/verdict.hpp"
+
+namespace gavel {
+namespace {
+
+using enum CheckResult::Decision;
+
+std::string flattened(std::string_view text) {
+    return cut_to_width(printable(join(split_words(text.substr(0, 2000)), " ")), 400);
+}
+
+CheckResult broke_down(const std::string& role, const std::string& what, std::string_view errors) {
+    errors.remove_prefix(errors.size() > 350 ? errors.size() - 350 : 0);
+    return {failed, fmt::format("the {} {}{}{}", role, what, trim(errors).empty() ? "" : ": ", flattened(errors))};
+}
+
+CheckResult interpret_icpc(const RefereeEnd& end, const std::string& role) {
+    const int code = end.facts.exit_code;
+    if (code != 42 && code != 43)
+        return broke_down(role, fmt::format("exited with status {}, not 42 or 43", code),
+                          end.errors + end.judge_message.value_or(""));
+    CheckResult result{code == 42 ? accepted : wrong, flattened(end.judge_message.value_or(end.errors))};
+    if (end.score && !(result.score = to_number(trim(*end.score))))
+        return broke_down(role, "wrote a score that is no number", *end.score);
+    if (end.score_multiplier && !(result.score_multiplier = to_number(trim(*end.score_multiplier))))
+        return broke_down(role, "wrote a score multiplier that is no number", *end.score_multiplier);
+    return result;
+}
+
+CheckResult interpret_testlib(const Referee& referee, const RefereeEnd& end, const std::string& role) {
+    const int code = end.facts.exit_code;
+    const std::string message = flattened(end.errors);
+    const Strings words = split_words(message);
+    // The codes of partial results collide with the others, so only the message tells them apart.
+    if (message.starts_with("partially correct (")) {
+        const auto percent = to_number(split(words[2].substr(1), ')').front());
+        if (!referee.scored || percent.value_or(0) <= 0) return {wrong, message};
+        return {.decision = accepted, .message = message, .score_multiplier = *percent / 100};
+    }
+    if (code == 7 && words.size() > 1 && words[0] == "points" && to_number(words[1])) {
+        const double points = *to_number(words[1]);
+        if (points > 0 && !referee.scored)
+            return broke_down(role, "gave points, but the problem has no scores", message);
+        return {.decision = points > 0 ? accepted : wrong, .message = message, .score = points};
+    }
+    if (code == 0 || code == 1) return {code == 0 ? accepted : wrong, message};
+    if (code == 2 || code == 4 || code == 8) return {badly_presented, message};
+    const char* advice = code == 42 || code == 43 ? " (for an ICPC program, pass --protocol icpc)" : "";
+    return broke_down(role, fmt::format("failed with status {}{}", code, advice), end.errors);
+}
+
+}  // namespace
+
+Strings referee_arguments(const Referee& referee, const std::string& folder) {
+    using namespace referee_files;
+    Strings arguments =
+        referee.protocol == Protocol::icpc ? Strings{input, answer, feedback} : Strings{input, output, answer};
+    for (std::string& argument : arguments) argument = folder + "/" + argument;
+    append(arguments, referee.arguments);
+    return arguments;
+}
+
+CheckResult interpret_referee(const Referee& referee, const RefereeEnd& end, const std::string& role) {
+    if (end.facts.signal || end.facts.stopped_for != StopReason::none)
+        return broke_down(role, describe_end(end.facts), end.errors);
+    if (end.crashed && referee.protocol == Protocol::testlib && end.facts.exit_code != 0)
+        return broke_down(role, "crashed", end.errors);
+    CheckResult result =
+        referee.protocol == Protocol::icpc ? interpret_icpc(end, role) : interpret_testlib(referee, end, role);
+    if (result.decision != accepted && result.message.empty()) result.message = "rejected by the " + role;
+    return result;
+}
+
+}  // namespace gavel

@@ -1,0 +1,115 @@
+#include "exec/builder.hpp"
+
+#include <csignal>
+
+#include <fmt/core.h>
+
+#include "base/digest.hpp"
+#include "base/files.hpp"
+#include "model/verdict.hpp"
+#include "toolchain/commands.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::uint64_t compile_memory = 2 * gib, compile_scratch = 512 * mib, compile_stack = 64 * mib;
+
+std::string build_key(const Program& program, const Build& build) {
+    const Language& language = build.language;
+    KeyBuilder key;
+    key.add("build 1").add(program.digest).add(build.toolchain.identity).add(language.artifact);
+    return key.add_all(language.compile)
+        .add_all(compile_flags(language, program))
+        .add_all(language.link_flags)
+        .add_all(language.environment)
+        .key();
+}
+
+bool disk_is_full(const Sandbox& sandbox) {
+    std::error_code error;
+    return fs::space(sandbox.scratch_path(), error).available < 32 * mib && !error;
+}
+
+/// Returns the compiler's complaint, if it has one.
+std::optional<std::string> compile(const Program& program, const Build& build, Sandbox& sandbox,
+                                   const std::string& header_folder) {
+    sandbox.clear_scratch();
+    for (const SourceFile& file : program.files) sandbox.put_file("src/" + file.name, *file.content.open());
+    sandbox.make_folder("out");
+    CommandLine command =
+        compile_command(build.language, build.toolchain, program, sandbox.scratch_path(), header_folder);
+    const Fd nothing = make_memory_file();
+    const Duration time = build.language.compile_time;
+    const RunResult result = sandbox.run({.arguments = std::move(command.arguments),
+                                          .environment = std::move(command.environment),
+                                          .limits = {time, 4 * time, compile_memory, compile_scratch},
+                                          .descriptors = {nothing.get(), nothing.get()},
+                                          .stack_bytes = compile_stack,
+                                          .output_to_errors = true});
+    if (result.facts.succeeded()) return std::nullopt;
+    const std::string said = replace_all(result.errors, sandbox.scratch_path() + "/", "");
+    if (result.facts.stopped_for != StopReason::none) return said + "the compiler " + describe_end(result.facts);
+    if (result.facts.signal == SIGKILL || contains(said, "Killed signal terminated program"))
+        throw Error("the compiler was killed from outside",
+                    "check that the machine has enough memory, or lower --jobs");
+    if (contains(said, "No space left on device") && disk_is_full(sandbox))
+        throw Error("the disk filled up while compiling", "free some space, or point TMPDIR at another disk");
+    return trim(said).empty() ? "the compiler " + describe_end(result.facts) : said;
+}
+
+void collect(const Sandbox& sandbox, const std::string& folder, const fs::path& destination) {
+    for (const std::string& name : sandbox.list_files(folder)) {
+        const Fd file = sandbox.open_file(folder + "/" + name);
+        if (!file) throw Error("cannot read " + name + ", which the build made");
+        FdReader reader(file.get());
+        write_private_file(destination / name, reader, 0755);
+    }
+}
+
+}  // namespace
+
+const Build& Builder::build(const Program& program, const SandboxSource& sandbox_for) {
+    return builds_.get(program.digest, [&] { return make(program, sandbox_for); });
+}
+
+const Result<Toolchain>& Builder::toolchain(const Language& language) {
+    return toolchains_.get(language.name, [&] { return find_toolchain(language); });
+}
+
+Build Builder::make(const Program& program, const SandboxSource& sandbox_for) {
+    const Language& language = languages_.named(program.language);
+    const Result<Toolchain>& tools = toolchain(language);
+    if (!tools) throw Error(tools.error());
+    Build build{language, *tools};
+    const std::string key = build_key(program, build);
+    if (const auto cached = cache_.find(key)) {
+        build.folder = *cached;
+        return build;
+    }
+
+    TemporaryFolder made = cache_.make_temporary_folder();
+    if (!program.prebuilt.empty()) {
+        write_private_file(made.path() / "program", *Blob::from_file(program.prebuilt).open(), 0755);
+    } else if (language.compile.empty()) {
+        for (const SourceFile& file : program.files) {
+            if (!is_safe_relative_path(file.name))
+                throw Error("the file name '" + file.name + "' leads out of its folder");
+            write_private_file(made.path() / file.name, *file.content.open(), 0755);
+        }
+    } else {
+        const std::string header_folder = headers_.folder_for(program, language, *tools);
+        Policy policy{.readable = tools->readable, .allow_children = true, .scratch_bytes = compile_scratch};
+        if (!header_folder.empty()) policy.readable.push_back(header_folder);
+        Sandbox& sandbox = sandbox_for(policy);
+        build.compile_error = compile(program, build, sandbox, header_folder);
+        // A damaged precompiled header must not be blamed on the source.
+        if (build.compile_error && !header_folder.empty() && blames_precompiled_header(*build.compile_error))
+            build.compile_error = compile(program, build, sandbox, "");
+        if (!build.compile_error) collect(sandbox, language.artifact, made.path());
+        sandbox.clear_scratch();
+    }
+    if (!build.compile_error) build.folder = cache_.add(key, std::move(made));
+    return build;
+}
+
+}  // namespace gavel

@@ -1,0 +1,11 @@
+exec_sources = files(
+  'builder.cpp',
+  'carry_out.cpp',
+  'executor.cpp',
+  'local_executor.cpp',
+  'precompiled_headers.cpp',
+  'referee.cpp',
+  'solution_run.cpp',
+  'test_files.cpp',
+  'workbench.cpp',
+)

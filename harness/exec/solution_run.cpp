@@ -1,0 +1,65 @@
+#include "exec/solution_run.hpp"
+
+#include <algorithm>
+
+#include "exec/referee.hpp"
+#include "exec/test_files.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::uint64_t default_output_bytes = 64 * mib;
+
+std::uint64_t output_limit(const Job& job) {
+    if (job.limits.output_bytes) return job.limits.output_bytes;
+    return std::max(default_output_bytes, job.answer ? 2 * job.answer->size() : 0);
+}
+
+Policy policy_for(const Job& job, std::uint64_t output_bytes) {
+    if (job.is_tool) return tool_policy();
+    // Rounded up, so that tests of different sizes can share a sandbox.
+    std::uint64_t files =
+        (job.output_file.empty() ? 0 : output_bytes) + (job.input_file.empty() ? 0 : 2 * job.input.size());
+    for (const NamedBlob& file : job.files) files += file.content.size();
+    return {.scratch_bytes = default_output_bytes * (1 + (files + default_output_bytes - 1) / default_output_bytes)};
+}
+
+}  // namespace
+
+Launch prepare_program(const Job& job, Workbench& workbench) {
+    Limits limits = job.limits;
+    limits.output_bytes = output_limit(job);
+    Launch launch = workbench.prepare(*job.program, limits, policy_for(job, limits.output_bytes));
+    append(launch.request.arguments, job.arguments);
+    for (const NamedBlob& file : job.files) launch.sandbox.put_file(file.name, *file.content.open());
+    return launch;
+}
+
+void record_end(const Launch& launch, const RunResult& result, Outcome& outcome) {
+    outcome.run = result.facts;
+    outcome.heap_exhausted = says_any(result, launch.language.out_of_memory);
+    outcome.errors = replace_all(result.errors, launch.sandbox.program_path() + "/", "src/");
+}
+
+Fd run_program(const Job& job, Workbench& workbench, Outcome& outcome) {
+    Launch launch = prepare_program(job, workbench);
+    TextSource text = input_for_solution(job);
+    // With a named input file, that takes the whole text and standard input is left empty.
+    if (!job.input_file.empty()) launch.sandbox.put_file(job.input_file, text);
+    const Fd input = sealed_memory_file(text);
+    Fd output = make_memory_file();
+    launch.request.descriptors = {input.get(), output.get()};
+    record_end(launch, launch.sandbox.run(launch.request), outcome);
+
+    const auto too_long = [&] { return size_of(output.get()) > launch.request.limits.output_bytes; };
+    outcome.output_too_long = too_long() || outcome.run.stopped_for == StopReason::output;
+    if (!job.output_file.empty()) {
+        Fd written = launch.sandbox.open_file(job.output_file);
+        output = written ? std::move(written) : make_memory_file();
+        outcome.output_too_long |= too_long();
+    }
+    if (job.keep_files) outcome.files = read_scratch_files(launch.sandbox, ".");
+    return output;
+}
+
+}  // namespace gavel

@@ -1,0 +1,67 @@
+#include "exec/workbench.hpp"
+
+#include <algorithm>
+
+#include "toolchain/commands.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t max_sandboxes = 6;
+
+/// A run may go this far past its time limit, to tell a near miss from a hopeless one.
+Duration with_overrun(Duration limit) {
+    return limit * 13 / 10;
+}
+
+}  // namespace
+
+Sandbox& Workbench::sandbox_for(const Policy& policy) {
+    const auto found = std::find_if(sandboxes_.begin(), sandboxes_.end(),
+                                    [&](const Sandbox& each) { return each.policy() == policy; });
+    if (found != sandboxes_.end()) {
+        sandboxes_.splice(sandboxes_.begin(), sandboxes_, found);
+        return *found;
+    }
+    if (sandboxes_.size() == max_sandboxes) sandboxes_.pop_back();
+    return sandboxes_.emplace_front(isolation_, policy, cancellation_);
+}
+
+const Build& Workbench::build(const Program& program) {
+    return builder_.build(program, [this](const Policy& policy) -> Sandbox& { return sandbox_for(policy); });
+}
+
+Launch Workbench::prepare(const Program& program, const Limits& limits, Policy policy) {
+    const Build& built = build(program);
+    if (built.compile_error)
+        throw Error(with_user_paths("a program does not compile:\n" + *built.compile_error, program));
+    policy.program_folder = built.folder;
+    append(policy.readable, built.toolchain.readable);
+    Sandbox& sandbox = sandbox_for(policy);
+    sandbox.clear_scratch();
+    CommandLine command = run_command(built.language, built.toolchain, program, sandbox.scratch_path(),
+                                      sandbox.program_path(), limits.memory_bytes);
+    return {sandbox,
+            built.language,
+            {.arguments = std::move(command.arguments),
+             .environment = std::move(command.environment),
+             .limits = {with_overrun(limits.time), limits.wall_time(), limits.memory_bytes, limits.output_bytes},
+             // Each of a tool's threads would reserve this much.
+             .stack_bytes = policy.allow_children ? std::min(limits.memory_bytes, gib) : limits.memory_bytes}};
+}
+
+Launch Workbench::prepare_tool(const Program& program) {
+    return prepare(program, tool_limits, tool_policy());
+}
+
+Policy tool_policy() {
+    return {.allow_children = true, .scratch_bytes = 8 * gib};
+}
+
+bool says_any(const RunResult& result, const Strings& marks) {
+    return !result.facts.succeeded() && std::any_of(marks.begin(), marks.end(), [&](const std::string& mark) {
+        return contains(result.errors, mark);
+    });
+}
+
+}  // namespace gavel

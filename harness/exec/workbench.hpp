@@ -1,0 +1,50 @@
+#pragma once
+
+#include <list>
+
+#include "exec/builder.hpp"
+#include "model/job.hpp"
+#include "sandbox/sandbox.hpp"
+
+namespace gavel {
+
+/// A program about to run in its sandbox, whose scratch folder is empty.
+struct Launch {
+    Sandbox& sandbox;
+    const Language& language;
+    RunRequest request;
+};
+
+/// One worker's sandboxes. Each program has its own, so that none can see another, and the last few stay alive.
+class Workbench {
+public:
+    Workbench(Builder& builder, Isolation& isolation, const Cancellation& cancellation)
+        : builder_(builder), isolation_(isolation), cancellation_(cancellation) {}
+
+    const Build& build(const Program& program);
+    /// Throws if the program does not compile. The request has no descriptors yet.
+    Launch prepare(const Program& program, const Limits& limits, Policy policy);
+    Launch prepare_tool(const Program& program);
+
+    /// Ends every run and sandbox, for when their state is not known.
+    void reset() { sandboxes_.clear(); }
+
+    Cache& cache() { return builder_.cache(); }
+    const Cancellation& cancellation() const { return cancellation_; }
+
+private:
+    Sandbox& sandbox_for(const Policy& policy);
+
+    Builder& builder_;
+    Isolation& isolation_;
+    const Cancellation& cancellation_;
+    /// The most recently used comes first.
+    std::list<Sandbox> sandboxes_;
+};
+
+Policy tool_policy();
+
+/// Whether a failed run's standard error holds one of the marks.
+bool says_any(const RunResult& result, const Strings& marks);
+
+}  // namespace gavel

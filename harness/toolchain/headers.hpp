@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/blob.hpp"
+#include "base/error.hpp"
+#include "model/program.hpp"
+
+namespace gavel {
+
+/// What a source may not include, whatever it says. Only headers, and sources with no main function, ever count.
+struct HeaderRules {
+    /// The full paths of every submission in this run.
+    std::set<std::filesystem::path> submissions{};
+    /// Folders of submissions, which a source inside may not reach out of.
+    std::vector<std::filesystem::path> boundaries{};
+};
+
+/// A program past a limit on its size or its number of files. Unlike other errors, this is the program's own fault.
+struct SourceTooLarge : Error {
+    using Error::Error;
+};
+
+/// Content by full path.
+using FileContents = std::map<std::filesystem::path, std::string>;
+
+/// Reads a source file as the program's build will see it.
+std::string read_source(const std::filesystem::path& file, const ProgramSource& source);
+
+/// Adds the local headers that the files include, at any remove. One that the rules forbid is left out, so the
+/// compiler reports it as missing.
+void add_local_headers(FileContents& files, const ProgramSource& source, const HeaderRules& rules);
+
+/// Whether the first thing that the preprocessor sees is `#include <header>`, comments and system headers aside.
+bool starts_by_including(std::string_view text, std::string_view header);
+
+}  // namespace gavel

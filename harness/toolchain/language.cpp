@@ -1,0 +1,150 @@
+#include "toolchain/language.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/resources.hpp"
+
+namespace gavel {
+namespace {
+
+template <class T>
+using Field = std::pair<const char*, T Language::*>;
+
+constexpr Field<std::string> text_fields[] = {
+    {"title", &Language::title},
+    {"package", &Language::package},
+    {"locate", &Language::locate},
+    {"artifact", &Language::artifact},
+    {"precompiled_header", &Language::precompiled_header},
+};
+constexpr Field<Strings> list_fields[] = {
+    {"extensions", &Language::extensions},   {"needs", &Language::needs},
+    {"version", &Language::version},         {"toolchain_folders", &Language::toolchain_folders},
+    {"readable", &Language::readable},       {"flags", &Language::flags},
+    {"link_flags", &Language::link_flags},   {"sanitize_flags", &Language::sanitize_flags},
+    {"compile", &Language::compile},         {"run", &Language::run},
+    {"environment", &Language::environment}, {"out_of_memory", &Language::out_of_memory},
+    {"crash_marks", &Language::crash_marks},
+};
+constexpr Field<bool> flag_fields[] = {
+    {"for_solutions", &Language::for_solutions},
+    {"local_headers", &Language::local_headers},
+    {"utf8_sources", &Language::utf8_sources},
+    {"java_naming", &Language::java_naming},
+};
+
+double read_factor(const Value& value) {
+    const double factor = value.number_or(1);
+    if (factor <= 0 || factor > 1000) value.fail("a factor must be above 0 and at most 1000", "write it as 3 or 1.5");
+    return factor;
+}
+
+Allowance read_allowance(const Value& value) {
+    value.allow_keys({"time_factor", "extra_time", "memory_factor", "extra_memory"});
+    const auto given = [&](const char* key) { return value[key].text_or("0") != "0"; };
+    return {read_factor(value["time_factor"]),
+            given("extra_time") ? value["extra_time"].parsed(parse_duration) : Duration(),
+            read_factor(value["memory_factor"]), given("extra_memory") ? value["extra_memory"].parsed(parse_bytes) : 0};
+}
+
+void read_language(const Value& entry, Language& language) {
+    Strings keys{"like", "compile_time", "heap_overhead", "allowance"};
+    const auto read = [&](const auto& fields, auto convert) {
+        for (const auto& [key, field] : fields) {
+            keys.emplace_back(key);
+            if (const Value& value = entry[key]) language.*field = (value.*convert)();
+        }
+    };
+    read(text_fields, &Value::text);
+    read(list_fields, &Value::words);
+    read(flag_fields, &Value::flag);
+    entry.allow_keys(keys);
+    if (entry["compile_time"]) language.compile_time = entry["compile_time"].parsed(parse_duration);
+    if (entry["heap_overhead"]) language.heap_overhead = entry["heap_overhead"].parsed(parse_bytes);
+    if (entry["allowance"]) language.allowance = read_allowance(entry["allowance"]);
+
+    for (std::string& extension : language.extensions)
+        extension = ascii_lower(extension.substr(extension.starts_with('.')));
+    if (language.title.empty()) language.title = language.name;
+    if (language.compile.empty()) language.artifact = "src";
+    if (language.run.empty())
+        entry.fail(fmt::format("the language '{}' has no 'run' command", language.name),
+                   "add one, such as run: [ruby, '{dir}/{entry}']");
+    if (language.artifact != "src" && language.artifact != "out")
+        entry["artifact"].fail("'artifact' is neither src nor out", "name the folder that the program runs from");
+}
+
+}  // namespace
+
+Limits Allowance::applied_to(Limits limits) const {
+    limits.time = from_seconds(to_seconds(limits.time) * time_factor) + extra_time;
+    limits.memory_bytes = static_cast<std::uint64_t>(limits.memory_bytes * memory_factor) + extra_memory;
+    return limits;
+}
+
+bool Language::has_extension_of(const std::filesystem::path& file) const {
+    const std::string extension = ascii_lower(file.extension().native());
+    return !extension.empty() && contains(extensions, extension.substr(1));
+}
+
+Languages Languages::built_in() {
+    Languages languages;
+    languages.merge(parse_yaml(std::string(resource("languages.yaml")), "the built-in language table"));
+    std::reverse(languages.languages_.begin(), languages.languages_.end());
+    return languages;
+}
+
+void Languages::merge(const Value& table) {
+    for (const auto& [name, entry] : table.members()) {
+        Language* existing = const_cast<Language*>(find(name));
+        const Language* model = entry["like"] ? find(entry["like"].text()) : existing;
+        if (entry["like"] && !model)
+            entry["like"].fail(fmt::format("there is no language '{}'", entry["like"].text()),
+                               "gavel doctor lists them");
+        Language language = model ? *model : Language{name};
+        language.name = name;
+        language.has_custom_compile |= model && entry["compile"];
+        read_language(entry, language);
+        if (existing)
+            *existing = std::move(language);
+        else
+            languages_.insert(languages_.begin(), std::move(language));
+    }
+}
+
+void Languages::prefer(const std::string& name) {
+    const auto position = languages_.begin() + (&named(name) - languages_.data());
+    std::rotate(languages_.begin(), position, position + 1);
+}
+
+const Language* Languages::find(std::string_view name) const {
+    for (const Language& language : languages_)
+        if (language.name == name) return &language;
+    return nullptr;
+}
+
+const Language& Languages::named(std::string_view name) const {
+    if (const Language* language = find(name)) return *language;
+    Strings names;
+    for (const Language& language : languages_) names.push_back(language.name);
+    throw Error(fmt::format("there is no language '{}'", name),
+                fmt::format("did you mean '{}'? gavel doctor lists them", nearest_word(name, names)));
+}
+
+const Language* Languages::for_file(const std::filesystem::path& file) const {
+    for (const Language& language : languages_)
+        if (language.has_extension_of(file)) return &language;
+    return nullptr;
+}
+
+std::string Languages::known_extensions() const {
+    Strings known;
+    for (const Language& language : languages_)
+        for (const std::string& extension : language.extensions)
+            if (language.for_solutions && !contains(known, "." + extension)) known.push_back("." + extension);
+    return join(known, " ");
+}
+
+}  // namespace gavel

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.hpp"
+#include "base/units.hpp"
+#include "base/value.hpp"
+#include "model/job.hpp"
+
+namespace gavel {
+
+/// How a judge's rules widen the limits for a language.
+struct Allowance {
+    double time_factor = 1;
+    Duration extra_time{};
+    double memory_factor = 1;
+    std::uint64_t extra_memory = 0;
+
+    Limits applied_to(Limits limits) const;
+};
+
+/// One entry of the language table. docs/languages.md explains the fields.
+struct Language {
+    std::string name;
+    std::string title{};
+    Strings extensions{};
+    bool for_solutions = true;
+    std::string package{};
+
+    Strings needs{};
+    Strings version{"--version"};
+    std::string locate{};
+    Strings toolchain_folders{};
+    Strings readable{};
+
+    Strings flags{};
+    Strings link_flags{};
+    Strings sanitize_flags{};
+    Strings compile{};
+    Duration compile_time = std::chrono::seconds(30);
+    std::string artifact = "out";
+    bool local_headers = false;
+    bool utf8_sources = false;
+    bool java_naming = false;
+    std::string precompiled_header{};
+
+    Strings run{};
+    Strings environment{};
+    std::uint64_t heap_overhead = 0;
+    Strings out_of_memory{};
+    Strings crash_marks{};
+    Allowance allowance{};
+
+    /// Whether a user's file changed how it compiles.
+    bool has_custom_compile = false;
+
+    bool has_extension_of(const std::filesystem::path& file) const;
+};
+
+class Languages {
+public:
+    static Languages built_in();
+
+    /// Adds the table's languages, or changes just the given keys of those that exist.
+    void merge(const Value& table);
+    /// Makes a language the default for its extensions.
+    void prefer(const std::string& name);
+
+    const std::vector<Language>& all() const { return languages_; }
+    const Language* find(std::string_view name) const;
+    const Language& named(std::string_view name) const;
+    const Language* for_file(const std::filesystem::path& file) const;
+    /// ".c .cpp …", for messages.
+    std::string known_extensions() const;
+
+private:
+    std::vector<Language> languages_;
+};
+
+}  // namespace gavel

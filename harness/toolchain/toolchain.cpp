@@ -1,0 +1,101 @@
+#include "toolchain/toolchain.hpp"
+
+#include <fmt/core.h>
+#include <glob.h>
+#include <sys/stat.h>
+
+#include <cstdlib>
+
+#include "base/blob.hpp"
+#include "base/files.hpp"
+#include "sandbox/process.hpp"
+
+namespace gavel {
+namespace {
+
+Strings tool_names(const Language& language) {
+    Strings names;
+    for (const Strings* command : {&language.compile, &language.run})
+        if (!command->empty() && !command->front().starts_with('{') && !contains(names, command->front()))
+            names.push_back(command->front());
+    append(names, language.needs);
+    return names;
+}
+
+bool is_shim(const fs::path& path) {
+    return contains(Strings{"rustup", "mise", "volta-shim", "snap"}, fs::canonical(path).filename().native()) ||
+           Blob::from_file(path).read(2) == "#!";
+}
+
+void add_matches(const std::string& pattern, Strings& paths) {
+    glob_t found{};
+    if (::glob(pattern.c_str(), 0, nullptr, &found) == 0)
+        paths.insert(paths.end(), found.gl_pathv, found.gl_pathv + found.gl_pathc);
+    ::globfree(&found);
+}
+
+/// Only the usual parts of an installation: its root may be a home or project folder with much else in it.
+void add_installation(const fs::path& tool, const Language& language, Strings& readable) {
+    const fs::path root = tool.parent_path().parent_path();
+    const char* home = std::getenv("HOME");
+    readable.push_back(tool);
+    if (root == "/" || root == "/usr" || tool.parent_path().filename() != "bin" || (home && root == full_path(home)))
+        return;
+    Strings parts{"bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg", "*-linux-gnu"};
+    append(parts, language.toolchain_folders);
+    for (const std::string& part : parts) add_matches(root / part, readable);
+}
+
+Result<fs::path> find_tool(const std::string& name, const Language& language) {
+    const std::string remedy = fmt::format("install {}, or add the folder of {} to PATH",
+                                           language.package.empty() ? name : "the package " + language.package, name);
+    const auto found = find_on_path(name);
+    if (!found) return failure(fmt::format("{} needs {}, which is not installed", language.title, name), remedy);
+    if (language.locate.empty() || !is_shim(*found)) return full_path(*found);
+    const ToolResult located = run_tool({"/bin/sh", "-c", language.locate, *found});
+    const Strings lines = split_lines(located.output);
+    if (lines.empty() || !is_file(lines.back()))
+        return failure(fmt::format("{} does not lead to a working {}: {}", *found, name, trim(located.errors)), remedy);
+    return full_path(lines.back());
+}
+
+}  // namespace
+
+Result<Toolchain> find_toolchain(const Language& language) {
+    Toolchain toolchain;
+    for (const std::string& name : tool_names(language)) {
+        const auto found = find_tool(name, language);
+        if (!found) return tl::unexpected(found.error());
+        const fs::path real = fs::canonical(*found);
+        // A virtual environment is known by the path that its interpreter is started through.
+        const bool is_virtual = is_file(found->parent_path().parent_path() / "pyvenv.cfg");
+        // A driver such as clang++ is a link to a program that reads its own name.
+        const fs::path alias = real.parent_path() / found->filename();
+        const fs::path tool = is_virtual ? *found : is_file(alias) && fs::equivalent(alias, real) ? alias : real;
+        add_installation(real, language, toolchain.readable);
+        if (tool != real) add_installation(tool, language, toolchain.readable);
+        toolchain.tools[name] = tool;
+        toolchain.search_path += tool.parent_path().native() + ":";
+        struct stat status {};
+        ::stat(real.c_str(), &status);
+        toolchain.identity +=
+            fmt::format("{} {} {}.{};", real.native(), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+    }
+    toolchain.search_path += "/usr/local/bin:/usr/bin:/bin";
+    for (const std::string& pattern : language.readable) add_matches(pattern, toolchain.readable);
+    return toolchain;
+}
+
+std::string toolchain_version(const Language& language, const Toolchain& toolchain) {
+    const Strings names = tool_names(language);
+    if (names.empty()) return {};
+    Strings command{toolchain.tools.at(names.front())};
+    append(command, language.version);
+    const ToolResult result = run_tool(command);
+    for (const std::string& line : split_lines(result.output + "\n" + result.errors))
+        if (line.find_first_of("0123456789") != std::string::npos && !contains(line, "warning"))
+            return std::string(trim(line));
+    return "unknown version";
+}
+
+}  // namespace gavel

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "base/error.hpp"
+#include "toolchain/language.hpp"
+
+namespace gavel {
+
+/// A language's tools as they are on this machine.
+struct Toolchain {
+    /// The real program for each name in the language's commands.
+    std::map<std::string, std::string> tools;
+    /// What a sandbox must be able to read for them to work.
+    Strings readable;
+    std::string search_path;
+    /// Changes when a tool does.
+    std::string identity;
+};
+
+/// Looks past version managers' shims. A failure names the package to install.
+Result<Toolchain> find_toolchain(const Language& language);
+
+/// The first line that the main tool prints about its version.
+std::string toolchain_version(const Language& language, const Toolchain& toolchain);
+
+}  // namespace gavel
