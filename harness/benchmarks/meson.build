@@ -1,0 +1,8 @@
+benchmarks = executable(
+  'benchmarks',
+  files(
+    'compare_benchmark.cpp',
+  ),
+  dependencies: [harness, dependency('benchmark'), cpp.find_library('benchmark_main')],
+)
+benchmark('harness', benchmarks, timeout: 600)

@@ -1,0 +1,16 @@
+#include "cli/command.hpp"
+
+namespace gavel {
+
+Options operator+(Options first, const Options& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+std::vector<Command> all_commands() {
+    return {
+        judge_command(), test_command(), compare_command(), gen_command(), precompile_command(),
+    };
+}
+
+}  // namespace gavel

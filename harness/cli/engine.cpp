@@ -1,0 +1,77 @@
+#include "cli/engine.hpp"
+
+#include <cstdlib>
+
+#include "base/files.hpp"
+#include "exec/local_executor.hpp"
+
+namespace gavel {
+namespace {
+
+fs::path user_language_file() {
+    const char *config = std::getenv("XDG_CONFIG_HOME"), *home = std::getenv("HOME");
+    return (config && *config == '/' ? fs::path(config) : fs::path(home ? home : "/") / ".config") /
+           "gavel/languages.yaml";
+}
+
+}  // namespace
+
+Options language_options() {
+    return {{"--language", "NAME", "Use this language for its extensions, such as pypy for .py"},
+            {"--languages", "FILE", "Add or change languages from this YAML file"}};
+}
+
+Options engine_options() {
+    return Options{
+               {.name = "--jobs", .value = "N", .help = "Runs at once (default: the usable cores)", .short_name = "-j"},
+               {.name = "--isolation",
+                .value = "TIER",
+                .help = "How programs are confined (default: the strongest that works)",
+                .choices = {"auto", "namespaces", "landlock", "none"}},
+               {"--prebuilt", "FILE", "Meson's list of sources that are already built"}} +
+           language_options();
+}
+
+Languages load_languages(const Arguments& arguments) {
+    Languages languages = Languages::built_in();
+    if (is_file(user_language_file())) languages.merge(load_yaml(user_language_file()));
+    for (const std::string& file : arguments.all("--languages")) languages.merge(load_yaml(file));
+    for (const std::string& name : arguments.all("--language")) languages.prefer(name);
+    return languages;
+}
+
+Engine::Engine(const Arguments& arguments, const Cancellation& cancellation, Report& report)
+    : arguments_(arguments),
+      cancellation_(cancellation),
+      report_(report),
+      languages_(load_languages(arguments)),
+      loader_(languages_, arguments.has("--prebuilt") ? Prebuilt(arguments.text("--prebuilt")) : Prebuilt()),
+      cache_(Cache::default_root(), Cache::default_limit()),
+      builder_(languages_, cache_) {}
+
+Engine::~Engine() {
+    if (!cancellation_.requested()) precompile_in_background();
+}
+
+Executor& Engine::executor() {
+    if (executor_) return *executor_;
+    const std::size_t jobs = arguments_.integer("--jobs", 1, 1024).value_or(available_cores());
+    isolation_ = choose_isolation(parse_tier(arguments_.text("--isolation")));
+    report_.isolation = tier_name(isolation_->tier());
+    executor_ = std::make_unique<LocalExecutor>(builder_, *isolation_, cancellation_, jobs);
+    return *executor_;
+}
+
+void Engine::precompile_in_background() {
+    for (const HeaderRecipe& recipe : builder_.precompiled_headers().take_missing()) {
+        Strings command{"/proc/self/exe", "precompile", "--", recipe.key, recipe.header};
+        append(command, recipe.compiler);
+        try {
+            Process(command, -1, -1, -1).wait();
+        } catch (const Error&) {
+            // Builds work without the header, only more slowly.
+        }
+    }
+}
+
+}  // namespace gavel

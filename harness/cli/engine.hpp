@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "cli/command.hpp"
+#include "exec/builder.hpp"
+#include "exec/executor.hpp"
+#include "toolchain/program_loader.hpp"
+
+namespace gavel {
+
+/// The options that choose languages, and those that choose how and where programs run.
+Options language_options();
+Options engine_options();
+
+/// The built-in table, changed by the user's files and options.
+Languages load_languages(const Arguments& arguments);
+
+/// Puts together, from the options, the parts that build and run programs.
+class Engine {
+public:
+    Engine(const Arguments& arguments, const Cancellation& cancellation, Report& report);
+    ~Engine();
+
+    Cache& cache() { return cache_; }
+    const ProgramLoader& loader() const { return loader_; }
+    /// Set up on first use, so that a mistake in the command is reported before any trouble with isolation.
+    Executor& executor();
+
+    /// Starts making the precompiled headers that builds have missed, in processes that outlive this one.
+    void precompile_in_background();
+
+private:
+    const Arguments& arguments_;
+    const Cancellation& cancellation_;
+    Report& report_;
+    Languages languages_;
+    ProgramLoader loader_;
+    Cache cache_;
+    Builder builder_;
+    std::unique_ptr<Isolation> isolation_;
+    std::unique_ptr<Executor> executor_;
+};
+
+}  // namespace gavel

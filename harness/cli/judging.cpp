@@ -1,0 +1,98 @@
+#include "cli/judging.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "cli/problem_options.hpp"
+#include "cli/publish.hpp"
+
+namespace gavel {
+namespace {
+
+void keep_only(const Strings& wanted, Problem& problem) {
+    const auto matches = [](const Test& test, const std::string& name) {
+        return test.name == name || test.name.starts_with(name + "/");
+    };
+    Strings names;
+    for (const Test& test : problem.tests) names.push_back(test.name);
+    for (const std::string& name : wanted)
+        if (std::none_of(problem.tests.begin(), problem.tests.end(),
+                         [&](const Test& test) { return matches(test, name); }))
+            throw Error(fmt::format("{} has no test named '{}'", problem.name, name),
+                        fmt::format("did you mean '{}'?", nearest_word(name, names)));
+    std::erase_if(problem.tests, [&](const Test& test) {
+        return std::none_of(wanted.begin(), wanted.end(), [&](const std::string& name) { return matches(test, name); });
+    });
+}
+
+void report_judge_errors(const ProblemResult& problem, const SolutionResult& solution, Diagnostics& diagnostics) {
+    const auto broken = std::find_if(solution.tests.begin(), solution.tests.end(),
+                                     [](const TestResult& test) { return test.verdict == Verdict::JE; });
+    if (broken != solution.tests.end())
+        diagnostics.push_back({fmt::format("cannot be judged on test {}: {}",
+                                           problem.test_names[broken - solution.tests.begin()], broken->message),
+                               "this is not the solution's fault: fix the checker, the test or the machine",
+                               solution.path});
+    else if (solution.verdict == Verdict::JE)
+        diagnostics.push_back({"cannot be judged: " + solution.message, "", solution.path});
+}
+
+void report_unchecked(const Problem& problem, bool is_error, Diagnostics& diagnostics) {
+    if (!problem.checkers.empty()) return;
+    Strings names;
+    for (const Test& test : problem.tests)
+        if (!test.answer) names.push_back(test.name);
+    if (names.empty()) return;
+    const bool all = names.size() == problem.tests.size();
+    const std::string count = count_of(names.size(), "test"), more = names.size() > 5 ? ", …" : "";
+    names.resize(std::min<std::size_t>(names.size(), 5));
+    diagnostics.push_back(
+        {fmt::format("{} cannot be checked, for lack of an answer: {}{}", count, join(names, ", "), more),
+         "add the answers (1.ans beside 1.in), a checker program or a reference solution", shown_path(problem.folder),
+         0, is_error || all ? Severity::error : Severity::warning});
+}
+
+std::string as_operand(const std::string& path) {
+    return shell_quote(path.starts_with('-') ? "./" + path : path);
+}
+
+}  // namespace
+
+Options judging_options() {
+    return problem_options() +
+           Options{{"--only", "TEST", "Run only this test or folder of tests; may be repeated"},
+                   {"--run-all", "", "Go on after a failed test"},
+                   {"--stop-early", "", "Skip the tests after a failed one"},
+                   {"--sanitize", "", "Build C and C++ with AddressSanitizer and UBSan"}} +
+           engine_options() + report_options({"json", "junit", "html", "csv"});
+}
+
+JudgeOptions read_judge_options(const Arguments& arguments, bool stop_early_by_default) {
+    arguments.allow_one_of({"--run-all", "--stop-early"});
+    return {line_ends_option(arguments),
+            arguments.has("--stop-early") || (stop_early_by_default && !arguments.has("--run-all")),
+            arguments.has("--sanitize")};
+}
+
+void judge_into_report(Problem& problem, const JudgeOptions& options, const std::string& where, Engine& engine,
+                       const Invocation& invocation, Report& report) {
+    if (invocation.arguments.has("--only")) keep_only(invocation.arguments.all("--only"), problem);
+    report.diagnostics.insert(report.diagnostics.end(), problem.warnings.begin(), problem.warnings.end());
+    problem.warnings.clear();
+    ProblemResult& result = report.problems.emplace_back(
+        judge_problem(problem, options, engine.loader(), engine.executor(), invocation.progress));
+    report.diagnostics.insert(report.diagnostics.end(), problem.warnings.begin(), problem.warnings.end());
+    for (SolutionResult& solution : result.solutions) {
+        if (!solution.as_expected) report.exit_status = std::max(report.exit_status, 1);
+        if (solution.first_failure)
+            solution.rerun_command = fmt::format("gavel test {}{}{} --only {}", as_operand(solution.path), where,
+                                                 repeated_options(invocation.arguments),
+                                                 shell_quote(result.test_names[*solution.first_failure]));
+        report_judge_errors(result, solution, report.diagnostics);
+    }
+    report_unchecked(problem, report.command == "judge", report.diagnostics);
+}
+
+}  // namespace gavel

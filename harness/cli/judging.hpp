@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "cli/engine.hpp"
+#include "judge/judge.hpp"
+
+namespace gavel {
+
+/// Everything that `judge` and `test` share.
+Options judging_options();
+
+JudgeOptions read_judge_options(const Arguments& arguments, bool stop_early_by_default);
+
+/// Judges the problem's solutions into the report. `where` is the options that lead `gavel test` to these tests.
+void judge_into_report(Problem& problem, const JudgeOptions& options, const std::string& where, Engine& engine,
+                       const Invocation& invocation, Report& report);
+
+}  // namespace gavel

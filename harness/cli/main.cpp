@@ -1,0 +1,29 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "cli/parse.hpp"
+#include "cli/publish.hpp"
+#include "cli/signals.hpp"
+#include "cli/terminal.hpp"
+
+int main(int argc, char** argv) {
+    using namespace gavel;
+    // With a standard stream closed, the next file to be opened would take its place.
+    for (int fd = 0; fd <= STDERR_FILENO; ++fd)
+        if (::fcntl(fd, F_GETFD) < 0) ::open("/dev/null", O_RDWR);
+
+    const Strings words(argv + 1, argv + argc);
+    const std::vector<Command> commands = all_commands();
+    Report report{words.empty() ? "" : words.front()};
+    ParsedLine line{.arguments = salvage_report_options(words)};
+    record_failures(report, [&] {
+        line = parse_command_line(words, commands);
+        if (!line.command) return print(STDOUT_FILENO, line.text);
+        static Cancellation cancellation;
+        cancel_on_signals(cancellation);
+        line.command->run({line.arguments, cancellation, *make_terminal_progress()}, report);
+        cancellation.throw_if_requested();
+    });
+    if (line.text.empty()) publish(report, line.arguments);
+    return report.exit_status;
+}

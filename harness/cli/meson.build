@@ -1,0 +1,17 @@
+cli_sources = files(
+  'arguments.cpp',
+  'command.cpp',
+  'compare.cpp',
+  'engine.cpp',
+  'gen.cpp',
+  'judge.cpp',
+  'judging.cpp',
+  'parse.cpp',
+  'precompile.cpp',
+  'problem_options.cpp',
+  'publish.cpp',
+  'signals.cpp',
+  'submissions.cpp',
+  'terminal.cpp',
+  'test.cpp',
+)

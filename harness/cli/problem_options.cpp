@@ -1,0 +1,95 @@
+#include "cli/problem_options.hpp"
+
+#include "base/files.hpp"
+#include "check/compare.hpp"
+#include "formats/load.hpp"
+#include "formats/loose.hpp"
+#include "formats/settings.hpp"
+#include "judge/prepare.hpp"
+
+namespace gavel {
+namespace {
+
+void apply_checker(const Arguments& arguments, Problem& problem) {
+    const auto protocol = arguments.parsed("--protocol", parse_protocol);
+    const std::string checker = arguments.text("--checker");
+    const bool is_path =
+        !names_comparator(checker) && (fs::exists(checker) || contains(checker, ".") || contains(checker, "/"));
+    if (is_path) {
+        problem.checkers = {{{.path = checker, .scripts_allowed = true}}};
+    } else if (arguments.has("--checker")) {
+        problem.comparator = *arguments.parsed("--checker", parse_comparator);
+        problem.checkers.clear();
+    }
+    for (RefereeSource& referee : problem.checkers) referee.protocol = protocol.value_or(referee.protocol);
+}
+
+}  // namespace
+
+Options checker_options() {
+    return {{"--checker", "C", "tokens (default), lines, exact, nocase, unordered, float:EPS, or a checker program"},
+            {.name = "--protocol",
+             .value = "NAME",
+             .help = "How a checker or interactor is called (default: testlib)",
+             .choices = {"testlib", "icpc"}}};
+}
+
+Options problem_options() {
+    return Options{{"--time-limit", "T", "CPU time, such as 2, 1.5s or 500ms (default: the problem's, else 2 s)"},
+                   {"--memory-limit", "M", "Such as 256 (MiB) or 1G (default: the problem's, else 512 MiB)"},
+                   {"--output-limit", "M", "Default: the problem's, else 64 MiB or twice the answer"}} +
+           checker_options() +
+           Options{{.name = "--line-ends",
+                    .value = "KIND",
+                    .help = "How inputs reach the solution (default: lf)",
+                    .choices = {"lf", "crlf", "raw"}},
+                   {"--input-file", "NAME", "The solution reads this file, not standard input"},
+                   {"--output-file", "NAME", "The solution writes this file, not standard output"},
+                   {"--flags", "TEXT", "More compile flags for the solutions, such as --flags='-DLOCAL -I../lib'"}};
+}
+
+Options test_source_options() {
+    return {{"--tests", "DIR", "A folder or zip file of tests (default: those beside the source)"},
+            {"--problem", "PATH", "A problem of a set, or a contest package"}};
+}
+
+void apply_problem_options(const Arguments& arguments, Problem& problem) {
+    Limits& limits = problem.limits;
+    limits.time = arguments.parsed("--time-limit", parse_duration).value_or(limits.time);
+    limits.memory_bytes = arguments.parsed("--memory-limit", parse_bytes).value_or(limits.memory_bytes);
+    limits.output_bytes = arguments.parsed("--output-limit", parse_bytes).value_or(limits.output_bytes);
+    problem.input_file = arguments.parsed("--input-file", parse_stream_file).value_or(problem.input_file);
+    problem.output_file = arguments.parsed("--output-file", parse_stream_file).value_or(problem.output_file);
+    apply_checker(arguments, problem);
+}
+
+LineEnds line_ends_option(const Arguments& arguments) {
+    const std::string kind = arguments.text("--line-ends");
+    return kind == "crlf" ? LineEnds::crlf : kind == "raw" ? LineEnds::raw : LineEnds::lf;
+}
+
+ProgramSource user_source(const Arguments& arguments, const fs::path& path) {
+    ProgramSource source{path};
+    add_flags(source, split_arguments(join(arguments.all("--flags"), " ")));
+    return source;
+}
+
+Problem load_chosen_problem(const Arguments& arguments, const fs::path& source, Engine& engine) {
+    arguments.allow_one_of({"--tests", "--problem"});
+    Problem problem = arguments.has("--problem") ? load_single_problem(arguments.text("--problem"), engine.cache())
+                      : arguments.has("--tests") ? load_test_folder(arguments.text("--tests"), engine.cache())
+                                                 : load_tests_beside(source, engine.cache());
+    settle_solutions(problem, engine.loader());
+    apply_problem_options(arguments, problem);
+    return problem;
+}
+
+std::string repeated_options(const Arguments& arguments) {
+    std::string text;
+    for (const Option& option : problem_options() + language_options() + Options{{"--isolation", "", ""}})
+        for (const std::string& value : arguments.all(option.name))
+            text += " " + option.name + (value.starts_with('-') ? "=" : " ") + shell_quote(value);
+    return arguments.has("--sanitize") ? text + " --sanitize" : text;
+}
+
+}  // namespace gavel

@@ -1,0 +1,33 @@
+#include "cli/signals.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+
+namespace gavel {
+namespace {
+
+constexpr unsigned patience_seconds = 3;
+
+// A signal handler has no other way to reach it.
+std::atomic<Cancellation*> target = nullptr;
+std::atomic<bool> signalled = false;
+
+void on_signal(int /*signal*/) {
+    if (signalled.exchange(true)) ::_exit(130);
+    target.load()->request();
+    ::alarm(patience_seconds);
+}
+
+}  // namespace
+
+void cancel_on_signals(Cancellation& cancellation) {
+    target = &cancellation;
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGALRM})
+        if (std::signal(signal, on_signal) == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGCHLD, SIG_DFL);
+}
+
+}  // namespace gavel

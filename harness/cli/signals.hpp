@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/cancellation.hpp"
+
+namespace gavel {
+
+/// Makes SIGINT, SIGTERM and SIGHUP request the cancellation, which must live until the process ends. A second signal,
+/// or work that does not stop in a few seconds, ends the process at once; the helpers then end their runs themselves.
+void cancel_on_signals(Cancellation& cancellation);
+
+}  // namespace gavel

@@ -1,0 +1,73 @@
+#include "cli/submissions.hpp"
+
+#include <set>
+
+#include "base/files.hpp"
+#include "cli/problem_options.hpp"
+
+namespace gavel {
+namespace {
+
+std::set<fs::path> files_of(const Problem& problem) {
+    std::set<fs::path> files;
+    for (const Test& test : problem.tests)
+        for (const auto& blob : {test.input, test.answer})
+            if (blob && !blob->path().empty()) files.insert(full_path(blob->path()));
+    for (const RefereeSource& checker : problem.checkers) files.insert(full_path(checker.source.path));
+    return files;
+}
+
+std::vector<fs::path> submissions_in(const fs::path& folder, const Problem& problem, const Languages& languages,
+                                     Diagnostics& warnings) {
+    const std::set<fs::path> others = files_of(problem);
+    const fs::path real_folder = fs::canonical(folder);
+    std::vector<fs::path> found;
+    for (const fs::path& file : list_files_below(folder)) {
+        const Language* language = languages.for_file(file);
+        if (others.contains(full_path(file)) ||
+            contains(split_words(".h .hh .hpp .hxx .inc"), ascii_lower(file.extension().native())))
+            continue;
+        if (!language || !language->for_solutions)
+            warnings.push_back(warning("this is in no known language, so it is not judged",
+                                       "the known extensions are " + languages.known_extensions(), shown_path(file)));
+        else if (!is_file(file) || !is_within(fs::canonical(file), real_folder))
+            warnings.push_back(warning("this link leads out of the folder, so it is not judged",
+                                       "replace it with the file itself", shown_path(file)));
+        else
+            found.push_back(file);
+    }
+    if (found.empty())
+        throw Error("there are no submissions in this folder",
+                    "the known extensions are " + languages.known_extensions(), folder);
+    return found;
+}
+
+}  // namespace
+
+void require_sources(const Strings& paths) {
+    for (const std::string& path : paths)
+        if (!is_file(path) && !is_folder(path)) throw Error("there is no such file", "check the path", path);
+}
+
+Submissions collect_submissions(const Arguments& arguments, const Problem& problem, const ProgramLoader& loader) {
+    Submissions submissions;
+    std::set<fs::path> seen;
+    const auto add = [&](const fs::path& file) {
+        if (seen.insert(full_path(file)).second) submissions.solutions.push_back({user_source(arguments, file)});
+    };
+    for (const fs::path path : arguments.all("SOURCE")) {
+        if (is_folder(path)) {
+            submissions.header_rules.boundaries.push_back(full_path(path));
+            for (const fs::path& file : submissions_in(path, problem, loader.languages(), submissions.warnings))
+                add(file);
+        } else if (loader.language_of({path})) {
+            add(path);
+        } else {
+            throw Error("this is in no known language",
+                        "the known extensions are " + loader.languages().known_extensions(), path);
+        }
+    }
+    return submissions;
+}
+
+}  // namespace gavel

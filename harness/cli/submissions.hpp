@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "model/problem.hpp"
+#include "toolchain/program_loader.hpp"
+
+namespace gavel {
+
+struct Submissions {
+    std::vector<Solution> solutions;
+    HeaderRules header_rules;
+    Diagnostics warnings;
+};
+
+/// The sources that the SOURCE operands name. A folder means every submission in it, at any depth, but not the
+/// problem's tests and checkers.
+Submissions collect_submissions(const Arguments& arguments, const Problem& problem, const ProgramLoader& loader);
+
+/// Throws unless each operand exists.
+void require_sources(const Strings& paths);
+
+}  // namespace gavel

@@ -1,0 +1,7 @@
+formats_sources = files(
+  'load.cpp',
+  'loose.cpp',
+  'native.cpp',
+  'settings.cpp',
+  'test_folder.cpp',
+)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "model/problem.hpp"
+
+namespace gavel {
+
+/// Whether the folder is testdata/<problem> in a problem set.
+bool is_native_problem(const std::filesystem::path& folder);
+
+Problem load_native_problem(const std::filesystem::path& folder);
+
+}  // namespace gavel

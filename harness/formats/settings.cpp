@@ -1,0 +1,53 @@
+#include "formats/settings.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "check/compare.hpp"
+
+namespace gavel {
+
+Strings common_setting_keys() {
+    return {"name", "limits", "checker", "protocol", "input_file", "output_file"};
+}
+
+Result<Protocol> parse_protocol(std::string_view name) {
+    if (name == "testlib" || name == "icpc") return name == "icpc" ? Protocol::icpc : Protocol::testlib;
+    return failure(fmt::format("'{}' is not a protocol", name), "use testlib or icpc");
+}
+
+Result<std::string> parse_stream_file(std::string_view name) {
+    if (is_safe_relative_path(name) && !contains(name, "/") && name != ".") return std::string(name);
+    return failure(fmt::format("'{}' is not a plain file name", name), "give a name such as input.txt");
+}
+
+ProgramSource named_program(const Value& name, const fs::path& folder) {
+    const fs::path path = (folder / name.text()).lexically_normal();
+    if (is_file(path) || is_folder(path)) return {path};
+    Strings present;
+    for (const fs::path& file : list_files_below(folder)) present.push_back(file.lexically_relative(folder));
+    name.fail(
+        fmt::format("there is no {}", shown_path(path)),
+        present.empty() ? "add that file" : fmt::format("did you mean '{}'?", nearest_word(name.text(), present)));
+}
+
+void read_common_settings(const Value& settings, const fs::path& programs, Problem& problem) {
+    const Value& limits = settings["limits"];
+    limits.allow_keys({"time", "memory", "output"});
+    if (limits["time"]) problem.limits.time = limits["time"].parsed(parse_duration);
+    if (limits["memory"]) problem.limits.memory_bytes = limits["memory"].parsed(parse_bytes);
+    if (limits["output"]) problem.limits.output_bytes = limits["output"].parsed(parse_bytes);
+    if (settings["input_file"]) problem.input_file = settings["input_file"].parsed(parse_stream_file);
+    if (settings["output_file"]) problem.output_file = settings["output_file"].parsed(parse_stream_file);
+
+    const Protocol protocol = settings["protocol"] ? settings["protocol"].parsed(parse_protocol) : Protocol::testlib;
+    if (const Value& checker = settings["checker"]) {
+        if (names_comparator(checker.text()) ||
+            (!contains(checker.text(), ".") && !fs::exists(programs / checker.text())))
+            problem.comparator = checker.parsed(parse_comparator);
+        else
+            problem.checkers = {{named_program(checker, programs), protocol}};
+    }
+}
+
+}  // namespace gavel

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+
+#include "base/value.hpp"
+#include "model/problem.hpp"
+
+namespace gavel {
+
+/// The keys of problem.yaml that a plain folder of tests may have too.
+Strings common_setting_keys();
+
+/// Reads those keys. A program's path is taken from `programs`.
+void read_common_settings(const Value& settings, const std::filesystem::path& programs, Problem& problem);
+
+Result<Protocol> parse_protocol(std::string_view name);
+/// A file that stands in for a standard stream.
+Result<std::string> parse_stream_file(std::string_view name);
+
+/// Throws at the value's place unless it names a file or folder below `folder`.
+ProgramSource named_program(const Value& name, const std::filesystem::path& folder);
+
+}  // namespace gavel

@@ -1,0 +1,35 @@
+#include "judge/contender.hpp"
+
+#include "base/files.hpp"
+
+namespace gavel {
+
+std::vector<Contender> load_contenders(const Problem& problem, const ProgramLoader& loader, HeaderRules rules,
+                                       bool sanitize) {
+    for (const Solution& solution : problem.solutions) rules.submissions.insert(full_path(solution.source.path));
+    std::vector<Contender> contenders;
+    for (const auto& [source, promise] : problem.solutions) {
+        Contender& contender = contenders.emplace_back(
+            Contender{nullptr, loader.language_of(source), promise, {shown_path(source.path), ""}});
+        SolutionResult& result = contender.result;
+        result.expected = promise.name;
+        result.tests.resize(problem.tests.size());
+        try {
+            contender.program = loader.load(source, rules);
+            if (sanitize) contender.program = with_sanitizers(contender.program, *contender.language);
+        } catch (const Error& error) {
+            result.verdict = dynamic_cast<const SourceTooLarge*>(&error) ? Verdict::CE : Verdict::JE;
+            result.message = one_line(error.faults().front());
+        }
+        if (contender.language) result.language = contender.language->name;
+    }
+    return contenders;
+}
+
+Limits sanitizer_limits(Limits limits) {
+    limits.time *= 4;
+    limits.memory_bytes = 4 * limits.memory_bytes + 128 * mib;
+    return limits;
+}
+
+}  // namespace gavel

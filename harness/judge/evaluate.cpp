@@ -1,0 +1,151 @@
+#include "judge/evaluate.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "judge/sanitizer.hpp"
+
+namespace gavel {
+namespace {
+
+/// Bounds the memory of a run in which every solution fails every test.
+constexpr std::size_t max_evidence_per_solution = 20;
+
+/// A timeout that other jobs on the machine may have caused.
+bool is_doubtful_timeout(const Outcome& outcome, const Limits& limits) {
+    if (verdict_of(outcome, limits) != Verdict::TLE) return false;
+    const ProcessFacts& run = outcome.run;
+    return run.stopped_for == StopReason::none || (run.stopped_for == StopReason::wall && run.cpu > limits.time / 20);
+}
+
+class Evaluation {
+public:
+    Evaluation(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
+               const TestFilter& wanted, const std::vector<std::size_t>& order, Progress& progress)
+        : contenders_(contenders),
+          problem_(problem),
+          jobs_(jobs),
+          wanted_(wanted),
+          order_(order),
+          progress_(progress),
+          with_evidence_(contenders.size()) {}
+
+    void run(Executor& executor) {
+        progress_.begin(problem_.name + ": judging", contenders_.size() * order_.size());
+        // A repeat that passes may make tests that were skipped worth running.
+        do {
+            position_ = 0;
+            executor.run([this] { return next_task(); }, Executor::Pace::parallel);
+            first_round_ = false;
+        } while (repeat_doubtful(executor));
+        for (Contender& contender : contenders_)
+            for (const std::size_t test : order_)
+                if (contender.result.tests[test].verdict != Verdict::JE && !wanted_(contender, test))
+                    contender.result.tests[test] = {};
+    }
+
+private:
+    Job job_for(std::size_t who, std::size_t test) const {
+        return jobs_.checked(contenders_[who].program, problem_.tests[test], contenders_[who].result.limits);
+    }
+
+    std::optional<Task> next_task() {
+        while (position_ < contenders_.size() * order_.size()) {
+            const std::size_t who = position_ / order_.size(), test = order_[position_++ % order_.size()];
+            if (first_round_) progress_.advance();
+            const Contender& contender = contenders_[who];
+            if (!contender.can_run() || contender.result.tests[test].verdict != Verdict::SKIPPED ||
+                !wanted_(contender, test))
+                continue;
+            return Task{job_for(who, test), [this, who, test](const Outcome& outcome) {
+                            record(who, test, outcome);
+                            if (is_doubtful_timeout(outcome, contenders_[who].result.limits))
+                                doubtful_.emplace(who, test);
+                        }};
+        }
+        return std::nullopt;
+    }
+
+    void record(std::size_t who, std::size_t test, const Outcome& outcome) {
+        Contender& contender = contenders_[who];
+        auto& tests = contender.result.tests;
+        tests[test] = test_result(outcome, contender.result.limits, *contender.program);
+        contender.failed.erase(test);
+        if (is_failure(tests[test].verdict)) contender.failed.insert(test);
+        std::set<std::pair<bool, std::size_t>>& kept = with_evidence_[who];
+        if (tests[test].evidence) kept.emplace(!is_failure(tests[test].verdict), test);
+        if (kept.size() > max_evidence_per_solution)
+            tests[kept.extract(std::prev(kept.end())).value().second].evidence.reset();
+    }
+
+    bool repeat_doubtful(Executor& executor) {
+        bool changed = false;
+        for (auto at = doubtful_.begin(); at != doubtful_.end();) {
+            const auto [who, test] = *at;
+            if (!wanted_(contenders_[who], test)) {
+                ++at;
+                continue;
+            }
+            at = doubtful_.erase(at);
+            progress_.detail("repeating a close run alone");
+            record(who, test, executor.run_one(job_for(who, test), Executor::Pace::alone));
+            TestResult& result = contenders_[who].result.tests[test];
+            result.close = true;
+            changed |= result.verdict != Verdict::TLE;
+        }
+        return changed;
+    }
+
+    std::vector<Contender>& contenders_;
+    const Problem& problem_;
+    const TestJobs& jobs_;
+    const TestFilter& wanted_;
+    const std::vector<std::size_t>& order_;
+    Progress& progress_;
+    std::size_t position_ = 0;
+    bool first_round_ = true;
+    std::set<std::pair<std::size_t, std::size_t>> doubtful_;
+    /// For each contender; failures sort first.
+    std::vector<std::set<std::pair<bool, std::size_t>>> with_evidence_;
+};
+
+}  // namespace
+
+TestResult test_result(const Outcome& outcome, const Limits& limits, const Program& program) {
+    const ProcessFacts& run = outcome.run;
+    TestResult result{verdict_of(outcome, limits), run.cpu, run.wall, run.memory_bytes, explain(outcome, limits)};
+    result.close = run.stopped_for == StopReason::none && run.cpu > limits.time * 9 / 10;
+    result.evidence = outcome.evidence;
+    result.worker = outcome.worker;
+    if (outcome.evidence && !outcome.evidence->errors.empty()) {
+        Evidence renamed = *outcome.evidence;
+        renamed.errors = with_user_paths(renamed.errors, program);
+        result.evidence = std::make_shared<const Evidence>(std::move(renamed));
+    }
+    if (result.verdict == Verdict::RE && program.sanitize)
+        if (const auto finding = sanitizer_finding(outcome.errors, program)) result.message = *finding;
+    return result;
+}
+
+void build_contenders(std::vector<Contender>& contenders, Executor& executor, Progress& progress) {
+    std::vector<Contender*> loaded;
+    for (Contender& contender : contenders)
+        if (contender.program) loaded.push_back(&contender);
+    progress.begin("building", loaded.size());
+    executor.run_each(
+        loaded.size(), [&](std::size_t i) { return Job{.program = loaded[i]->program, .build_only = true}; },
+        [&](std::size_t i, const Outcome& outcome) {
+            progress.advance();
+            if (!outcome.judge_error && !outcome.compile_error) return;
+            loaded[i]->result.verdict = verdict_of(outcome, {});
+            loaded[i]->result.message = with_user_paths(explain(outcome, {}), *loaded[i]->program);
+        });
+}
+
+void run_tests(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
+               const TestFilter& wanted, const std::vector<std::size_t>& order, Executor& executor,
+               Progress& progress) {
+    Evaluation(contenders, problem, jobs, wanted, order, progress).run(executor);
+}
+
+}  // namespace gavel

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/progress.hpp"
+#include "judge/contender.hpp"
+#include "judge/test_jobs.hpp"
+
+namespace gavel {
+
+/// Builds the contenders. One that does not build gets CE or JE.
+void build_contenders(std::vector<Contender>& contenders, Executor& executor, Progress& progress);
+
+/// Whether a test is still worth running, given the results so far. Once false for some results, it must stay false
+/// as others come in.
+using TestFilter = std::function<bool(const Contender&, std::size_t test)>;
+
+/// Runs each contender, under its result's limits, on the tests that the filter wants, trying them in `order`. The
+/// rest are SKIPPED, even if they happened to run, so that the results do not depend on the number of jobs.
+void run_tests(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
+               const TestFilter& wanted, const std::vector<std::size_t>& order, Executor& executor, Progress& progress);
+
+TestResult test_result(const Outcome& outcome, const Limits& limits, const Program& program);
+
+}  // namespace gavel

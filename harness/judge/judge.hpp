@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/progress.hpp"
+#include "exec/executor.hpp"
+#include "model/problem.hpp"
+#include "model/results.hpp"
+#include "toolchain/program_loader.hpp"
+
+namespace gavel {
+
+struct JudgeOptions {
+    LineEnds line_ends = LineEnds::lf;
+    /// Skips what cannot change a solution's verdict, score or promise.
+    bool stop_early = false;
+    bool sanitize = false;
+    HeaderRules header_rules{};
+    /// The names of tests to run ahead of the others.
+    Strings first{};
+};
+
+/// Prepares the problem's tests, and judges each of its solutions on them.
+ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const ProgramLoader& loader,
+                            Executor& executor, Progress& progress);
+
+}  // namespace gavel

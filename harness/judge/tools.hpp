@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "exec/executor.hpp"
+#include "model/problem.hpp"
+#include "toolchain/program_loader.hpp"
+
+namespace gavel {
+
+/// A problem's own programs: generators, checkers and the like. A fault of theirs is the problem's.
+class Tools {
+public:
+    Tools(const ProgramLoader& loader, Executor& executor) : loader_(loader), executor_(executor) {}
+
+    /// Loads each path once. `role` is for messages, such as "generator".
+    ProgramPtr add(const ProgramSource& source, const std::string& role);
+    Referee add(const RefereeSource& referee, const std::string& role);
+
+    /// Builds what was added, and throws every failure at once.
+    void build();
+
+private:
+    struct Tool {
+        ProgramPtr program;
+        std::string role;
+        std::string path;
+    };
+
+    const ProgramLoader& loader_;
+    Executor& executor_;
+    std::map<std::string, ProgramPtr> loaded_;
+    std::vector<Tool> unbuilt_;
+};
+
+Job tool_job(ProgramPtr program, Strings arguments = {}, Blob input = {});
+
+/// Why a trusted program's run failed, with the end of its standard error. Nothing if it did not.
+std::optional<std::string> tool_failure(const Outcome& outcome, const Job& job);
+
+/// Fills "{seed}" in.
+Strings with_seed(Strings arguments, std::uint64_t seed);
+
+}  // namespace gavel

@@ -1,0 +1,30 @@
+unit_tests = executable(
+  'unit-tests',
+  files(
+    'unit/compare_property_test.cpp',
+    'unit/compare_test.cpp',
+    'unit/decoding_test.cpp',
+    'unit/hints_test.cpp',
+    'unit/report_test.cpp',
+  ),
+  dependencies: [harness, dependency('gtest', main: true), dependency('gmock'), cpp.find_library('rapidcheck')],
+  cpp_pch: '../pch/tests.hpp',
+  override_options: ['optimization=0'],
+)
+test('unit', unit_tests, protocol: 'gtest', timeout: 600)
+
+foreach topic : [
+  'bundled_programs',
+  'layers',
+]
+  test(
+    topic,
+    python,
+    args: ['-B', files('e2e/tap.py'), 'test_' + topic],
+    protocol: 'tap',
+    depends: gavel,
+    env: {'GAVEL': gavel.full_path(), 'BUILD_DIR': meson.project_build_root()},
+    suite: 'e2e',
+    timeout: 1200,
+  )
+endforeach
