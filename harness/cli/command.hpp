@@ -49,6 +49,7 @@ Command judge_command();
 Command test_command();
 Command compare_command();
 Command gen_command();
+Command doctor_command();
 Command precompile_command();
 
 }  // namespace gavel

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "cli/problem_options.hpp"
 #include "cli/publish.hpp"
+#include "sandbox/isolation.hpp"
 
 namespace gavel {
 namespace {
@@ -54,6 +55,14 @@ void report_unchecked(const Problem& problem, bool is_error, Diagnostics& diagno
          0, is_error || all ? Severity::error : Severity::warning});
 }
 
+void warn_if_exposed(const Problem& problem, Diagnostics& diagnostics) {
+    const fs::path real = fs::weakly_canonical(full_path(problem.folder));
+    for (const std::string& path : system_paths())
+        if (is_within(real, path))
+            diagnostics.push_back(warning("solutions can read these tests, as they can all of " + path,
+                                          "move the tests to another place", problem.folder));
+}
+
 std::string as_operand(const std::string& path) {
     return shell_quote(path.starts_with('-') ? "./" + path : path);
 }
@@ -92,6 +101,7 @@ void judge_into_report(Problem& problem, const JudgeOptions& options, const std:
                                                  shell_quote(result.test_names[*solution.first_failure]));
         report_judge_errors(result, solution, report.diagnostics);
     }
+    warn_if_exposed(problem, report.diagnostics);
     report_unchecked(problem, report.command == "judge", report.diagnostics);
 }
 

@@ -2,6 +2,7 @@ cli_sources = files(
   'arguments.cpp',
   'command.cpp',
   'compare.cpp',
+  'doctor.cpp',
   'engine.cpp',
   'gen.cpp',
   'judge.cpp',

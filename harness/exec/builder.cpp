@@ -17,7 +17,11 @@ constexpr std::uint64_t compile_memory = 2 * gib, compile_scratch = 512 * mib, c
 std::string build_key(const Program& program, const Build& build) {
     const Language& language = build.language;
     KeyBuilder key;
-    key.add("build 1").add(program.digest).add(build.toolchain.identity).add(language.artifact);
+    key.add("build 1")
+        .add(program.digest)
+        .add(build.toolchain.identity)
+        .add_all(build.toolchain.linker_flags)
+        .add(language.artifact);
     return key.add_all(language.compile)
         .add_all(compile_flags(language, program))
         .add_all(language.link_flags)
@@ -52,6 +56,8 @@ std::optional<std::string> compile(const Program& program, const Build& build, S
     if (result.facts.signal == SIGKILL || contains(said, "Killed signal terminated program"))
         throw Error("the compiler was killed from outside",
                     "check that the machine has enough memory, or lower --jobs");
+    if (result.facts.signal && result.facts.signal != SIGXFSZ)
+        throw Error("the compiler " + describe_end(result.facts), "check that it works outside gavel");
     if (contains(said, "No space left on device") && disk_is_full(sandbox))
         throw Error("the disk filled up while compiling", "free some space, or point TMPDIR at another disk");
     return trim(said).empty() ? "the compiler " + describe_end(result.facts) : said;

@@ -55,6 +55,17 @@ Value comparison_value(const FileComparison& comparison) {
                        {"message", comparison.message}});
 }
 
+Value capabilities_value(const std::vector<Capability>& capabilities) {
+    Value list = Value::list();
+    for (const auto& [name, available, version, problem, remedy] : capabilities)
+        list.push(Value::map({{"name", name},
+                              {"available", available},
+                              {"version", version},
+                              {"problem", problem},
+                              {"remedy", remedy}}));
+    return list;
+}
+
 Value diagnostic_value(const Diagnostic& diagnostic) {
     return Value::map({{"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
                        {"message", diagnostic.message},
@@ -74,6 +85,10 @@ std::string render_json(const Report& report) {
     for (const ProblemResult& problem : report.problems) problems.push(problem_value(problem));
     root.set("problems", std::move(problems));
     if (report.comparison) root.set("comparison", comparison_value(*report.comparison));
+    if (report.machine) {
+        root.set("tiers", capabilities_value(report.machine->tiers));
+        root.set("languages", capabilities_value(report.machine->languages));
+    }
     Value diagnostics = Value::list();
     for (const Diagnostic& diagnostic : report.diagnostics) diagnostics.push(diagnostic_value(diagnostic));
     root.set("diagnostics", std::move(diagnostics));

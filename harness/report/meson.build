@@ -3,6 +3,7 @@ report_sources = files(
   'evidence.cpp',
   'excerpt.cpp',
   'json.cpp',
+  'machine.cpp',
   'paint.cpp',
   'result_tables.cpp',
   'table.cpp',

@@ -19,6 +19,21 @@ struct FileComparison {
     std::optional<Evidence> evidence{};
 };
 
+/// A language or an isolation tier, and whether this machine has it.
+struct Capability {
+    std::string name;
+    bool available = false;
+    std::string version{};
+    /// Why it is missing, and how to get it.
+    std::string problem{};
+    std::string remedy{};
+};
+
+struct MachineCheck {
+    std::vector<Capability> tiers;
+    std::vector<Capability> languages;
+};
+
 /// Everything that a command found. Renderers only read it.
 struct Report {
     std::string command;
@@ -26,6 +41,7 @@ struct Report {
     int exit_status = 0;
     std::vector<ProblemResult> problems{};
     std::optional<FileComparison> comparison{};
+    std::optional<MachineCheck> machine{};
     /// Sentences on what the command did, such as "Wrote 24 tests to out."
     Strings remarks{};
     Diagnostics diagnostics{};

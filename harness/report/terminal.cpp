@@ -5,6 +5,7 @@
 #include "report/evidence.hpp"
 #include "report/renderers.hpp"
 #include "report/result_tables.hpp"
+#include "report/sections.hpp"
 
 namespace gavel {
 namespace {
@@ -186,6 +187,7 @@ std::string render_terminal(const Report& report, const Style& style) {
     append(sections, failure_sections(report, style));
     if (report.comparison) sections.push_back(comparison_section(*report.comparison, style));
 
+    if (report.machine) sections.push_back(render_machine(*report.machine, report.isolation, style));
     std::string closing;
     for (const std::string& remark : report.remarks) closing += join(printable_lines(remark), "\n") + '\n';
     if (!report.problems.empty()) closing += summary(report, style);

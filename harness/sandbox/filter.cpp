@@ -113,6 +113,10 @@ void add_system_call_filter(wire::Setup& setup) {
     filter.allow_values("prctl", 0, {PR_SET_NAME, PR_GET_NAME, PR_GET_DUMPABLE, PR_CAPBSET_READ});
     filter.allow_values("prlimit64", 0, {0});
     filter.rule(SCMP_ACT_ERRNO(EACCES), "socket");
+    // It could fill a disk between two checks of the scratch folder.
+    filter.rule(SCMP_ACT_ERRNO(EOPNOTSUPP), "fallocate");
+    // Mono aborts if it cannot set a thread's priority.
+    filter.rule(SCMP_ACT_ERRNO(0), "sched_setscheduler sched_setparam sched_setaffinity setpriority");
     allow_processes(filter, setup);
     if (setup.tier == wire::Tier::landlock)
         allow_for_landlock(filter);

@@ -62,7 +62,10 @@ CommandLine compile_command(const Language& language, const Toolchain& toolchain
     if (!header_folder.empty()) flags.push_back("-I" + header_folder);
     for (const std::string& source : program.sources) sources.push_back("src/" + source);
     return fill_in(language.compile, language, toolchain, program, scratch, gib,
-                   {{"{flags}", flags}, {"{link_flags}", link_flags}, {"{sources}", sources}});
+                   {{"{flags}", flags},
+                    {"{link_flags}", link_flags},
+                    {"{linker}", program.sanitize ? Strings{} : toolchain.linker_flags},
+                    {"{sources}", sources}});
 }
 
 CommandLine run_command(const Language& language, const Toolchain& toolchain, const Program& program,

@@ -82,6 +82,9 @@ Result<Toolchain> find_toolchain(const Language& language) {
             fmt::format("{} {} {}.{};", real.native(), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     }
     toolchain.search_path += "/usr/local/bin:/usr/bin:/bin";
+    if (contains(language.compile, "{linker}") && toolchain.search_path.starts_with("/usr/bin:") &&
+        is_file("/usr/bin/ld.gold"))
+        toolchain.linker_flags = {"-fuse-ld=gold"};
     for (const std::string& pattern : language.readable) add_matches(pattern, toolchain.readable);
     return toolchain;
 }
