@@ -11,6 +11,7 @@ libraries = [
   dependency('threads'),
   dependency('libcrypto'),
   dependency('libseccomp'),
+  dependency('libzip'),
   dependency('yaml-cpp'),
   # Header-only before Boost 1.86.
   cpp.find_library('boost_process', required: false),

@@ -19,6 +19,7 @@ struct Format {
 
 /// JSON comes last, so that it can tell of a failure to write the others.
 constexpr Format formats[] = {
+    {"--csv", "a CSV", render_csv},
     {"--json", "a JSON", render_json},
 };
 

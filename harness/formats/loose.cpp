@@ -1,19 +1,151 @@
 #include "formats/loose.hpp"
 
+#include <fmt/core.h>
+
 #include "base/files.hpp"
+#include "formats/archive.hpp"
+#include "formats/cph.hpp"
+#include "formats/native.hpp"
+#include "formats/settings.hpp"
 #include "formats/test_folder.hpp"
+#include "formats/test_names.hpp"
 
 namespace gavel {
+namespace {
 
-Problem load_test_folder(const fs::path& path, Cache& /*cache*/) {
-    if (!is_folder(path)) throw Error("there is no such folder of tests", "check the path", path);
-    Problem problem{.name = full_path(path).filename(), .folder = path, .tests = find_tests(path)};
-    if (problem.tests.empty()) throw Error("there are no tests here", "name them 1.in and 1.ans", path);
+/// In order of preference.
+Strings test_folder_names() {
+    return {"tests", "test", "data", "samples"};
+}
+
+fs::path parent_of(const fs::path& path) {
+    const fs::path parent = (path / "..").lexically_normal();
+    return parent.has_filename() ? parent : parent.parent_path();
+}
+
+void read_settings_in(const fs::path& folder, Problem& problem) {
+    const fs::path path = (folder / "problem.yaml").lexically_normal();
+    if (!is_file(path)) return;
+    const Value settings = load_yaml(path);
+    const std::string use_problem = "use --problem " + shell_quote(shown_path(folder));
+    if (is_folder(folder / "data/secret") &&
+        (is_folder(folder / "submissions") || settings["problem_format_version"])) {
+        problem.warnings.push_back(
+            warning("the limits and checker of this contest package are not used", use_problem, path));
+        return;
+    }
+    const bool in_a_set = is_native_problem(folder);
+    Strings keys = common_setting_keys();
+    if (in_a_set) append(keys, {"reference", "generate", "input"});
+    settings.allow_keys(keys);
+    read_common_settings(settings, in_a_set ? (folder / "../../checkers").lexically_normal() : folder, problem);
+    if (settings["generate"]) problem.warnings.push_back(warning("generated tests are left out", use_problem, path));
+}
+
+Problem problem_of(const fs::path& folder, std::vector<Test> tests) {
+    return {.name = full_path(folder).filename(), .folder = folder, .tests = std::move(tests)};
+}
+
+/// Like every loader of a place, this reads no settings unless there are tests.
+Problem load_folder(const fs::path& folder) {
+    Problem problem = problem_of(folder, find_tests(folder));
+    if (problem.tests.empty()) return problem;
+    if (contains(test_folder_names(), ascii_lower(problem.name))) read_settings_in(parent_of(folder), problem);
+    read_settings_in(folder, problem);
     return problem;
 }
 
-Problem load_tests_beside(const fs::path& source, Cache& cache) {
-    return load_test_folder(source.parent_path() / "tests", cache);
+Problem load_own_folder(const fs::path& folder) {
+    Problem problem = problem_of(folder, find_tests_directly_in(folder));
+    if (!problem.tests.empty()) read_settings_in(folder, problem);
+    return problem;
+}
+
+Problem load_saved_tests(const fs::path& file) {
+    Problem problem = load_cph_file(file);
+    if (!problem.tests.empty() && full_path(file).parent_path().filename() == ".cph")
+        read_settings_in(parent_of(parent_of(file)), problem);
+    return problem;
+}
+
+Problem load_archive(const fs::path& archive, Cache& cache) {
+    const ArchiveNames names{archive, unpack_archive(archive, cache)};
+    try {
+        Problem problem = load_folder(names.unpacked);
+        problem.folder = archive;
+        problem.warnings = names.restore(std::move(problem.warnings));
+        for (Test& test : problem.tests) test.origin.replace(0, names.unpacked.native().size(), archive.native());
+        return problem;
+    } catch (const Error& error) {
+        throw Error(names.restore(error.faults()));
+    }
+}
+
+/// Somewhere that tests may be.
+struct Place {
+    fs::path path;
+    Problem (*load)(const fs::path&);
+};
+
+void add_test_folders(const fs::path& folder, std::vector<Place>& places) {
+    const std::vector<fs::path> entries = list_folder(folder);
+    for (const std::string& name : test_folder_names())
+        for (const fs::path& entry : entries)
+            if (ascii_lower(entry.filename().native()) == name && is_folder(entry))
+                places.push_back({entry.lexically_normal(), load_folder});
+}
+
+std::vector<Place> places_beside(const fs::path& source) {
+    std::vector<Place> places;
+    const fs::path folder = is_folder(source) ? source : parent_of(source);
+    add_test_folders(folder, places);
+    if (const auto saved = find_cph_file(source)) places.push_back({*saved, load_saved_tests});
+    places.push_back({folder, load_own_folder});
+    if (is_folder(source)) add_test_folders(parent_of(source), places);
+    return places;
+}
+
+/// A fault in a place that is not used stops nothing.
+bool holds_usable_tests(const Place& place) {
+    try {
+        return !place.load(place.path).tests.empty();
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+}  // namespace
+
+Problem load_test_folder(const fs::path& path, Cache& cache) {
+    const bool is_saved = is_file(path) && ascii_lower(path.extension().native()) == ".prob";
+    if (!is_saved && !is_archive(path) && !is_folder(path))
+        throw Error(is_file(path) ? "this is not a folder of tests" : "there is no such folder of tests",
+                    "name a folder, a .zip file or a CPH .prob file", path);
+    Problem problem = is_saved           ? load_saved_tests(path)
+                      : is_archive(path) ? load_archive(path, cache)
+                                         : load_folder(path);
+    if (problem.tests.empty())
+        throw Error("there are no tests here", is_saved ? "add one in CPH" : understood_test_names(), path);
+    return problem;
+}
+
+Problem load_tests_beside(const fs::path& source, Cache& /*cache*/) {
+    const std::vector<Place> places = places_beside(source);
+    for (auto place = places.begin(); place != places.end(); ++place) {
+        Problem problem = place->load(place->path);
+        if (problem.tests.empty()) continue;
+        Strings unused;
+        for (auto other = place + 1; other != places.end(); ++other)
+            if (holds_usable_tests(*other)) unused.push_back("'" + shown_path(other->path) + "'");
+        if (!unused.empty())
+            problem.warnings.push_back(warning(
+                fmt::format("using the tests in '{}', not those in {}", shown_path(place->path), join(unused, " or ")),
+                "choose with --tests"));
+        return problem;
+    }
+    throw Error(fmt::format("there are no tests beside this, in {}/, .cph/ or its own folder",
+                            join(test_folder_names(), "/, ")),
+                "add some, or name their folder with --tests; " + understood_test_names(), source);
 }
 
 }  // namespace gavel

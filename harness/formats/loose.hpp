@@ -7,7 +7,7 @@
 
 namespace gavel {
 
-/// A problem made of a folder of tests. Throws if there are none.
+/// A problem made of a folder of tests, a zip file of one, or a CPH .prob file. Throws if there are none.
 Problem load_test_folder(const std::filesystem::path& path, Cache& cache);
 
 /// A problem made of the tests beside a source, or in a folder of submissions. Throws if there are none.

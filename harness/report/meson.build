@@ -1,4 +1,5 @@
 report_sources = files(
+  'csv.cpp',
   'diagnostics.cpp',
   'evidence.cpp',
   'excerpt.cpp',

@@ -10,6 +10,7 @@ namespace gavel {
 /// Everything but the diagnostics.
 std::string render_terminal(const Report& report, const Style& style);
 std::string render_diagnostics(const Diagnostics& diagnostics, const Style& style);
+std::string render_csv(const Report& report);
 std::string render_json(const Report& report);
 
 }  // namespace gavel
