@@ -4,8 +4,14 @@ unit_tests = executable(
     'unit/compare_property_test.cpp',
     'unit/compare_test.cpp',
     'unit/decoding_test.cpp',
+    'unit/evaluate_test.cpp',
     'unit/hints_test.cpp',
+    'unit/protocol_test.cpp',
     'unit/report_test.cpp',
+    'unit/sandbox_test.cpp',
+    'unit/text_test.cpp',
+    'unit/units_test.cpp',
+    'unit/verdict_test.cpp',
   ),
   dependencies: [harness, dependency('gtest', main: true), dependency('gmock'), cpp.find_library('rapidcheck')],
   cpp_pch: '../pch/tests.hpp',
@@ -15,7 +21,16 @@ test('unit', unit_tests, protocol: 'gtest', timeout: 600)
 
 foreach topic : [
   'bundled_programs',
+  'cache',
+  'checkers',
+  'classroom',
+  'command_line',
+  'isolation',
+  'languages',
   'layers',
+  'problem_sets',
+  'test_folders',
+  'verdicts',
 ]
   test(
     topic,
