@@ -128,7 +128,7 @@ std::optional<std::int64_t> to_integer(std::string_view text) {
 }
 
 std::optional<double> to_number(std::string_view text) {
-    const auto value = parse_whole<double>(text.starts_with('+') ? text.substr(1) : text);
+    const auto value = parse_whole<double>(text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text);
     return value && std::isfinite(*value) ? value : std::nullopt;
 }
 

@@ -2,6 +2,7 @@ benchmarks = executable(
   'benchmarks',
   files(
     'compare_benchmark.cpp',
+    'run_benchmark.cpp',
   ),
   dependencies: [harness, dependency('benchmark'), cpp.find_library('benchmark_main')],
 )

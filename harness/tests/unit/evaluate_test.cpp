@@ -1,0 +1,126 @@
+#include "judge/evaluate.hpp"
+
+#include <numeric>
+#include <random>
+
+#include "seeded_property.hpp"
+
+namespace gavel {
+namespace {
+
+using namespace std::chrono_literals;
+using Pace = Executor::Pace;
+
+/// A script has a letter for each test: Accepted, Wrong, Judge's error, Hopelessly slow, just too Slow, or
+/// slow only when Crowded by other jobs.
+Outcome play(char letter, Pace pace) {
+    using enum CheckResult::Decision;
+    if (letter == 'J') return {.judge_error = "broken"};
+    if (letter == 'H') return {.run = {.stopped_for = StopReason::cpu, .cpu = 2600ms}};
+    if (letter == 'S' || (letter == 'C' && pace == Pace::parallel)) return {.run = {.cpu = 2100ms}};
+    return {.check = CheckResult{letter == 'W' ? wrong : accepted}};
+}
+
+/// Finishes the jobs under way in a seeded random order. A program's entry is its script.
+class ShufflingExecutor final : public Executor {
+public:
+    ShufflingExecutor(std::size_t capacity, unsigned seed) : capacity_(capacity), random_(seed) {}
+
+    void run(const TaskSource& source, Pace pace) override {
+        std::vector<Task> under_way;
+        while (true) {
+            while (under_way.size() < (pace == Pace::alone ? 1 : capacity_)) {
+                auto task = source();
+                if (!task) break;
+                under_way.push_back(std::move(*task));
+            }
+            if (under_way.empty()) return;
+            std::swap(under_way[random_() % under_way.size()], under_way.back());
+            const Task task = std::move(under_way.back());
+            under_way.pop_back();
+            const std::size_t test = std::stoul(task.job.input.read());
+            (pace == Pace::alone ? ran_alone : ran_in_parallel).push_back(test);
+            task.done(play(task.job.program->entry[test], pace));
+        }
+    }
+    std::size_t capacity() const override { return capacity_; }
+
+    std::vector<std::size_t> ran_alone, ran_in_parallel;
+
+private:
+    std::size_t capacity_;
+    std::mt19937 random_;
+};
+
+/// Each script's verdicts, as one line.
+Strings evaluate(const Strings& scripts, Executor& executor, bool stop_early, bool backwards = false) {
+    Problem problem;
+    std::vector<std::size_t> order(scripts.front().size());
+    std::iota(order.begin(), order.end(), 0);
+    for (const std::size_t test : order)
+        problem.tests.push_back({std::to_string(test), Blob::from_bytes(std::to_string(test))});
+    if (backwards) std::reverse(order.begin(), order.end());
+    std::vector<Contender> contenders(scripts.size());
+    for (std::size_t i = 0; i < scripts.size(); ++i) {
+        contenders[i].program = finish_program({"script", {}, {}, scripts[i]});
+        contenders[i].result.tests.resize(order.size());
+    }
+    const Languages languages;
+    const ProgramLoader loader(languages, {});
+    Tools tools(loader, executor);
+    Progress progress;
+    const TestFilter wanted = [&](const Contender& contender, std::size_t test) {
+        return !stop_early || contender.failed.empty() || *contender.failed.begin() >= test;
+    };
+    run_tests(contenders, problem, TestJobs(problem, tools, LineEnds::lf), wanted, order, executor, progress);
+    Strings lines;
+    for (const Contender& contender : contenders) {
+        Strings names;
+        for (const TestResult& test : contender.result.tests) names.push_back(verdict_name(test.verdict));
+        lines.push_back(join(names, " "));
+    }
+    return lines;
+}
+
+std::string predict(const std::string& script, bool stop_early) {
+    Strings names;
+    bool stopped = false;
+    for (const char letter : script) {
+        names.emplace_back(stopped ? "SKIPPED" : letter == 'W' ? "WA" : letter == 'A' || letter == 'C' ? "AC" : "TLE");
+        stopped |= stop_early && names.back() != "AC";
+    }
+    return join(names, " ");
+}
+
+TEST(Evaluate, ResultsDoNotDependOnTheOrderOrNumberOfJobs) {
+    check_seeded(300, [] {
+        const bool stop_early = pick_between(0, 3) > 0;
+        Strings scripts(pick_between(1, 3)), expected;
+        for (std::string& script : scripts) {
+            while (script.size() < 8) script += pick_one({"A", "A", "A", "A", "C", "C", "W", "S", "H"});
+            expected.push_back(predict(script, stop_early));
+        }
+        ShufflingExecutor executor(pick_between(1, 12), pick_between(0, 1 << 20));
+        RC_ASSERT(evaluate(scripts, executor, stop_early, pick_between(0, 1) == 1) == expected);
+    });
+}
+
+TEST(Evaluate, OnlyACloseTimeoutIsRepeatedAloneAndOnlyOnce) {
+    ShufflingExecutor executor(4, 1);
+    EXPECT_EQ(evaluate({"ACHSW"}, executor, false), Strings{"AC AC TLE TLE WA"});
+    EXPECT_EQ(executor.ran_alone, (std::vector<std::size_t>{1, 3}));
+}
+
+TEST(Evaluate, ARepeatThatPassesResumesTheSkippedTests) {
+    ShufflingExecutor executor(1, 1);
+    EXPECT_EQ(evaluate({"CAWA"}, executor, true), Strings{"AC AC WA SKIPPED"});
+    EXPECT_EQ(executor.ran_in_parallel, (std::vector<std::size_t>{0, 1, 2}));
+}
+
+TEST(Evaluate, AJudgeErrorThatWasSeenIsNeverHidden) {
+    ShufflingExecutor executor(3, 1);
+    EXPECT_EQ(evaluate({"WAJ"}, executor, true), Strings{"WA SKIPPED JE"});
+}
+
+}  // namespace
+}  // namespace gavel

@@ -1,0 +1,69 @@
+#include "check/protocol.hpp"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+namespace gavel {
+namespace {
+
+using enum CheckResult::Decision;
+using testing::HasSubstr;
+
+CheckResult ruling(Protocol protocol, const RefereeEnd& end, bool scored = false) {
+    return interpret_referee({.program = nullptr, .protocol = protocol, .scored = scored}, end, "checker");
+}
+
+TEST(Protocol, EachHasItsOwnArguments) {
+    EXPECT_EQ(referee_arguments({nullptr, Protocol::testlib}, "/d"),
+              (Strings{"/d/test.in", "/d/test.out", "/d/test.ans"}));
+    EXPECT_EQ(referee_arguments({nullptr, Protocol::icpc, {"loose"}}, "/d"),
+              (Strings{"/d/test.in", "/d/test.ans", "/d/feedback/", "loose"}));
+}
+
+TEST(Protocol, EveryExitStatusHasOneMeaning) {
+    const std::map<int, CheckResult::Decision> testlib{
+        {0, accepted}, {1, wrong}, {2, badly_presented}, {4, badly_presented}, {8, badly_presented}};
+    const std::map<int, CheckResult::Decision> icpc{{42, accepted}, {43, wrong}};
+    for (int code = 0; code < 256; ++code) {
+        EXPECT_EQ(ruling(Protocol::testlib, {{code}}).decision, testlib.contains(code) ? testlib.at(code) : failed)
+            << code;
+        EXPECT_EQ(ruling(Protocol::icpc, {{code}}).decision, icpc.contains(code) ? icpc.at(code) : failed) << code;
+    }
+}
+
+TEST(Protocol, ACheckerThatDiesHasDecidedNothing) {
+    for (const Protocol protocol : {Protocol::testlib, Protocol::icpc}) {
+        EXPECT_EQ(ruling(protocol, {{.signal = SIGSEGV}}).decision, failed);
+        EXPECT_EQ(ruling(protocol, {{.stopped_for = StopReason::wall}}).decision, failed);
+        EXPECT_EQ(ruling(protocol, {.facts = {1}, .crashed = true}).decision, failed);
+    }
+}
+
+TEST(Protocol, TheWrongProtocolIsPointedOut) {
+    EXPECT_THAT(ruling(Protocol::testlib, {{42}}).message, HasSubstr("--protocol icpc"));
+}
+
+TEST(Protocol, TheMessageIsOneShortPrintableLine) {
+    const std::string message = ruling(Protocol::testlib, {{1}, "too\nlong \x1b[2J" + std::string(5000, 'x')}).message;
+    EXPECT_TRUE(message.starts_with("too long"));
+    EXPECT_EQ(message.find_first_of("\n\x1b"), std::string::npos);
+    EXPECT_LT(message.size(), 500U);
+    EXPECT_EQ(ruling(Protocol::icpc, {.facts = {43}, .errors = "noise", .judge_message = "odd\n"}).message, "odd");
+}
+
+TEST(Protocol, PointsCountOnlyInAScoredProblem) {
+    const RefereeEnd points{{7}, "points 2.5 fine"}, partial{{66}, "partially correct (50) fine"};
+    EXPECT_EQ(ruling(Protocol::testlib, points, true).score, 2.5);
+    EXPECT_EQ(ruling(Protocol::testlib, points).decision, failed);
+    EXPECT_EQ(ruling(Protocol::testlib, partial, true).score_multiplier, 0.5);
+    EXPECT_EQ(ruling(Protocol::testlib, partial).decision, wrong);
+}
+
+TEST(Protocol, AScoreFileMustHoldANumber) {
+    EXPECT_EQ(ruling(Protocol::icpc, {.facts = {42}, .score = "7\n"}, true).score, 7);
+    EXPECT_EQ(ruling(Protocol::icpc, {.facts = {42}, .score = "nan"}, true).decision, failed);
+}
+
+}  // namespace
+}  // namespace gavel
