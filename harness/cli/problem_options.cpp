@@ -1,7 +1,6 @@
 #include "cli/problem_options.hpp"
 
 #include "base/files.hpp"
-#include "check/compare.hpp"
 #include "formats/load.hpp"
 #include "formats/loose.hpp"
 #include "formats/settings.hpp"

@@ -53,7 +53,7 @@ std::optional<std::string> compile(const Program& program, const Build& build, S
     if (result.facts.succeeded()) return std::nullopt;
     const std::string said = replace_all(result.errors, sandbox.scratch_path() + "/", "");
     if (result.facts.stopped_for != StopReason::none) return said + "the compiler " + describe_end(result.facts);
-    if (result.facts.signal == SIGKILL || contains(said, "Killed signal terminated program"))
+    if (result.facts.signal == SIGKILL || contains("\n" + said, "\n" + fs::path(build.language.compile.front()).filename().native() + ": fatal error: Killed signal"))
         throw Error("the compiler was killed from outside",
                     "check that the machine has enough memory, or lower --jobs");
     if (result.facts.signal && result.facts.signal != SIGXFSZ)

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
-#include "check/compare.hpp"
 
 namespace gavel {
 

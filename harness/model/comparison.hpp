@@ -3,6 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+
+#include "base/error.hpp"
 
 namespace gavel {
 
@@ -19,6 +22,11 @@ struct Comparator {
 
     bool operator==(const Comparator&) const = default;
 };
+
+/// Whether `name` is meant as a comparator ("tokens", "float:…") and not as a checker's path.
+bool names_comparator(std::string_view name);
+
+Result<Comparator> parse_comparator(std::string_view name);
 
 /// Where an output first departs from its answer, in bytes from the start of each.
 struct Difference {

@@ -1,5 +1,6 @@
 """What the end-to-end tests share. GAVEL names the binary, and BUILD_DIR the build folder."""
 
+import functools
 import json
 import os
 import subprocess
@@ -40,6 +41,13 @@ def processes_mentioning(text):
         except OSError:
             continue
     return found
+
+
+@functools.cache
+def machine_report():
+    # With no PATH it finds no toolchain, and so need not wait for any.
+    doctor = subprocess.run([GAVEL, "doctor", "--json", "-"], env={"PATH": "/nowhere"}, capture_output=True, check=True)
+    return json.loads(doctor.stdout)
 
 
 class Run:
@@ -93,6 +101,15 @@ class GavelTest(unittest.TestCase):
             path = self.folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    def write_file(self, name, content):
+        self.write({name: content})
+        return self.folder / name
+
+    def working_tiers(self):
+        tiers = [tier["name"] for tier in machine_report()["tiers"] if tier["available"]]
+        self.assertTrue(tiers, "this machine offers no isolation")
+        return tiers
 
     def start(self, *arguments, report=True):
         """Starts gavel in its own process group. It does not outlive the case."""
