@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "spec/parse_expression.hpp"
+
+namespace gavel {
+
+/// LOW..HIGH, prime(), real(), choice() or string().
+Domain parse_domain(SpecScanner& scanner, const SpecScope& scope);
+
+/// Characters and ranges such as a-z, up to a closing bracket, which it leaves.
+std::string parse_alphabet(SpecScanner& scanner);
+
+}  // namespace gavel

@@ -1,0 +1,81 @@
+#include "spec/primes.hpp"
+
+#include <algorithm>
+
+#include "spec/instance.hpp"
+
+namespace gavel {
+namespace {
+
+std::uint64_t times(std::uint64_t a, std::uint64_t b, std::uint64_t modulus) {
+    return modulus >> 32 ? static_cast<std::uint64_t>(static_cast<__uint128_t>(a) * b % modulus) : a * b % modulus;
+}
+
+/// One round of the Miller-Rabin test.
+bool passes(std::uint64_t odd, std::uint64_t base) {
+    const int twos = __builtin_ctzll(odd - 1);
+    std::uint64_t power = 1;
+    for (std::uint64_t exponent = (odd - 1) >> twos; exponent; exponent >>= 1) {
+        if (exponent & 1) power = times(power, base, odd);
+        base = times(base, base, odd);
+    }
+    if (power == 1) return true;
+    for (int i = 0; i < twos; ++i, power = times(power, power, odd)) {
+        if (power == odd - 1) return true;
+    }
+    return false;
+}
+
+template <std::uint64_t... divisors>
+bool has_other_divisor(std::uint64_t number) {
+    return ((number % divisors == 0 && number != divisors) || ...);
+}
+
+}  // namespace
+
+bool is_prime(std::int64_t number) {
+    if (number < 2 || has_other_divisor<2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47>(number)) return false;
+    if (has_other_divisor<53, 59, 61, 67, 71, 73, 79, 83, 89, 97>(number)) return false;
+    if (number < 101 * 101) return true;
+    const auto passes_all = [number](std::initializer_list<std::uint64_t> bases) {
+        return std::all_of(bases.begin(), bases.end(), [number](std::uint64_t base) { return passes(number, base); });
+    };
+    // No composite of the size passes with these bases.
+    return number < 4'759'123'141 ? passes_all({2, 7, 61})
+                                  : passes_all({2, 325, 9375, 28178, 450775, 9780504, 1795265022});
+}
+
+std::optional<std::int64_t> first_prime(Interval range) {
+    for (std::int64_t number = std::max<std::int64_t>(range.low, 2); number <= range.high; ++number) {
+        if (is_prime(number)) return number;
+        if (number == INT64_MAX) break;
+    }
+    return std::nullopt;
+}
+
+std::optional<std::int64_t> last_prime(Interval range) {
+    for (std::int64_t number = range.high; number >= std::max<std::int64_t>(range.low, 2); --number) {
+        if (is_prime(number)) return number;
+    }
+    return std::nullopt;
+}
+
+std::vector<std::int64_t> primes_in(Interval range) {
+    const std::int64_t low = std::max<std::int64_t>(range.low, 2);
+    if (low > range.high) return {};
+    const std::int64_t width = range.high - low + 1;
+    std::vector<bool> composite(width);
+    std::int64_t divisor = 2;
+    for (; divisor <= std::min<std::int64_t>(width, 65536) && divisor * divisor <= range.high; ++divisor) {
+        if (!is_prime(divisor)) continue;
+        const std::int64_t first = std::max(divisor * divisor - low, (divisor - low % divisor) % divisor);
+        for (std::int64_t i = first; i < width; i += divisor) composite[i] = true;
+    }
+    std::vector<std::int64_t> primes;
+    for (std::int64_t i = 0; i < width; ++i) {
+        if (!composite[i] && (low + i < divisor * divisor || is_prime(low + i))) primes.push_back(low + i);
+    }
+    return primes;
+}
+
+}  // namespace gavel
