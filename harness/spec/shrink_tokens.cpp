@@ -115,6 +115,10 @@ private:
             guesses.push_back(value % power);
         }
         for (int bits = 3; bits < 63; bits += 4) guesses.push_back(value % (Int{1} << bits));
+        // With so few numbers there is time to sample every magnitude, for a failure that follows no pattern.
+        for (Int part = value / 2; part != 0 && latest_.size() <= 2; part /= 2) {
+            for (Int step = 0; step < 8; ++step) guesses.push_back(toward_zero(part, step));
+        }
         std::ranges::stable_sort(guesses, {}, distance_from_zero);
         descent_.first(0, std::ssize(guesses),
                        [&](Int k) { return latest_.edited([&](Numbers& all) { all[i] = guesses[k]; }); });

@@ -4,11 +4,14 @@ unit_tests = executable(
     'unit/compare_property_test.cpp',
     'unit/compare_test.cpp',
     'unit/decoding_test.cpp',
+    'unit/enumerate_test.cpp',
     'unit/evaluate_test.cpp',
     'unit/hints_test.cpp',
     'unit/protocol_test.cpp',
     'unit/report_test.cpp',
     'unit/sandbox_test.cpp',
+    'unit/shrink_test.cpp',
+    'unit/spec_test.cpp',
     'unit/text_test.cpp',
     'unit/units_test.cpp',
     'unit/verdict_test.cpp',
@@ -29,6 +32,7 @@ foreach topic : [
   'languages',
   'layers',
   'problem_sets',
+  'stress',
   'test_folders',
   'verdicts',
 ]
@@ -43,3 +47,6 @@ foreach topic : [
     timeout: 1200,
   )
 endforeach
+
+# scripts/fuzz links these with libFuzzer. Here they are only compiled, to keep them working and linted.
+static_library('fuzz-targets', 'fuzz/compare_fuzzer.cpp', 'fuzz/spec_fuzzer.cpp', dependencies: harness, override_options: ['optimization=0'])
