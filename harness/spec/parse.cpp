@@ -1,3 +1,4 @@
+#include "spec/analyse.hpp"
 #include "spec/limits.hpp"
 #include "spec/parse_domain.hpp"
 #include "spec/spec.hpp"
@@ -21,30 +22,6 @@ void forbid_hidden_empty_words(SpecLine& line) {
             low.value = std::max(low.value, shortest);
         } else if (shortest) {
             low = Expression{Expression::Kind::max, 0, {low, constant_expression(shortest)}};
-        }
-    }
-}
-
-void mark_variables(const Expression& expression, std::vector<bool>& marks) {
-    if (expression.kind == Expression::Kind::variable) marks[expression.value] = true;
-    for (const Expression& operand : expression.operands) mark_variables(operand, marks);
-}
-
-/// Goes backwards, since a name is used only after it is made.
-void mark_roles(SpecBlock& block, std::vector<bool>& sizes, std::vector<bool>& used) {
-    for (auto line = block.rbegin(); line != block.rend(); ++line) {
-        for (auto item = line->rbegin(); item != line->rend(); ++item) {
-            for (const SumBound& sum : item->sums) {
-                for (const Expression* part : {&sum.term, &sum.most}) mark_variables(*part, used);
-            }
-            mark_roles(item->body, sizes, used);
-            item->is_size = item->slot && sizes[*item->slot];
-            item->is_used = item->slot && (item->is_size || used[*item->slot]);
-            const bool bounds_size = item->is_size || item->domain.kind == Domain::Kind::word;
-            for (const Expression* part : {&item->count, &item->width}) mark_variables(*part, sizes);
-            for (const Expression* part : {&item->domain.low, &item->domain.high}) {
-                mark_variables(*part, bounds_size ? sizes : used);
-            }
         }
     }
 }
@@ -253,8 +230,7 @@ Spec parse_spec(std::string_view text, const std::string& file, int line) {
     Spec spec{parser.block(0), parser.slots(), std::string(text)};
     if (!scanner.at_end()) scanner.fail(scanner.offset(), "this } closes nothing", "remove the brace");
     if (spec.lines.empty()) scanner.fail(0, "the spec is empty", item_remedy);
-    std::vector<bool> sizes(spec.slots), used(spec.slots);
-    mark_roles(spec.lines, sizes, used);
+    analyse_spec(spec, scanner);
     return spec;
 }
 

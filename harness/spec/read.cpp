@@ -35,6 +35,7 @@ private:
     }
 
     bool spend(__int128_t values) {
+        values = std::max<__int128_t>(values, 1);
         if (values > values_left_) {
             return fail("the input is larger than the limit of " + count_of(max_input_values, "value"));
         }
@@ -96,7 +97,7 @@ private:
             return true;
         }
         datum.words.emplace_back(text);
-        return spend(std::max<std::int64_t>(value - 1, 0));
+        return value <= 1 || spend(value - 1);
     }
 
     static std::string subscript(std::int64_t index) { return "[" + std::to_string(index + 1) + "]"; }

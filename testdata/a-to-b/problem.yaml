@@ -1,5 +1,6 @@
 name: A to B
 limits: {time: 2, memory: 512}
+input: "A:1..1e9 B:A+1..1e9"
 reference: accepted/greedy.cpp
 checker: tokens
 generate:

@@ -1,5 +1,6 @@
 name: Prime Path
 limits: {time: 2, memory: 256}
+input: "T:1..100; repeat T { a:prime(1000..9999) b:prime(1000..9999) }"
 reference: accepted/bfs.cpp
 checker: tokens
 generate:
