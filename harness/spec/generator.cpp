@@ -183,13 +183,17 @@ bool InputGenerator::make_rounds(const SpecItem& item, std::int64_t count, Frame
         const Wide spare = std::max<Wide>(deadline - values_ - Wide{least} * left, 0);
         if (!attempt(item.body, least + static_cast<std::int64_t>(share(spare)), allowances, tries_per_round))
             return false;
-        if (plan_.dry && item.sums.empty()) {
-            spend(item, Wide{values_ - before} * (left - 1));
-            break;
+        // The largest rounds are all alike until a sum runs out, so a dry run need not make each.
+        Wide alike = plan_.dry ? left : 1;
+        const auto excess = [&](std::size_t i) {
+            return Wide{compute(item, item.sums[i].term)} - least_and_spare[i].first;
+        };
+        for (std::size_t i = 0; alike > 1 && i < allowances.size(); ++i) {
+            if (excess(i) > 0) alike = std::clamp<Wide>(least_and_spare[i].second / excess(i), 1, alike);
         }
-        for (std::size_t i = 0; i < allowances.size(); ++i) {
-            least_and_spare[i].second -= Wide{compute(item, item.sums[i].term)} - least_and_spare[i].first;
-        }
+        for (std::size_t i = 0; i < allowances.size(); ++i) least_and_spare[i].second -= excess(i) * alike;
+        spend(item, (values_ - before) * (alike - 1));
+        left -= static_cast<std::int64_t>(alike - 1);
     }
     for (const auto& sum : least_and_spare) {
         if (sum.second < 0) return stuck(item);
