@@ -33,8 +33,12 @@ helper = executable(
   override_options: ['b_sanitize=none', 'b_coverage=false'],
 )
 
+# Users' compilers build this one. It is here so that the warnings and linters see it too.
+static_library('fork-server-check', 'toolchain/fork_servers/fork_server.c', build_by_default: get_option('tests'))
+
 resources = [
   helper,
+  files('toolchain/fork_servers/fork_server.c', 'toolchain/fork_servers/fork_server.py'),
   configure_file(input: 'version.txt.in', output: 'version.txt', configuration: {'VERSION': meson.project_version()}),
   configure_file(
     input: 'toolchain/languages.yaml.in',
@@ -48,7 +52,7 @@ resources = [
 ]
 
 sources = []
-foreach layer : ['base', 'model', 'store', 'sandbox', 'formats', 'check', 'toolchain', 'exec', 'judge', 'report', 'cli']
+foreach layer : ['base', 'model', 'store', 'sandbox', 'spec', 'formats', 'check', 'toolchain', 'exec', 'judge', 'stress', 'report', 'cli']
   subdir(layer)
   sources += get_variable(layer + '_sources')
 endforeach

@@ -11,6 +11,8 @@ struct ProcessLimits {
     std::chrono::microseconds wall{};
     std::uint64_t memory_bytes = 0;
     std::uint64_t output_bytes = 0;
+
+    bool operator==(const ProcessLimits&) const = default;
 };
 
 enum class StopReason : std::int32_t { none, cpu, wall, memory, output, scratch, tasks, cancelled };

@@ -49,6 +49,8 @@ Command judge_command();
 Command test_command();
 Command compare_command();
 Command gen_command();
+Command validate_command();
+Command stress_command();
 Command doctor_command();
 Command precompile_command();
 

@@ -12,7 +12,10 @@ cli_sources = files(
   'problem_options.cpp',
   'publish.cpp',
   'signals.cpp',
+  'spec_option.cpp',
+  'stress.cpp',
   'submissions.cpp',
   'terminal.cpp',
   'test.cpp',
+  'validate.cpp',
 )

@@ -49,7 +49,8 @@ Options problem_options() {
 
 Options test_source_options() {
     return {{"--tests", "DIR", "A folder or zip file of tests (default: those beside the source)"},
-            {"--problem", "PATH", "A problem of a set, or a contest package"}};
+            {"--problem", "PATH", "A problem of a set, or a contest package"},
+            {"--with-tests", "DIR", "Use these tests in place of the problem's own"}};
 }
 
 void apply_problem_options(const Arguments& arguments, Problem& problem) {
@@ -78,6 +79,8 @@ Problem load_chosen_problem(const Arguments& arguments, const fs::path& source, 
     Problem problem = arguments.has("--problem") ? load_single_problem(arguments.text("--problem"), engine.cache())
                       : arguments.has("--tests") ? load_test_folder(arguments.text("--tests"), engine.cache())
                                                  : load_tests_beside(source, engine.cache());
+    if (arguments.has("--with-tests"))
+        problem.tests = load_test_folder(arguments.text("--with-tests"), engine.cache()).tests;
     settle_solutions(problem, engine.loader());
     apply_problem_options(arguments, problem);
     return problem;
@@ -85,7 +88,8 @@ Problem load_chosen_problem(const Arguments& arguments, const fs::path& source, 
 
 std::string repeated_options(const Arguments& arguments) {
     std::string text;
-    for (const Option& option : problem_options() + language_options() + Options{{"--isolation", "", ""}})
+    for (const Option& option :
+         problem_options() + language_options() + Options{{"--isolation", "", ""}, {"--with-tests", "", ""}})
         for (const std::string& value : arguments.all(option.name))
             text += " " + option.name + (value.starts_with('-') ? "=" : " ") + shell_quote(value);
     return arguments.has("--sanitize") ? text + " --sanitize" : text;

@@ -53,7 +53,7 @@ Outcome build_run_and_check(const Job& job, Workbench& workbench) {
     const Verdict verdict = verdict_of(outcome, job.limits);
     if (job.show_always || (is_failure(verdict) && !job.is_tool && !job.warm))
         outcome.evidence = gather_evidence(job, outcome, output.get());
-    if (outcome.run.succeeded()) outcome.errors.clear();
+    if (outcome.run.succeeded() && !job.keep_errors) outcome.errors.clear();
     return outcome;
 }
 

@@ -2,6 +2,7 @@ exec_sources = files(
   'builder.cpp',
   'carry_out.cpp',
   'executor.cpp',
+  'fork_server.cpp',
   'local_executor.cpp',
   'precompiled_headers.cpp',
   'referee.cpp',

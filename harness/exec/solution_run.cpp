@@ -21,7 +21,27 @@ Policy policy_for(const Job& job, std::uint64_t output_bytes) {
     std::uint64_t files =
         (job.output_file.empty() ? 0 : output_bytes) + (job.input_file.empty() ? 0 : 2 * job.input.size());
     for (const NamedBlob& file : job.files) files += file.content.size();
-    return {.scratch_bytes = default_output_bytes * (1 + (files + default_output_bytes - 1) / default_output_bytes)};
+    return {.allow_children = job.warm,
+            .scratch_bytes = default_output_bytes * (1 + (files + default_output_bytes - 1) / default_output_bytes)};
+}
+
+Fd run_warm(const Job& job, Launch& launch, Reader& input, const Cancellation& cancellation, Outcome& outcome) {
+    std::optional<ForkServer>& server = launch.server;
+    if (!server || !server->suits(launch.request.limits, job.arguments.size())) {
+        if (server) server->stop();
+        server.emplace(launch.sandbox, launch.request, job.arguments.size());
+    }
+    outcome.run = server->run(job.arguments, input, cancellation);
+    return server->output();
+}
+
+Fd run_fresh(const Job& job, Launch& launch, Reader& input, Outcome& outcome) {
+    const Fd input_file = sealed_memory_file(input);
+    Fd output = make_memory_file();
+    launch.request.descriptors = {input_file.get(), output.get()};
+    launch.request.output_to_errors = job.keep_errors;
+    record_end(launch, launch.sandbox.run(launch.request), outcome);
+    return output;
 }
 
 }  // namespace
@@ -46,10 +66,8 @@ Fd run_program(const Job& job, Workbench& workbench, Outcome& outcome) {
     TextSource text = input_for_solution(job);
     // With a named input file, that takes the whole text and standard input is left empty.
     if (!job.input_file.empty()) launch.sandbox.put_file(job.input_file, text);
-    const Fd input = sealed_memory_file(text);
-    Fd output = make_memory_file();
-    launch.request.descriptors = {input.get(), output.get()};
-    record_end(launch, launch.sandbox.run(launch.request), outcome);
+    Fd output = job.warm ? run_warm(job, launch, text, workbench.cancellation(), outcome)
+                         : run_fresh(job, launch, text, outcome);
 
     const auto too_long = [&] { return size_of(output.get()) > launch.request.limits.output_bytes; };
     outcome.output_too_long = too_long() || outcome.run.stopped_for == StopReason::output;

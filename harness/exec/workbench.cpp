@@ -7,7 +7,7 @@
 namespace gavel {
 namespace {
 
-constexpr std::size_t max_sandboxes = 6;
+constexpr std::size_t max_sandboxes = 8;
 
 /// A run may go this far past its time limit, to tell a near miss from a hopeless one.
 Duration with_overrun(Duration limit) {
@@ -16,9 +16,9 @@ Duration with_overrun(Duration limit) {
 
 }  // namespace
 
-Sandbox& Workbench::sandbox_for(const Policy& policy) {
+Workbench::Slot& Workbench::slot_for(const Policy& policy) {
     const auto found = std::find_if(sandboxes_.begin(), sandboxes_.end(),
-                                    [&](const Sandbox& each) { return each.policy() == policy; });
+                                    [&](const Slot& each) { return each.sandbox.policy() == policy; });
     if (found != sandboxes_.end()) {
         sandboxes_.splice(sandboxes_.begin(), sandboxes_, found);
         return *found;
@@ -28,7 +28,7 @@ Sandbox& Workbench::sandbox_for(const Policy& policy) {
 }
 
 const Build& Workbench::build(const Program& program) {
-    return builder_.build(program, [this](const Policy& policy) -> Sandbox& { return sandbox_for(policy); });
+    return builder_.build(program, [this](const Policy& policy) -> Sandbox& { return slot_for(policy).sandbox; });
 }
 
 Launch Workbench::prepare(const Program& program, const Limits& limits, Policy policy) {
@@ -37,7 +37,7 @@ Launch Workbench::prepare(const Program& program, const Limits& limits, Policy p
         throw Error(with_user_paths("a program does not compile:\n" + *built.compile_error, program));
     policy.program_folder = built.folder;
     append(policy.readable, built.toolchain.readable);
-    Sandbox& sandbox = sandbox_for(policy);
+    auto& [sandbox, server] = slot_for(policy);
     sandbox.clear_scratch();
     CommandLine command = run_command(built.language, built.toolchain, program, sandbox.scratch_path(),
                                       sandbox.program_path(), limits.memory_bytes);
@@ -47,7 +47,8 @@ Launch Workbench::prepare(const Program& program, const Limits& limits, Policy p
              .environment = std::move(command.environment),
              .limits = {with_overrun(limits.time), limits.wall_time(), limits.memory_bytes, limits.output_bytes},
              // Each of a tool's threads would reserve this much.
-             .stack_bytes = policy.allow_children ? std::min(limits.memory_bytes, gib) : limits.memory_bytes}};
+             .stack_bytes = policy.allow_children ? std::min(limits.memory_bytes, gib) : limits.memory_bytes},
+            server};
 }
 
 Launch Workbench::prepare_tool(const Program& program) {

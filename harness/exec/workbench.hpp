@@ -3,6 +3,7 @@
 #include <list>
 
 #include "exec/builder.hpp"
+#include "exec/fork_server.hpp"
 #include "model/job.hpp"
 #include "sandbox/sandbox.hpp"
 
@@ -13,6 +14,8 @@ struct Launch {
     Sandbox& sandbox;
     const Language& language;
     RunRequest request;
+    /// Lasts as long as the sandbox.
+    std::optional<ForkServer>& server;
 };
 
 /// One worker's sandboxes. Each program has its own, so that none can see another, and the last few stay alive.
@@ -33,13 +36,21 @@ public:
     const Cancellation& cancellation() const { return cancellation_; }
 
 private:
-    Sandbox& sandbox_for(const Policy& policy);
+    struct Slot {
+        Slot(Isolation& isolation, const Policy& policy, const Cancellation& cancellation)
+            : sandbox(isolation, policy, cancellation) {}
+
+        Sandbox sandbox;
+        std::optional<ForkServer> server;
+    };
+
+    Slot& slot_for(const Policy& policy);
 
     Builder& builder_;
     Isolation& isolation_;
     const Cancellation& cancellation_;
     /// The most recently used comes first.
-    std::list<Sandbox> sandboxes_;
+    std::list<Slot> sandboxes_;
 };
 
 Policy tool_policy();

@@ -8,15 +8,33 @@
 #include "base/files.hpp"
 #include "formats/settings.hpp"
 #include "formats/test_folder.hpp"
+#include "spec/spec.hpp"
 
 namespace gavel {
 namespace {
 
 constexpr std::int64_t max_generated_tests = 100'000;
 
+Generation read_generation(const Value& entry, const fs::path& generators, const Problem& problem) {
+    if (entry["generator"]) {
+        if (entry["spec"] || entry["size"])
+            entry.fail("'spec' and 'size' do not go with a 'generator'", "remove one or the other");
+        if (entry["args"].is_map())
+            entry["args"].fail("YAML reads this as a map", R"(put it in quotes: args: "{seed}")");
+        return {named_program(entry["generator"], generators),
+                entry["args"] ? entry["args"].words() : Strings{"{seed}"}};
+    }
+    if (entry["args"] || (!entry["spec"] && !problem.input_spec))
+        entry.fail("'generator' is missing", "give a 'generator', or a 'spec' and no 'args'");
+    if (entry["size"]) entry["size"].parsed(parse_input_size);
+    return {.generator = {},
+            .spec = entry["spec"] ? read_spec(entry["spec"]) : problem.input_spec,
+            .size = entry["size"].text_or("random")};
+}
+
 void add_generated_tests(const Value& entry, const fs::path& generators, Problem& problem,
                          std::set<std::string>& names) {
-    entry.allow_keys({"name", "generator", "args", "count"});
+    entry.allow_keys({"name", "generator", "args", "spec", "size", "count"});
     const std::string& group = entry.at("name").text();
     if (!is_safe_relative_path(group))
         entry["name"].fail(fmt::format("'{}' cannot name tests", group), "use a plain word such as random");
@@ -25,9 +43,7 @@ void add_generated_tests(const Value& entry, const fs::path& generators, Problem
         entry["count"].fail(
             fmt::format("the count must be at least 1, and a problem has at most {} tests", max_generated_tests),
             "change it");
-    if (entry["args"].is_map()) entry["args"].fail("YAML reads this as a map", R"(put it in quotes: args: "{seed}")");
-    Generation generation{named_program(entry.at("generator"), generators),
-                          entry["args"] ? entry["args"].words() : Strings{"{seed}"}};
+    Generation generation = read_generation(entry, generators, problem);
     for (std::int64_t number = 1; number <= count; ++number) {
         const std::string name = fmt::format("{}/{}", group, number);
         if (!names.insert(name).second)
@@ -64,7 +80,8 @@ bool is_native_problem(const fs::path& folder) {
 
 Problem load_native_problem(const fs::path& folder) {
     const fs::path root = (folder / "../..").lexically_normal();
-    Problem problem{.name = full_path(folder).filename(), .folder = folder};
+    Problem problem{
+        .name = full_path(folder).filename(), .folder = folder, .regressions_folder = folder / "regressions"};
     const Value settings = is_file(folder / "problem.yaml") ? load_yaml(folder / "problem.yaml") : Value();
     Strings keys = common_setting_keys();
     append(keys, {"reference", "generate"});

@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
+#include "spec/spec.hpp"
 
 namespace gavel {
 
 Strings common_setting_keys() {
-    return {"name", "limits", "checker", "protocol", "input_file", "output_file"};
+    return {"name", "limits", "checker", "protocol", "input", "input_file", "output_file"};
 }
 
 Result<Protocol> parse_protocol(std::string_view name) {
@@ -30,12 +31,17 @@ ProgramSource named_program(const Value& name, const fs::path& folder) {
         present.empty() ? "add that file" : fmt::format("did you mean '{}'?", nearest_word(name.text(), present)));
 }
 
+std::string read_spec(const Value& value) {
+    return parse_spec(value.text(), value.fault("").file, value.line()).text;
+}
+
 void read_common_settings(const Value& settings, const fs::path& programs, Problem& problem) {
     const Value& limits = settings["limits"];
     limits.allow_keys({"time", "memory", "output"});
     if (limits["time"]) problem.limits.time = limits["time"].parsed(parse_duration);
     if (limits["memory"]) problem.limits.memory_bytes = limits["memory"].parsed(parse_bytes);
     if (limits["output"]) problem.limits.output_bytes = limits["output"].parsed(parse_bytes);
+    if (settings["input"]) problem.input_spec = read_spec(settings["input"]);
     if (settings["input_file"]) problem.input_file = settings["input_file"].parsed(parse_stream_file);
     if (settings["output_file"]) problem.output_file = settings["output_file"].parsed(parse_stream_file);
 

@@ -13,6 +13,9 @@ Strings common_setting_keys();
 /// Reads those keys. A program's path is taken from `programs`.
 void read_common_settings(const Value& settings, const std::filesystem::path& programs, Problem& problem);
 
+/// The text of a spec, which is checked here so that a mistake has its place.
+std::string read_spec(const Value& value);
+
 Result<Protocol> parse_protocol(std::string_view name);
 /// A file that stands in for a standard stream.
 Result<std::string> parse_stream_file(std::string_view name);

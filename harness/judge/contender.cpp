@@ -26,6 +26,11 @@ std::vector<Contender> load_contenders(const Problem& problem, const ProgramLoad
     return contenders;
 }
 
+Limits limits_for(const Contender& contender, const Limits& problem) {
+    const Limits allowed = contender.language ? contender.language->allowance.applied_to(problem) : problem;
+    return contender.program && contender.program->sanitize ? sanitizer_limits(allowed) : allowed;
+}
+
 Limits sanitizer_limits(Limits limits) {
     limits.time *= 4;
     limits.memory_bytes = 4 * limits.memory_bytes + 128 * mib;

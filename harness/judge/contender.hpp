@@ -26,6 +26,9 @@ struct Contender {
 std::vector<Contender> load_contenders(const Problem& problem, const ProgramLoader& loader, HeaderRules rules,
                                        bool sanitize);
 
+/// The problem's limits, widened for the contender's language and for sanitizers.
+Limits limits_for(const Contender& contender, const Limits& problem);
+
 /// Sanitizers make a program slower and larger, which is not its fault.
 Limits sanitizer_limits(Limits limits);
 

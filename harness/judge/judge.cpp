@@ -55,11 +55,7 @@ ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const
 
     std::vector<Contender> contenders = load_contenders(problem, loader, options.header_rules, options.sanitize);
     build_contenders(contenders, executor, progress);
-    for (Contender& contender : contenders) {
-        Limits& limits = contender.result.limits;
-        limits = contender.language ? contender.language->allowance.applied_to(problem.limits) : problem.limits;
-        if (contender.program && contender.program->sanitize) limits = sanitizer_limits(limits);
-    }
+    for (Contender& contender : contenders) contender.result.limits = limits_for(contender, problem.limits);
     const TestFilter wanted = [&](const Contender& contender, std::size_t test) {
         return !options.stop_early || nothing_failed_before(contender, test);
     };

@@ -8,4 +8,5 @@ judge_sources = files(
   'sanitizer.cpp',
   'test_jobs.cpp',
   'tools.cpp',
+  'validation.cpp',
 )

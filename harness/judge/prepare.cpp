@@ -6,9 +6,38 @@
 
 #include "base/files.hpp"
 #include "judge/faults.hpp"
+#include "judge/validation.hpp"
 
 namespace gavel {
 namespace {
+
+void draw_inputs_from_specs(Problem& problem) {
+    for (Test& test : problem.tests) {
+        if (test.input || !test.generation->spec) continue;
+        const Generation& generation = *test.generation;
+        try {
+            test.input = Blob::from_bytes(generate_input(parse_spec(*generation.spec), generation.seed,
+                                                         value_or_throw(parse_input_size(generation.size))));
+        } catch (const Error& error) {
+            throw Error("cannot make test " + test.name + ": " + error.what(), error.faults().front().help, test.origin,
+                        test.origin_line);
+        }
+    }
+}
+
+void refuse_illegal_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress) {
+    Faults faults;
+    for (const auto& [index, rejection] : validate_inputs(problem, tools, executor, progress)) {
+        const Test& test = problem.tests[index];
+        const bool generated = test.generation.has_value();
+        const std::string where = generated && rejection.line ? fmt::format(" at its line {}", rejection.line) : "";
+        faults.add(index,
+                   {fmt::format("the input of test {} is not legal{}: {}", test.name, where, rejection.message),
+                    generated ? "fix its generator, or the rules for inputs" : "fix the input, or the rules for inputs",
+                    shown_path(test.origin), generated ? test.origin_line : rejection.line});
+    }
+    faults.throw_if_any();
+}
 
 void generate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress) {
     std::vector<Test*> tests;
@@ -94,6 +123,7 @@ void prepare_tests(Problem& problem, const TestJobs& jobs, Tools& tools, Executo
     if (problem.tests.empty())
         throw Error("this problem has no tests", "add samples/1.in and samples/1.ans, or a 'generate' entry",
                     shown_path(problem.folder));
+    draw_inputs_from_specs(problem);
     bool lacks_answers = false;
     for (const Test& test : problem.tests) {
         if (!test.input) tools.add(test.generation->generator, "generator");
@@ -104,6 +134,7 @@ void prepare_tests(Problem& problem, const TestJobs& jobs, Tools& tools, Executo
     progress.begin(problem.name + ": building", 0);
     tools.build();
     generate_inputs(problem, tools, executor, progress);
+    refuse_illegal_inputs(problem, tools, executor, progress);
     if (reference) write_answers(problem, reference, jobs, executor, progress);
 }
 

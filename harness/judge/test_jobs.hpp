@@ -18,6 +18,10 @@ public:
     /// Whether a test can be checked without an answer.
     bool has_referee() const { return !base_.checkers.empty() || base_.interactor; }
 
+    /// An interactor that decides alone has no use for a reference's output.
+    bool needs_answers() const { return !base_.interactor; }
+    bool allows_fork_servers() const { return !base_.interactor && base_.max_passes == 1; }
+
 private:
     Job base_;
 };

@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "model/verdict.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace gavel {
 
@@ -18,6 +19,15 @@ ProgramPtr Tools::add(const ProgramSource& source, const std::string& role) {
 
 Referee Tools::add(const RefereeSource& referee, const std::string& role) {
     return {add(referee.source, role), referee.protocol};
+}
+
+std::optional<Diagnostic> Tools::why_unavailable(const ProgramSource& source) const {
+    const Language* language = loader_.language_of(source);
+    if (!language && fs::exists(source.path))
+        return Diagnostic{"it is in no known language", "remove it, or add its language"};
+    if (!language || language->for_solutions) return std::nullopt;
+    const auto toolchain = find_toolchain(*language);
+    return toolchain ? std::nullopt : std::optional(toolchain.error());
 }
 
 void Tools::build() {

@@ -18,6 +18,9 @@ public:
     ProgramPtr add(const ProgramSource& source, const std::string& role);
     Referee add(const RefereeSource& referee, const std::string& role);
 
+    /// Why an optional interpreter, such as a validator language's, cannot run this source.
+    std::optional<Diagnostic> why_unavailable(const ProgramSource& source) const;
+
     /// Builds what was added, and throws every failure at once.
     void build();
 

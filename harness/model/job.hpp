@@ -73,7 +73,9 @@ struct Job {
     /// Passes an interaction through the judge to record it, which slows it.
     bool record_dialogue = false;
     bool count_instructions = false;
-    /// Allows a fork server. The times are then rough, and a failure must be confirmed without one.
+    /// Keeps standard error and standard output together, whatever the exit status.
+    bool keep_errors = false;
+    /// The program is a fork server. The times are then rough, and a failure must be confirmed without one.
     bool warm = false;
 };
 

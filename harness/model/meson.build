@@ -1,4 +1,5 @@
 model_sources = files(
+  'comparison.cpp',
   'program.cpp',
   'promise.cpp',
   'verdict.cpp',

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,12 @@ struct Generation {
     /// "{seed}" stands for the seed.
     Strings arguments{};
     std::uint32_t seed = 0;
+    /// If set, the input is drawn from this spec, at this size, and there is no generator.
+    std::optional<std::string> spec{};
+    std::string size = "random";
+
+    /// Whether a generator gives another input for another seed.
+    bool is_repeatable() const { return !spec && contains(join(arguments, " "), "{seed}"); }
 };
 
 struct Test {
@@ -28,6 +35,8 @@ struct Test {
     /// The file that defines the test, for messages.
     std::string origin{};
     int origin_line = 0;
+    /// By the validator's name, less any extension. The key "" is for the others.
+    std::map<std::string, Strings> validator_arguments{};
 };
 
 struct Solution {
@@ -38,6 +47,13 @@ struct Solution {
 struct RefereeSource {
     ProgramSource source;
     Protocol protocol = Protocol::testlib;
+};
+
+/// A program that reads an input and says whether it is legal.
+struct Validator {
+    ProgramSource source;
+    std::vector<int> legal_codes{0, 42};
+    bool takes_arguments = true;
 };
 
 /// A problem, whatever format it came from.
@@ -57,6 +73,10 @@ struct Problem {
     bool first_accepted_is_reference = true;
     Comparator comparator{};
     std::vector<RefereeSource> checkers{};
+    std::optional<std::string> input_spec{};
+    std::vector<Validator> validators{};
+    /// Where failures may be kept as tests. Empty if the format has no such place.
+    std::filesystem::path regressions_folder{};
     /// What the loader noticed but could work around.
     Diagnostics warnings{};
 };

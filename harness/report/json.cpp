@@ -66,6 +66,33 @@ Value capabilities_value(const std::vector<Capability>& capabilities) {
     return list;
 }
 
+Value stress_value(const StressResult& stress) {
+    const auto path_or_null = [](const std::string& path) { return path.empty() ? Value() : Value(path); };
+    Value failures = Value::list();
+    for (const StressFailure& failure : stress.failures)
+        failures.push(Value::map({{"path", failure.path},
+                                  {"verdict", verdict_name(failure.result.verdict)},
+                                  {"message", failure.result.message},
+                                  {"input_file", path_or_null(failure.input_file)},
+                                  {"answer_file", path_or_null(failure.answer_file)}}));
+    return Value::map({{"iterations", stress.iterations},
+                       {"distinct_inputs", stress.distinct_inputs},
+                       {"seconds", stress.seconds},
+                       {"seed", stress.seed},
+                       {"exhausted", stress.exhausted},
+                       {"failures", failures}});
+}
+
+Value validation_value(const std::vector<InputCheck>& checks) {
+    Value list = Value::list();
+    for (const auto& [path, rejection] : checks)
+        list.push(Value::map({{"path", path},
+                              {"legal", !rejection},
+                              {"line", rejection ? rejection->line : 0},
+                              {"message", rejection ? rejection->message : ""}}));
+    return list;
+}
+
 Value diagnostic_value(const Diagnostic& diagnostic) {
     return Value::map({{"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
                        {"message", diagnostic.message},
@@ -89,6 +116,8 @@ std::string render_json(const Report& report) {
         root.set("tiers", capabilities_value(report.machine->tiers));
         root.set("languages", capabilities_value(report.machine->languages));
     }
+    if (report.validation) root.set("inputs", validation_value(*report.validation));
+    if (report.stress) root.set("stress", stress_value(*report.stress));
     Value diagnostics = Value::list();
     for (const Diagnostic& diagnostic : report.diagnostics) diagnostics.push(diagnostic_value(diagnostic));
     root.set("diagnostics", std::move(diagnostics));

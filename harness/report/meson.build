@@ -7,6 +7,7 @@ report_sources = files(
   'machine.cpp',
   'paint.cpp',
   'result_tables.cpp',
+  'stress.cpp',
   'table.cpp',
   'terminal.cpp',
 )

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "model/comparison.hpp"
 #include "model/results.hpp"
+#include "stress/result.hpp"
 
 namespace gavel {
 
@@ -34,6 +35,11 @@ struct MachineCheck {
     std::vector<Capability> languages;
 };
 
+struct InputCheck {
+    std::string path;
+    std::optional<Diagnostic> rejection;
+};
+
 /// Everything that a command found. Renderers only read it.
 struct Report {
     std::string command;
@@ -42,6 +48,8 @@ struct Report {
     std::vector<ProblemResult> problems{};
     std::optional<FileComparison> comparison{};
     std::optional<MachineCheck> machine{};
+    std::optional<std::vector<InputCheck>> validation{};
+    std::optional<StressResult> stress{};
     /// Sentences on what the command did, such as "Wrote 24 tests to out."
     Strings remarks{};
     Diagnostics diagnostics{};

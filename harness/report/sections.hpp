@@ -9,5 +9,8 @@ namespace gavel {
 
 /// The parts of the terminal report that belong to one command each.
 std::string render_machine(const MachineCheck& machine, const std::string& isolation, const Style& style);
+/// Only a run that was `completed` vouches for the solutions that did not fail.
+std::string render_stress(const StressResult& stress, bool completed, const Style& style);
+std::string render_validation(const std::vector<InputCheck>& checks, const Style& style);
 
 }  // namespace gavel

@@ -188,6 +188,8 @@ std::string render_terminal(const Report& report, const Style& style) {
     if (report.comparison) sections.push_back(comparison_section(*report.comparison, style));
 
     if (report.machine) sections.push_back(render_machine(*report.machine, report.isolation, style));
+    if (report.validation) sections.push_back(render_validation(*report.validation, style));
+    if (report.stress) sections.push_back(render_stress(*report.stress, report.exit_status < 2, style));
     std::string closing;
     for (const std::string& remark : report.remarks) closing += join(printable_lines(remark), "\n") + '\n';
     if (!report.problems.empty()) closing += summary(report, style);

@@ -13,11 +13,9 @@ template <class T>
 using Field = std::pair<const char*, T Language::*>;
 
 constexpr Field<std::string> text_fields[] = {
-    {"title", &Language::title},
-    {"package", &Language::package},
-    {"locate", &Language::locate},
-    {"artifact", &Language::artifact},
-    {"precompiled_header", &Language::precompiled_header},
+    {"title", &Language::title},       {"fork_server", &Language::fork_server},
+    {"package", &Language::package},   {"locate", &Language::locate},
+    {"artifact", &Language::artifact}, {"precompiled_header", &Language::precompiled_header},
 };
 constexpr Field<Strings> list_fields[] = {
     {"extensions", &Language::extensions},   {"needs", &Language::needs},

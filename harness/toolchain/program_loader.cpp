@@ -1,10 +1,12 @@
 #include "toolchain/program_loader.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "base/resources.hpp"
 #include "toolchain/java_names.hpp"
 
 namespace gavel {
@@ -171,6 +173,22 @@ ProgramPtr with_sanitizers(const ProgramPtr& program, const Language& language) 
     sanitized.sanitize = true;
     sanitized.prebuilt.clear();
     return finish_program(std::move(sanitized));
+}
+
+ProgramPtr with_fork_server(Program program, const Language& language) {
+    if (language.fork_server.empty()) return nullptr;
+    const fs::path entry = program.entry;
+    const std::string name = entry.parent_path() / ("gavel_" + language.fork_server);
+    std::string entry_in_hex;
+    for (const unsigned char byte : entry.filename().string()) entry_in_hex += fmt::format("{:02x}", byte);
+    program.files.push_back(
+        {name, Blob::from_bytes(replace_all(resource(language.fork_server), "@ENTRY@", entry_in_hex))});
+    if (language.artifact == "src")
+        program.entry = name;
+    else
+        program.sources.push_back(name);
+    program.prebuilt.clear();
+    return finish_program(std::move(program));
 }
 
 void add_flags(ProgramSource& source, const Strings& flags) {

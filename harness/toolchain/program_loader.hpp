@@ -26,6 +26,9 @@ private:
 /// The same program with sanitizers, or as it is if its language has none.
 ProgramPtr with_sanitizers(const ProgramPtr& program, const Language& language);
 
+/// The program as a fork server, or null if its language has none.
+ProgramPtr with_fork_server(Program program, const Language& language);
+
 /// Adds a user's compile flags. The folder of a -I flag is searched for headers, which are then part of the program.
 void add_flags(ProgramSource& source, const Strings& flags);
 

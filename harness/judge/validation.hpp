@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+#include <spec/spec.hpp>
+
+#include "base/progress.hpp"
+#include "judge/tools.hpp"
+
+namespace gavel {
+
+/// Why each illegal input is illegal, by its test's index. Each has the input's line where that is known, and no file.
+using Rejections = std::map<std::size_t, Diagnostic>;
+
+Rejections validate_with_spec(const Spec& spec, const std::vector<Test>& tests);
+
+/// Checks every test's input with the problem's spec and validators. A validator whose interpreter is missing adds a
+/// warning to the problem.
+Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress);
+
+}  // namespace gavel

@@ -1,0 +1,100 @@
+#include "stress/reduce.hpp"
+
+#include <fmt/core.h>
+
+#include <spec/shrink.hpp>
+
+#include "stress/trial_queue.hpp"
+
+namespace gavel {
+namespace {
+
+/// The count usually ends it, which keeps the result the same on any machine. The time is for slow failures.
+constexpr std::size_t max_candidates = 20'000, max_generator_runs = 2000;
+constexpr std::chrono::seconds max_shrinking_time(40), max_generating_time(10);
+
+class Reducer {
+public:
+    Reducer(const Trial& failure, const TrialRules& rules, bool warm, Executor& executor, Progress& progress)
+        : failure_(failure),
+          rules_(rules),
+          verdict_(rules.verdict(failure, 0)),
+          executor_(executor),
+          progress_(progress),
+          // A fork server reports every failure but a wrong output as a crash.
+          warm_(warm && (verdict_ == Verdict::WA || verdict_ == Verdict::PE)) {}
+
+    bool fails_alike(const Trial& trial) const {
+        return trial.end == Trial::End::failed && rules_.verdict(trial, 0) == verdict_;
+    }
+
+    std::optional<std::size_t> first_failing(const Strings& candidates) {
+        std::size_t fed = 0, taken = 0;
+        bool found = false;
+        TrialQueue(rules_, executor_)
+            .run(
+                [&] {
+                    return fed < candidates.size() && has_budget() ? std::optional(trial_of(candidates[fed++]))
+                                                                   : std::nullopt;
+                },
+                [&](const Trial& trial) {
+                    found = fails_alike(trial);
+                    taken += !found;
+                    progress_.detail(fmt::format("{} tries", ++tried_));
+                    return !found;
+                });
+        if (!found && !has_budget()) throw ShrinkStop();
+        return found ? std::optional(taken) : std::nullopt;
+    }
+
+    std::string search_on(InputSource& inputs) {
+        std::string best = failure_.draw.text;
+        std::size_t fed = 0;
+        const auto feed = [&]() -> std::optional<Trial> {
+            if (fed++ >= max_generator_runs || Clock::now() - start_ > max_generating_time) return std::nullopt;
+            return Trial{.draw = *inputs.next(),
+                         .solutions = failure_.solutions,
+                         .warm = warm_,
+                         .worth_running = [&](const Draw& draw) { return is_smaller_input(draw.text, best); }};
+        };
+        TrialQueue(rules_, executor_).run(feed, [&](const Trial& trial) {
+            if (fails_alike(trial) && is_smaller_input(trial.draw.text, best)) best = trial.draw.text;
+            progress_.detail(fmt::format("{} tries", ++tried_));
+            return true;
+        });
+        return best;
+    }
+
+    Trial trial_of(std::string text) const { return {{std::move(text)}, failure_.solutions, warm_}; }
+
+private:
+    bool has_budget() const { return tried_ < max_candidates && Clock::now() - start_ < max_shrinking_time; }
+
+    const Trial& failure_;
+    const TrialRules& rules_;
+    Verdict verdict_;
+    Executor& executor_;
+    Progress& progress_;
+    bool warm_;
+    Clock::time_point start_ = Clock::now();
+    std::size_t tried_ = 0;
+};
+
+}  // namespace
+
+Trial reduce(const Trial& failure, const TrialRules& rules, InputSource& inputs, bool warm, Executor& executor,
+             Progress& progress) {
+    progress.begin("shrinking", 0);
+    Reducer reducer(failure, rules, warm, executor, progress);
+    const ShrinkOracle oracle = [&](const Strings& candidates) { return reducer.first_failing(candidates); };
+    const std::string smallest = rules.spec                  ? shrink_input(*rules.spec, failure.draw.text, oracle)
+                                 : !rules.validators.empty() ? shrink_text(failure.draw.text, oracle)
+                                                             : reducer.search_on(inputs);
+    if (smallest == failure.draw.text) return failure;
+    Trial confirmed = rules.confirm(reducer.trial_of(smallest), executor);
+    if (reducer.fails_alike(confirmed)) return confirmed;
+    // The fork server misled the search.
+    return warm ? reduce(failure, rules, inputs, false, executor, progress) : failure;
+}
+
+}  // namespace gavel

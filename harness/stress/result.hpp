@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/results.hpp"
+
+namespace gavel {
+
+struct StressFailure {
+    std::string path;
+    /// Its verdict, message and evidence, from a fresh process.
+    TestResult result;
+    std::string input;
+    std::optional<Blob> answer{};
+    /// The size of the input that first failed.
+    std::size_t found_bytes = 0;
+    std::string input_file{};
+    std::string answer_file{};
+    std::string rerun_command{};
+};
+
+struct StressResult {
+    Strings solutions{};
+    /// Whether outputs were checked at all, by a reference or a checker.
+    bool checked = false;
+    std::uint64_t seed = 0;
+    std::uint64_t iterations = 0;
+    std::uint64_t distinct_inputs = 0;
+    double seconds = 0;
+    bool exhausted = false;
+    std::vector<StressFailure> failures{};
+};
+
+}  // namespace gavel

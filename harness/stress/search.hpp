@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <unordered_set>
+
+#include "base/progress.hpp"
+#include "stress/reach.hpp"
+#include "stress/trial_queue.hpp"
+
+namespace gavel {
+
+struct SearchBudget {
+    std::optional<std::uint64_t> iterations;
+    std::optional<Duration> time;
+};
+
+/// Tries one input after another until something goes wrong.
+class Search {
+public:
+    Search(const TrialRules& rules, InputSource& inputs, SearchBudget budget, Executor& executor, Progress& progress);
+
+    /// The next trial that did not pass, confirmed in fresh processes. Nothing when the budget or the inputs run out.
+    std::optional<Trial> next_failure(const std::vector<std::size_t>& solutions);
+
+    std::uint64_t iterations() const { return iterations_; }
+    std::uint64_t distinct_inputs() const { return seen_.size(); }
+    /// Whether every legal input was tried.
+    bool exhausted() const { return inputs_.exhausted() && queue_.queued() == 0 && !reach_.describe(); }
+    /// Whether fork servers have proved to behave like fresh processes.
+    bool warm() const { return false_alarms_ < 3; }
+    /// Why a pass would mean little.
+    Diagnostics doubts() const;
+
+private:
+    std::optional<Trial> feed(const std::vector<std::size_t>& solutions);
+    bool is_wanted(const Draw& draw) const;
+    void count(const Trial& trial);
+
+    const TrialRules& rules_;
+    InputSource& inputs_;
+    SearchBudget budget_;
+    Executor& executor_;
+    Progress& progress_;
+    TrialQueue queue_;
+    Reach reach_;
+    Clock::time_point start_ = Clock::now();
+    Clock::time_point next_update_ = start_;
+    std::uint64_t iterations_ = 0;
+    std::unordered_set<std::size_t> seen_;
+    int false_alarms_ = 0;
+    std::size_t unrepeatable_ = 0;
+    bool dry_ = false;
+    /// How often each of the first few different answers came, by its start.
+    std::map<std::string, std::uint64_t> answers_;
+};
+
+}  // namespace gavel

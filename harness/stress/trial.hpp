@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "judge/contender.hpp"
+#include "judge/test_jobs.hpp"
+#include "stress/input_source.hpp"
+
+namespace gavel {
+
+/// A program in a stress run.
+struct Participant {
+    std::string path;
+    ProgramPtr program;
+    /// The same program as a fork server, or null.
+    ProgramPtr server{};
+    Limits limits = tool_limits;
+};
+
+/// One input on its way through generator, validator, reference and solutions.
+struct Trial {
+    enum class Stage { generate, validate, answer, solve, done };
+    enum class End { passed, failed, generator_failed, illegal, reference_failed, reference_slow };
+
+    Draw draw;
+    /// Indices of the solutions to run.
+    std::vector<std::size_t> solutions;
+    /// Whether fork servers may be used.
+    bool warm = true;
+
+    /// If set, a generated input that it turns down ends the trial.
+    std::function<bool(const Draw&)> worth_running{};
+
+    Stage stage = Stage::generate;
+    std::size_t validated = 0;
+    End end = End::passed;
+    /// What went wrong, for an end that is not the solutions' doing.
+    std::string complaint{};
+    std::optional<Blob> answer{};
+    Duration reference_time{};
+    /// One for each solution that has run.
+    std::vector<Outcome> outcomes{};
+};
+
+/// Who takes part in a trial, and so which job comes next.
+struct TrialRules {
+    const TestJobs& jobs;
+    const Spec* spec = nullptr;
+    std::vector<Participant> generators{};
+    std::vector<Participant> validators{};
+    std::optional<Participant> reference{};
+    std::vector<Participant> solutions{};
+
+    /// Nothing once the trial is done.
+    std::optional<Job> next_job(Trial& trial) const;
+    /// Takes the outcome of the job that `next_job` gave.
+    void absorb(Trial& trial, Outcome outcome) const;
+    Verdict verdict(const Trial& trial, std::size_t position) const;
+
+    /// Runs the trial anew, in fresh processes and with nothing else running.
+    Trial confirm(const Trial& trial, Executor& executor) const;
+};
+
+}  // namespace gavel

@@ -1,0 +1,110 @@
+"""Searching for and shrinking failing inputs, and the commands that make and check inputs."""
+
+from support import ROOT, SUM_C, SUM_PY, GavelTest, c_program
+
+PAIRS = "import random, sys\nrandom.seed(sys.argv[1])\nprint(random.randint(1, 999), random.randint(1, 999))\n"
+WRONG_ABOVE_500 = c_program(r'printf("%ld\n", a + b + (a > 500 && b > 20));')
+
+
+class StressTest(GavelTest):
+    def setUp(self):
+        super().setUp()
+        self.write({"ref.c": SUM_C, "wrong.c": WRONG_ABOVE_500, "pairs.py": PAIRS})
+
+    def stress(self, source, *options, status, ref="ref.c"):
+        return self.gavel("stress", source, *(["--ref", ref] if ref else []), "--seed", 5, *options, status=status)
+
+    def found(self, run, verdict="WA"):
+        (failure,) = run.report["stress"]["failures"]
+        self.assertEqual(failure["verdict"], verdict, run)
+        return (self.folder / failure["input_file"]).read_text()
+
+    def warnings(self, run):
+        return " ".join(each["message"] for each in run.diagnostics("warning"))
+
+
+class Finding(StressTest):
+    def test_a_failure_is_shrunk_saved_and_replayed(self):
+        run = self.stress("wrong.c", "--spec", "a:1..1e9 b:1..1e9", status=1)
+        self.assertEqual(self.found(run), "501 21\n")
+        self.assertEqual(self.gavel("test", "wrong.c", "ref.c", "--tests", ".gavel/failures").verdicts,
+                         {"wrong.c": "WA", "ref.c": "AC"})
+
+    def test_a_validator_allows_shrinking_a_generators_output(self):
+        self.write({"legal.c": c_program("return a >= 1 && b >= 100 ? 42 : 1;"),
+                    "pairs.py": PAIRS.replace("randint(1,", "randint(100,")})
+        self.assertEqual(self.found(self.stress("wrong.c", "--gen", "pairs.py", "--validator", "legal.c", status=1)),
+                         "501 100\n")
+
+    def test_the_number_of_jobs_does_not_change_the_failure(self):
+        found = {self.found(self.stress("wrong.c", "--gen", "pairs.py", "-j", jobs, status=1)) for jobs in (1, 3)}
+        self.assertEqual(len(found), 1)
+
+    def test_a_small_space_is_exhausted_in_each_tier(self):
+        self.write({"sum.py": SUM_PY})
+        for tier in [*self.working_tiers(), "none"]:
+            stress = self.stress("sum.py", "--spec", "a:1..9 b:a..9", "--isolation", tier, status=0).report["stress"]
+            self.assertEqual((stress["exhausted"], stress["distinct_inputs"]), (True, 45))
+
+    def test_a_crash_is_found_without_a_reference(self):
+        self.write({"crash.c": c_program("return a == 3 && b > 7;")})
+        self.assertEqual(self.found(self.stress("crash.c", "--spec", "a:1..9 b:1..9", ref=None, status=1), "RE"),
+                         "3 8\n")
+
+    def test_a_program_that_fails_only_as_a_fork_server_passes(self):
+        self.write({"odd.py": "import sys\nassert sys._getframe().f_back is None\n" + SUM_PY})
+        self.assertTrue(self.stress("odd.py", "--spec", "a:1..4 b:1..4", status=0).report["stress"]["exhausted"])
+
+    def test_the_bundled_faults_are_reduced(self):
+        def reduced(problem, source):
+            return self.found(self.stress(ROOT / "solutions" / problem / source, "--problem",
+                                          ROOT / "testdata" / problem, ref=None, status=1))
+
+        self.assertEqual(reduced("a-to-b", "wrong_answer/greedy_unrounded.js"), "1 11\n")
+        self.assertRegex(reduced("prime-path", "rejected/bfs_unshifted_start.cpp"), r"\A1\n\d{4} \d{4}\n\Z")
+
+    def test_a_failure_can_be_kept_among_the_regressions(self):
+        self.write({"testdata/sum/problem.yaml": "input: a:1..999 b:1..999\ngenerate: [{name: big, size: max}]\n",
+                    "solutions/sum/accepted/sum.c": SUM_C})
+        self.stress("wrong.c", "--problem", "testdata/sum", "--keep", ref=None, status=1)
+        run = self.gavel("test", "wrong.c", "--problem", "testdata/sum", "--only", "regressions", status=1)
+        self.assertEqual(run.test_verdicts, ["WA"])
+
+
+class Doubts(StressTest):
+    def test_a_generator_that_ignores_its_seed_is_named(self):
+        self.write({"same.py": "print(1, 2)\n"})
+        self.assertIn("ignores its seed", self.warnings(self.stress("ref.c", "--gen", "same.py", status=0)))
+
+    def test_answers_that_are_all_alike_draw_a_warning(self):
+        self.write({"no.c": c_program('puts("no");')})
+        run = self.stress("no.c", "--gen", "pairs.py", "--iterations", 80, ref="no.c", status=0)
+        self.assertIn("same answer", self.warnings(run))
+
+    def test_the_search_stays_below_what_the_reference_can_do(self):
+        self.write({"count.py": "print(input())\n",
+                    "slow.py": "n = int(input())\nwhile n > 2000: pass\nprint(n)\n"})
+        run = self.stress("count.py", "--spec", "n:1..4000; a[n]:1..9", "--iterations", 150, ref="slow.py", status=0)
+        self.assertIn("too slow", self.warnings(run))
+        self.assertEqual(run.report["stress"]["iterations"], 150)
+
+    def test_a_failing_reference_is_an_error_and_its_input_is_saved(self):
+        self.write({"bad.c": c_program("return a == 2;")})
+        run = self.assert_refused(["stress", "bad.c", "--ref", "bad.c", "--spec", "a:1..3 b:7..7"], file="bad.c")
+        self.assertEqual(run.report["stress"]["failures"], [])
+        self.assertEqual([path.read_text() for path in self.folder.glob(".gavel/failures/.faults/*.in")], ["2 7\n"])
+
+
+class Inputs(GavelTest):
+    def test_generated_inputs_validate_and_a_spoilt_one_does_not(self):
+        spec = "n:2..30; tree(n)"
+        self.gavel("gen", "--spec", spec, "--count", 20, "--out", "made", status=0)
+        self.assertEqual(len(self.gavel("validate", "made", "--spec", spec, status=0).report["inputs"]), 20)
+        self.write({"loop.in": "3\r\n1 2\r\n2 1\r\n"})
+        (checked,) = self.gavel("validate", "loop.in", "--spec", spec, status=1).report["inputs"]
+        self.assertEqual((checked["legal"], checked["line"]), (False, 3))
+
+    def test_judge_names_the_line_of_a_test_that_breaks_the_spec(self):
+        self.write({"testdata/sum/problem.yaml": "input: a:1..9 b:1..9\n", "solutions/sum/accepted/sum.c": SUM_C,
+                    "testdata/sum/samples/1.in": "1 10\n"})
+        self.assert_refused(["judge"], "not legal", file="testdata/sum/samples/1.in", line=1)

@@ -1,0 +1,48 @@
+// Linked into a C or C++ program, and compiled as either. Before the program's own constructors run, it becomes a
+// server whose every fork goes on as the program. exec/fork_server.hpp describes the messages on descriptor 3.
+
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { channel = 3 };
+
+// The constructor of std::ios_base::Init, if the program uses streams. Setting locales up is most of its start.
+extern void gavel_start_streams(void* unused) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
+
+static struct {
+    long long cpu_limit;
+    char arguments[1 << 16];
+} request;
+
+static void become_the_program(int argc, char** argv) {
+    struct itimerval limit;
+    char* argument = request.arguments;
+    memset(&limit, 0, sizeof limit);
+    limit.it_value.tv_sec = request.cpu_limit / 1000000;
+    limit.it_value.tv_usec = request.cpu_limit % 1000000;
+    setitimer(ITIMER_PROF, &limit, NULL);
+    close(channel);
+    for (int i = 1; i < argc; i++, argument += strlen(argument) + 1) argv[i] = argument;
+}
+
+__attribute__((constructor(101))) static void gavel_serve(int argc, char** argv) {
+    if (gavel_start_streams) gavel_start_streams(&request);
+    while (read(channel, &request, sizeof request) > 0) {
+        struct rusage usage;
+        int status = 0;
+        const pid_t child = fork();
+        if (child == 0) {
+            become_the_program(argc, argv);
+            return;
+        }
+        if (child < 0 || wait4(child, &status, 0, &usage) != child) break;
+        const long long cpu = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000LL + usage.ru_utime.tv_usec +
+                              usage.ru_stime.tv_usec;
+        const long long reply[] = {status, cpu, usage.ru_maxrss};
+        if (write(channel, reply, sizeof reply) < 0) break;
+    }
+    _exit(1);
+}

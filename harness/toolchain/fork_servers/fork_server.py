@@ -1,0 +1,64 @@
+"""Runs a Python program again and again, each time in a fork of an interpreter that has already started.
+
+exec/fork_server.hpp describes the messages on descriptor 3.
+"""
+
+import atexit
+import builtins
+import gc
+import os
+import signal
+import struct
+import sys
+from types import CodeType, ModuleType
+
+ENTRY = bytes.fromhex("@ENTRY@").decode()
+CHANNEL = 3
+# Importing these ahead changes nothing that a program can see. `random` seeds itself again in each fork.
+PRELOADED = frozenset(
+    "array bisect collections copy decimal fractions functools heapq io itertools math operator queue random re "
+    "statistics string threading time typing".split()
+)
+
+
+def run(code: CodeType, request: bytes) -> int:
+    os.close(CHANNEL)
+    signal.setitimer(signal.ITIMER_PROF, struct.unpack_from("q", request)[0] / 1e6)
+    sys.argv = [code.co_filename, *map(os.fsdecode, request[8:].split(b"\0")[:-1])]
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    main.__dict__.update(__file__=code.co_filename, __builtins__=builtins)
+    try:
+        exec(code, main.__dict__)
+    except SystemExit as leaving:
+        if leaving.code not in (None, 0):
+            return 1
+    if "threading" in sys.modules:
+        getattr(sys.modules["threading"], "_shutdown")()
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    # Closes any file that the program opened on standard output.
+    main.__dict__.clear()
+    return 0
+
+
+def serve() -> None:
+    path = os.path.join(os.path.dirname(__file__), ENTRY)
+    with open(path, "rb") as source:
+        code = compile(source.read(), path, "exec", dont_inherit=True)
+    for name in PRELOADED.intersection(code.co_names):
+        __import__(name)
+    if hasattr(gc, "freeze"):
+        gc.freeze()
+    while request := os.read(CHANNEL, 1 << 16):
+        child = os.fork()
+        if child == 0:
+            status = 1
+            try:
+                status = run(code, request)
+            finally:
+                os._exit(status)
+        _, status, usage = os.wait4(child, 0)
+        os.write(CHANNEL, struct.pack("qqq", status, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss))
+
+
+serve()
