@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <spec/instance.hpp>
+#include <string>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "base/reader.hpp"
+
+namespace gavel {
+
+/// Throws an Error that gives the column, and points at it. `file` and `line` say where the text came from, if known.
+Spec parse_spec(std::string_view text, const std::string& file = {}, int line = 0);
+
+/// Reads a decoded input, strictly about lines. A failure has the input's line, and no file.
+Result<Instance> read_input(const Spec& spec, Reader& text);
+
+enum class InputSize { small, random, max };
+
+inline Result<InputSize> parse_input_size(std::string_view name) {
+    if (name == "small" || name == "max") return name == "max" ? InputSize::max : InputSize::small;
+    if (name == "random") return InputSize::random;
+    return failure("'" + std::string(name) + "' is not a size", "use small, random or max");
+}
+
+/// Always legal. The same seed gives the same bytes on every platform. Throws if the spec has no input that can be
+/// made, or only ones past the limits.
+std::string generate_input(const Spec& spec, std::uint64_t seed, InputSize size);
+
+struct SizedInput {
+    std::string text;
+    /// The value and the name of its largest size variable. Zero and empty if the spec has none.
+    std::int64_t size = 0;
+    std::string size_name{};
+};
+
+/// For hunting bugs: favours bounds, repeats, sorted runs and extreme shapes. No size variable exceeds `size_cap`
+/// unless its range demands it, and the whole input has about that many tokens at most.
+SizedInput draw_input(const Spec& spec, std::uint64_t seed, std::int64_t size_cap);
+
+/// For timing: random values, with each size variable as near to `size` as is legal.
+SizedInput input_of_size(const Spec& spec, std::uint64_t seed, std::int64_t size);
+
+}  // namespace gavel
