@@ -1,3 +1,4 @@
 store_sources = files(
   'cache.cpp',
+  'history.cpp',
 )
