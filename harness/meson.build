@@ -6,6 +6,12 @@ if not cpp.has_header('boost/process/v2.hpp', args: get_option('boost_headers') 
   error('Boost.Process v2 is missing: install Boost 1.81 or later')
 endif
 
+# Static where possible, since every shared library costs start-up time.
+sqlite = cpp.find_library('sqlite3', static: true, required: false)
+if not sqlite.found()
+  sqlite = dependency('sqlite3')
+endif
+
 libraries = [
   dependency('fmt'),
   dependency('threads'),
@@ -13,6 +19,8 @@ libraries = [
   dependency('libseccomp'),
   dependency('libzip'),
   dependency('yaml-cpp'),
+  cpp.find_library('SQLiteCpp'),
+  sqlite,
   # Header-only before Boost 1.86.
   cpp.find_library('boost_process', required: false),
 ]
@@ -52,7 +60,7 @@ resources = [
 ]
 
 sources = []
-foreach layer : ['base', 'model', 'store', 'sandbox', 'spec', 'formats', 'check', 'toolchain', 'exec', 'judge', 'stress', 'report', 'cli']
+foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'exec', 'judge', 'stress', 'perf', 'report', 'cli']
   subdir(layer)
   sources += get_variable(layer + '_sources')
 endforeach

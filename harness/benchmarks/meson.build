@@ -1,6 +1,7 @@
 benchmarks = executable(
   'benchmarks',
   files(
+    'algorithms_benchmark.cpp',
     'compare_benchmark.cpp',
     'run_benchmark.cpp',
   ),

@@ -51,6 +51,8 @@ Command compare_command();
 Command gen_command();
 Command validate_command();
 Command stress_command();
+Command bench_command();
+Command history_command();
 Command doctor_command();
 Command precompile_command();
 

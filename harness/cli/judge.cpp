@@ -11,8 +11,7 @@ namespace {
 void judge_folder(const fs::path& folder, Engine& engine, const Invocation& invocation, Report& report) {
     const Arguments& arguments = invocation.arguments;
     Problem problem = load_problem(folder);
-    for (Solution& solution : problem.solutions)
-        add_flags(solution.source, split_arguments(join(arguments.all("--flags"), " ")));
+    for (Solution& solution : problem.solutions) add_user_flags(arguments, solution.source);
     settle_solutions(problem, engine.loader());
     apply_problem_options(arguments, problem);
     if (problem.solutions.empty())

@@ -85,6 +85,15 @@ JudgeOptions read_judge_options(const Arguments& arguments, bool stop_early_by_d
             arguments.has("--sanitize")};
 }
 
+void report_verdicts(const Problem& problem, const ProblemResult& result, Report& report) {
+    for (const SolutionResult& solution : result.solutions) {
+        if (!solution.as_expected) report.exit_status = std::max(report.exit_status, 1);
+        report_judge_errors(result, solution, report.diagnostics);
+    }
+    warn_if_exposed(problem, report.diagnostics);
+    report_unchecked(problem, report.command == "judge", report.diagnostics);
+}
+
 void judge_into_report(Problem& problem, const JudgeOptions& options, const std::string& where, Engine& engine,
                        const Invocation& invocation, Report& report) {
     if (invocation.arguments.has("--only")) keep_only(invocation.arguments.all("--only"), problem);
@@ -93,16 +102,12 @@ void judge_into_report(Problem& problem, const JudgeOptions& options, const std:
     ProblemResult& result = report.problems.emplace_back(
         judge_problem(problem, options, engine.loader(), engine.executor(), invocation.progress));
     report.diagnostics.insert(report.diagnostics.end(), problem.warnings.begin(), problem.warnings.end());
-    for (SolutionResult& solution : result.solutions) {
-        if (!solution.as_expected) report.exit_status = std::max(report.exit_status, 1);
+    for (SolutionResult& solution : result.solutions)
         if (solution.first_failure)
             solution.rerun_command = fmt::format("gavel test {}{}{} --only {}", as_operand(solution.path), where,
                                                  repeated_options(invocation.arguments),
                                                  shell_quote(result.test_names[*solution.first_failure]));
-        report_judge_errors(result, solution, report.diagnostics);
-    }
-    warn_if_exposed(problem, report.diagnostics);
-    report_unchecked(problem, report.command == "judge", report.diagnostics);
+    report_verdicts(problem, result, report);
 }
 
 }  // namespace gavel

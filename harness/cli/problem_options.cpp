@@ -68,9 +68,13 @@ LineEnds line_ends_option(const Arguments& arguments) {
     return kind == "crlf" ? LineEnds::crlf : kind == "raw" ? LineEnds::raw : LineEnds::lf;
 }
 
+void add_user_flags(const Arguments& arguments, ProgramSource& source) {
+    add_flags(source, split_arguments(join(arguments.all("--flags"), " ")));
+}
+
 ProgramSource user_source(const Arguments& arguments, const fs::path& path) {
     ProgramSource source{path};
-    add_flags(source, split_arguments(join(arguments.all("--flags"), " ")));
+    add_user_flags(arguments, source);
     return source;
 }
 

@@ -18,6 +18,8 @@ void apply_problem_options(const Arguments& arguments, Problem& problem);
 
 LineEnds line_ends_option(const Arguments& arguments);
 
+void add_user_flags(const Arguments& arguments, ProgramSource& source);
+
 /// A user's source with the user's compile flags.
 ProgramSource user_source(const Arguments& arguments, const std::filesystem::path& path);
 

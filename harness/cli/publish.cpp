@@ -20,6 +20,7 @@ struct Format {
 /// JSON comes last, so that it can tell of a failure to write the others.
 constexpr Format formats[] = {
     {"--csv", "a CSV", render_csv},
+    {"--benchmark-json", "a Google Benchmark", render_google_benchmark},
     {"--json", "a JSON", render_json},
 };
 

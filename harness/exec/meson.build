@@ -3,6 +3,7 @@ exec_sources = files(
   'carry_out.cpp',
   'executor.cpp',
   'fork_server.cpp',
+  'instruction_count.cpp',
   'local_executor.cpp',
   'precompiled_headers.cpp',
   'referee.cpp',

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exec/instruction_count.hpp"
 #include "exec/referee.hpp"
 #include "exec/test_files.hpp"
 
@@ -40,7 +41,7 @@ Fd run_fresh(const Job& job, Launch& launch, Reader& input, Outcome& outcome) {
     Fd output = make_memory_file();
     launch.request.descriptors = {input_file.get(), output.get()};
     launch.request.output_to_errors = job.keep_errors;
-    record_end(launch, launch.sandbox.run(launch.request), outcome);
+    record_end(job, launch, launch.sandbox.run(launch.request), outcome);
     return output;
 }
 
@@ -49,14 +50,18 @@ Fd run_fresh(const Job& job, Launch& launch, Reader& input, Outcome& outcome) {
 Launch prepare_program(const Job& job, Workbench& workbench) {
     Limits limits = job.limits;
     limits.output_bytes = output_limit(job);
-    Launch launch = workbench.prepare(*job.program, limits, policy_for(job, limits.output_bytes));
+    const Policy policy = policy_for(job, limits.output_bytes);
+    Launch launch = job.count_instructions ? prepare_counted(*job.program, limits, policy, workbench)
+                                           : workbench.prepare(*job.program, limits, policy);
     append(launch.request.arguments, job.arguments);
     for (const NamedBlob& file : job.files) launch.sandbox.put_file(file.name, *file.content.open());
     return launch;
 }
 
-void record_end(const Launch& launch, const RunResult& result, Outcome& outcome) {
+void record_end(const Job& job, const Launch& launch, const RunResult& result, Outcome& outcome) {
     outcome.run = result.facts;
+    if (job.count_instructions && result.facts.succeeded())
+        outcome.run.instructions = counted_instructions(launch, result.facts);
     outcome.heap_exhausted = says_any(result, launch.language.out_of_memory);
     outcome.errors = replace_all(result.errors, launch.sandbox.program_path() + "/", "src/");
 }

@@ -4,16 +4,16 @@
 
 namespace gavel {
 
-std::vector<Contender> load_contenders(const Problem& problem, const ProgramLoader& loader, HeaderRules rules,
-                                       bool sanitize) {
-    for (const Solution& solution : problem.solutions) rules.submissions.insert(full_path(solution.source.path));
+std::vector<Contender> load_contenders(const std::vector<Solution>& solutions, std::size_t tests,
+                                       const ProgramLoader& loader, HeaderRules rules, bool sanitize) {
+    for (const Solution& solution : solutions) rules.submissions.insert(full_path(solution.source.path));
     std::vector<Contender> contenders;
-    for (const auto& [source, promise] : problem.solutions) {
+    for (const auto& [source, promise] : solutions) {
         Contender& contender = contenders.emplace_back(
             Contender{nullptr, loader.language_of(source), promise, {shown_path(source.path), ""}});
         SolutionResult& result = contender.result;
         result.expected = promise.name;
-        result.tests.resize(problem.tests.size());
+        result.tests.resize(tests);
         try {
             contender.program = loader.load(source, rules);
             if (sanitize) contender.program = with_sanitizers(contender.program, *contender.language);
@@ -24,6 +24,13 @@ std::vector<Contender> load_contenders(const Problem& problem, const ProgramLoad
         if (contender.language) result.language = contender.language->name;
     }
     return contenders;
+}
+
+ProblemResult problem_result(const Problem& problem, std::vector<Contender> contenders) {
+    ProblemResult result{problem.name, problem.limits};
+    for (const Test& test : problem.tests) result.test_names.push_back(test.name);
+    for (Contender& contender : contenders) result.solutions.push_back(std::move(contender.result));
+    return result;
 }
 
 Limits limits_for(const Contender& contender, const Limits& problem) {

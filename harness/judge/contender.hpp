@@ -23,8 +23,10 @@ struct Contender {
 };
 
 /// Reads the problem's solutions. One that cannot be read gets its verdict here, and stops no other.
-std::vector<Contender> load_contenders(const Problem& problem, const ProgramLoader& loader, HeaderRules rules,
-                                       bool sanitize);
+std::vector<Contender> load_contenders(const std::vector<Solution>& solutions, std::size_t tests,
+                                       const ProgramLoader& loader, HeaderRules rules, bool sanitize);
+
+ProblemResult problem_result(const Problem& problem, std::vector<Contender> contenders);
 
 /// The problem's limits, widened for the contender's language and for sanitizers.
 Limits limits_for(const Contender& contender, const Limits& problem);

@@ -142,6 +142,10 @@ void build_contenders(std::vector<Contender>& contenders, Executor& executor, Pr
         });
 }
 
+bool nothing_failed_before(const Contender& contender, std::size_t test) {
+    return contender.failed.empty() || *contender.failed.begin() >= test;
+}
+
 void run_tests(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
                const TestFilter& wanted, const std::vector<std::size_t>& order, Executor& executor,
                Progress& progress) {

@@ -13,8 +13,11 @@ void build_contenders(std::vector<Contender>& contenders, Executor& executor, Pr
 /// as others come in.
 using TestFilter = std::function<bool(const Contender&, std::size_t test)>;
 
+bool nothing_failed_before(const Contender& contender, std::size_t test);
+
 /// Runs each contender, under its result's limits, on the tests that the filter wants, trying them in `order`. The
-/// rest are SKIPPED, even if they happened to run, so that they do not depend on the number of jobs. A JE is never dropped.
+/// rest are SKIPPED, even if they happened to run, so that they do not depend on the number of jobs. A JE is never
+/// dropped.
 void run_tests(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
                const TestFilter& wanted, const std::vector<std::size_t>& order, Executor& executor, Progress& progress);
 

@@ -19,10 +19,6 @@ std::vector<std::size_t> running_order(const Problem& problem, const Strings& fi
     return order;
 }
 
-bool nothing_failed_before(const Contender& contender, std::size_t test) {
-    return contender.failed.empty() || *contender.failed.begin() >= test;
-}
-
 /// Reruns each unexpected crash with sanitizers to find its line. The verdict stands whatever they say.
 void diagnose_crashes(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
                       Executor& executor, Progress& progress) {
@@ -53,7 +49,8 @@ ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const
     const TestJobs jobs(problem, tools, options.line_ends);
     prepare_tests(problem, jobs, tools, executor, progress);
 
-    std::vector<Contender> contenders = load_contenders(problem, loader, options.header_rules, options.sanitize);
+    std::vector<Contender> contenders =
+        load_contenders(problem.solutions, problem.tests.size(), loader, options.header_rules, options.sanitize);
     build_contenders(contenders, executor, progress);
     for (Contender& contender : contenders) contender.result.limits = limits_for(contender, problem.limits);
     const TestFilter wanted = [&](const Contender& contender, std::size_t test) {
@@ -66,10 +63,7 @@ ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const
     }
     diagnose_crashes(contenders, problem, jobs, executor, progress);
 
-    ProblemResult result{problem.name, problem.limits};
-    for (const Test& test : problem.tests) result.test_names.push_back(test.name);
-    for (Contender& contender : contenders) result.solutions.push_back(std::move(contender.result));
-    return result;
+    return problem_result(problem, std::move(contenders));
 }
 
 }  // namespace gavel

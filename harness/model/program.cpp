@@ -7,6 +7,7 @@ namespace gavel {
 ProgramPtr finish_program(Program program) {
     KeyBuilder key;
     key.add(program.language).add_all(program.sources).add(program.entry).add_all(program.flags);
+    key.add_all(program.base_flags.value_or(Strings{"the language's"}));
     key.add(program.sanitize ? "sanitize" : "")
         .add(program.prebuilt.empty() ? "" : Blob::from_file(program.prebuilt).digest());
     for (const SourceFile& file : program.files) key.add(file.name).add(file.content.digest());

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,8 @@ struct Program {
     /// The file or class to start.
     std::string entry;
     Strings flags{};
+    /// In place of the language's own flags.
+    std::optional<Strings> base_flags{};
     bool sanitize = false;
     /// An executable that was built from exactly this, to use in place of compiling.
     std::string prebuilt{};

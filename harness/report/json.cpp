@@ -83,6 +83,88 @@ Value stress_value(const StressResult& stress) {
                        {"failures", failures}});
 }
 
+Value growth_value(const Growth& growth) {
+    Value points = Value::list(), fit, stop;
+    for (const auto& [size, cpu_ms] : growth.points) points.push(Value::map({{"size", size}, {"cpu_ms", cpu_ms}}));
+    if (growth.fit)
+        fit = Value::map({{"class", growth_name(growth.fit->growth)},
+                          {"startup_ms", growth.fit->startup_ms},
+                          {"factor_ms", growth.fit->factor_ms},
+                          {"error", growth.fit->error},
+                          {"flat", growth.fit->flat},
+                          {"poor", growth.fit->poor}});
+    if (growth.stop)
+        stop = Value::map({{"size", growth.stop->size},
+                           {"verdict", verdict_name(growth.stop->verdict)},
+                           {"message", growth.stop->message}});
+    const auto time = growth.ms_at_largest();
+    return Value::map({{"path", growth.path},
+                       {"size_name", growth.size_name},
+                       {"largest_size", growth.largest_size},
+                       {"limit_ms", growth.limit_ms},
+                       {"points", points},
+                       {"fit", fit},
+                       {"stop", stop},
+                       {"ms_at_largest", time},
+                       {"predicted", time && !growth.reached_largest()}});
+}
+
+Value bench_value(const BenchResult& bench) {
+    Value comparisons = Value::list(), measurements = Value::list();
+    for (const Comparison& each : bench.comparisons) {
+        Value tests = Value::list();
+        for (const auto& [name, baseline, candidate] : each.tests)
+            tests.push(Value::map({{"name", name}, {"baseline", baseline}, {"candidate", candidate}}));
+        comparisons.push(Value::map({{"baseline", each.baseline},
+                                     {"candidate", each.candidate},
+                                     {"metric", each.metric == Metric::cpu ? "cpu" : "instructions"},
+                                     {"ratio", each.estimate.ratio},
+                                     {"interval", Value::list({each.estimate.low, each.estimate.high})},
+                                     {"pairs", each.pairs},
+                                     {"result", change_name(each.change)},
+                                     {"memory_ratio", each.memory_ratio()},
+                                     {"memory_regressed", each.memory_regressed()},
+                                     {"too_short", each.too_short},
+                                     {"tests", tests}}));
+    }
+    for (const Measurement& each : bench.measurements)
+        measurements.push(Value::map({{"path", each.path}, {"cpu_ms", each.cpu_ms}, {"memory_kib", each.memory_kib}}));
+    Value growth = Value::list();
+    for (const Growth& each : bench.growth) growth.push(growth_value(each));
+    return Value::map({{"comparisons", comparisons}, {"measurements", measurements}, {"growth", growth}});
+}
+
+Value record_value(const HistoryRecord& record) {
+    Value value = Value::map({{"name", record.name},
+                              {"time", record.time},
+                              {"commit", record.commit},
+                              {"dirty", record.dirty},
+                              {"path", record.path},
+                              {"problem", record.problem},
+                              {"machine", record.machine},
+                              {"compiler", record.compiler},
+                              {"flags", all_flags(record)},
+                              {"cpu_ms", record.cpu_ms},
+                              {"memory_kib", record.memory_kib}});
+    Value tests = Value::list();
+    for (const TestFigures& test : record.tests)
+        tests.push(Value::map({{"name", test.name}, {"cpu_ms", test.cpu_ms}, {"memory_kib", test.memory_kib}}));
+    value.set("tests", std::move(tests));
+    return value;
+}
+
+Value history_value(const HistoryResult& history) {
+    std::vector<Value> entries(history.records.size());
+    for (const Trend& trend : history.trends) {
+        for (const TrendPoint& point : trend.points) {
+            Value& entry = entries[point.record] = record_value(history.records[point.record]);
+            entry.set("shift", point.shift);
+            entry.set("changed", point.changed);
+        }
+    }
+    return Value::list(std::move(entries));
+}
+
 Value validation_value(const std::vector<InputCheck>& checks) {
     Value list = Value::list();
     for (const auto& [path, rejection] : checks)
@@ -118,6 +200,8 @@ std::string render_json(const Report& report) {
     }
     if (report.validation) root.set("inputs", validation_value(*report.validation));
     if (report.stress) root.set("stress", stress_value(*report.stress));
+    if (report.bench) root.set("bench", bench_value(*report.bench));
+    if (report.history) root.set("history", history_value(*report.history));
     Value diagnostics = Value::list();
     for (const Diagnostic& diagnostic : report.diagnostics) diagnostics.push(diagnostic_value(diagnostic));
     root.set("diagnostics", std::move(diagnostics));

@@ -1,8 +1,12 @@
 report_sources = files(
+  'bench.cpp',
   'csv.cpp',
   'diagnostics.cpp',
   'evidence.cpp',
   'excerpt.cpp',
+  'google_benchmark.cpp',
+  'growth.cpp',
+  'history.cpp',
   'json.cpp',
   'machine.cpp',
   'paint.cpp',

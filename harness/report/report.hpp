@@ -7,6 +7,8 @@
 #include "base/error.hpp"
 #include "model/comparison.hpp"
 #include "model/results.hpp"
+#include "perf/result.hpp"
+#include "perf/trend.hpp"
 #include "stress/result.hpp"
 
 namespace gavel {
@@ -50,6 +52,8 @@ struct Report {
     std::optional<MachineCheck> machine{};
     std::optional<std::vector<InputCheck>> validation{};
     std::optional<StressResult> stress{};
+    std::optional<BenchResult> bench{};
+    std::optional<HistoryResult> history{};
     /// Sentences on what the command did, such as "Wrote 24 tests to out."
     Strings remarks{};
     Diagnostics diagnostics{};

@@ -11,6 +11,9 @@ namespace gavel {
 std::string render_machine(const MachineCheck& machine, const std::string& isolation, const Style& style);
 /// Only a run that was `completed` vouches for the solutions that did not fail.
 std::string render_stress(const StressResult& stress, bool completed, const Style& style);
+std::string render_bench(const BenchResult& bench, const Style& style);
+std::string render_history(const HistoryResult& history, const Style& style);
+std::string render_growth(const std::vector<Growth>& growths, const Style& style);
 std::string render_validation(const std::vector<InputCheck>& checks, const Style& style);
 
 }  // namespace gavel

@@ -35,11 +35,14 @@ std::string render_stress(const StressResult& stress, bool completed, const Styl
                                                 : count_of(stress.distinct_inputs, "different input");
     for (const std::string& path : stress.solutions) {
         if (contains(failed, path) || !completed) continue;
-        text += fmt::format(
-            "{} {} {} {}\n", paint("✓", Tone::good, style), paint(printable_line(path), Tone::strong, style),
-            stress.checked ? "agrees with the reference or the checker on" : "ran within its limits on", inputs);
+        text += fmt::format("{} {} {} {}\n", paint("✓", Tone::good, style),
+                            paint(printable_line(path), Tone::strong, style),
+                            stress.has_reference ? "agrees with the reference on"
+                            : stress.has_referee ? "is accepted on"
+                                                 : "ran within its limits on",
+                            inputs);
     }
-    if (!stress.checked && completed && failed.empty())
+    if (!stress.has_reference && !stress.has_referee && completed && failed.empty())
         text += "Its output was not checked: there is no --ref and no checker program.\n";
     if (stress.iterations == 0) return text;
     return text +

@@ -176,6 +176,8 @@ std::string comparison_section(const FileComparison& comparison, const Style& st
 std::string render_terminal(const Report& report, const Style& style) {
     Strings sections;
     for (const ProblemResult& problem : report.problems) {
+        // Bench checks the answers only on the way, so just its failures are shown.
+        if (report.bench) break;
         std::string text = problem_heading(problem, style);
         if (report.command == "test" && problem.solutions.size() == 1) {
             const std::string tests = render_test_table(problem, problem.solutions.front(), style);
@@ -190,9 +192,12 @@ std::string render_terminal(const Report& report, const Style& style) {
     if (report.machine) sections.push_back(render_machine(*report.machine, report.isolation, style));
     if (report.validation) sections.push_back(render_validation(*report.validation, style));
     if (report.stress) sections.push_back(render_stress(*report.stress, report.exit_status < 2, style));
+    if (std::string bench = report.bench ? render_bench(*report.bench, style) : ""; !bench.empty())
+        sections.push_back(std::move(bench));
+    if (report.history && !report.history->trends.empty()) sections.push_back(render_history(*report.history, style));
     std::string closing;
     for (const std::string& remark : report.remarks) closing += join(printable_lines(remark), "\n") + '\n';
-    if (!report.problems.empty()) closing += summary(report, style);
+    if (!report.problems.empty() && !report.bench) closing += summary(report, style);
     if (!closing.empty()) sections.push_back(closing);
     return join(sections, "\n");
 }

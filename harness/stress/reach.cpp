@@ -53,10 +53,10 @@ bool Reach::note_timeout(const Trial& trial, Duration limit) {
 
 std::optional<std::string> Reach::describe() const {
     Strings bounds;
-    if (most_tokens_) bounds.push_back(fmt::format("at most {} tokens", *most_tokens_));
+    if (most_tokens_) bounds.push_back(fmt::format("{} tokens", *most_tokens_));
     if (most_magnitude_) bounds.push_back(fmt::format("values up to {:.0f}", *most_magnitude_));
     if (bounds.empty()) return std::nullopt;
-    return "the reference is too slow for large inputs, so the search stayed at " + join(bounds, " and ");
+    return "the reference is too slow for large inputs, so the search stayed within " + join(bounds, " and ");
 }
 
 }  // namespace gavel

@@ -23,8 +23,9 @@ struct StressFailure {
 
 struct StressResult {
     Strings solutions{};
-    /// Whether outputs were checked at all, by a reference or a checker.
-    bool checked = false;
+    bool has_reference = false;
+    /// A checker program or an interactor.
+    bool has_referee = false;
     std::uint64_t seed = 0;
     std::uint64_t iterations = 0;
     std::uint64_t distinct_inputs = 0;

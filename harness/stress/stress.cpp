@@ -85,7 +85,8 @@ StressFailure describe_failure(const Trial& trial, const TrialRules& rules, cons
 std::vector<Participant> build_solutions(const Problem& problem, const StressOptions& options,
                                          const ProgramLoader& loader, Executor& executor, Progress& progress,
                                          StressResult& result) {
-    std::vector<Contender> contenders = load_contenders(problem, loader, {}, options.sanitize);
+    std::vector<Contender> contenders =
+        load_contenders(problem.solutions, problem.tests.size(), loader, {}, options.sanitize);
     build_contenders(contenders, executor, progress);
     std::vector<Participant> solutions;
     for (const Contender& contender : contenders) {
@@ -136,7 +137,8 @@ void stress_problem(const Problem& problem, const StressOptions& options, const 
     // A reference that is too slow costs this much each time that is found out.
     if (rules.reference)
         rules.reference->limits.time = std::max<Duration>(problem.limits.time, std::chrono::seconds(2));
-    result.checked = rules.reference || jobs.has_referee();
+    result.has_reference = rules.reference.has_value();
+    result.has_referee = jobs.has_referee();
     result.seed = options.seed;
     progress.begin("building", 0);
     tools.build();

@@ -6,8 +6,11 @@ unit_tests = executable(
     'unit/decoding_test.cpp',
     'unit/enumerate_test.cpp',
     'unit/evaluate_test.cpp',
+    'unit/growth_test.cpp',
     'unit/hints_test.cpp',
+    'unit/history_test.cpp',
     'unit/protocol_test.cpp',
+    'unit/ratio_test.cpp',
     'unit/report_test.cpp',
     'unit/sandbox_test.cpp',
     'unit/shrink_test.cpp',
@@ -23,11 +26,14 @@ unit_tests = executable(
 test('unit', unit_tests, protocol: 'gtest', timeout: 600)
 
 foreach topic : [
+  'bench',
   'bundled_programs',
   'cache',
   'checkers',
   'classroom',
   'command_line',
+  'growth',
+  'history',
   'isolation',
   'languages',
   'layers',

@@ -45,7 +45,7 @@ CommandLine fill_in(const Strings& command, const Language& language, const Tool
 }  // namespace
 
 Strings compile_flags(const Language& language, const Program& program) {
-    Strings flags = language.flags;
+    Strings flags = program.base_flags.value_or(language.flags);
     if (program.sanitize) append(flags, language.sanitize_flags);
     append(flags, program.flags);
     return flags;

@@ -48,7 +48,7 @@ Allowance read_allowance(const Value& value) {
 }
 
 void read_language(const Value& entry, Language& language) {
-    Strings keys{"like", "compile_time", "heap_overhead", "allowance"};
+    Strings keys{"like", "compile_time", "startup_time", "heap_overhead", "allowance"};
     const auto read = [&](const auto& fields, auto convert) {
         for (const auto& [key, field] : fields) {
             keys.emplace_back(key);
@@ -60,6 +60,7 @@ void read_language(const Value& entry, Language& language) {
     read(flag_fields, &Value::flag);
     entry.allow_keys(keys);
     if (entry["compile_time"]) language.compile_time = entry["compile_time"].parsed(parse_duration);
+    if (entry["startup_time"]) language.startup_time = entry["startup_time"].parsed(parse_duration);
     if (entry["heap_overhead"]) language.heap_overhead = entry["heap_overhead"].parsed(parse_bytes);
     if (entry["allowance"]) language.allowance = read_allowance(entry["allowance"]);
 

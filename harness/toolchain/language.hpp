@@ -53,6 +53,7 @@ struct Language {
     std::uint64_t heap_overhead = 0;
     Strings out_of_memory{};
     Strings crash_marks{};
+    Duration startup_time = std::chrono::milliseconds(1);
     Allowance allowance{};
 
     /// Whether a user's file changed how it compiles.

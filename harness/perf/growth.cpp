@@ -1,0 +1,161 @@
+#include "perf/growth.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/files.hpp"
+#include "judge/contender.hpp"
+#include "judge/evaluate.hpp"
+#include "judge/test_jobs.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::uint64_t seed = 1;
+/// Many generators cannot make a smaller input.
+constexpr std::int64_t first_generated_size = 4;
+constexpr int repeats = 3, most_refinements = 12;
+constexpr double enough_ms_for_a_size = 1000;
+constexpr std::size_t wanted_rising_points = 5;
+
+/// Chooses the sizes for one solution, and times it on them.
+class Climb {
+public:
+    Climb(const Contender& contender, const ScalableInput& input, const TestJobs& jobs, Executor& executor,
+          Progress& progress, Growth& growth)
+        : contender_(contender),
+          input_(input),
+          jobs_(jobs),
+          executor_(executor),
+          progress_(progress),
+          growth_(growth) {}
+
+    void run() {
+        for (std::int64_t size = input_.smallest; !growth_.stop; size = std::min(2 * size, input_.largest)) {
+            try_size(size);
+            if (size >= input_.largest) break;
+        }
+        for (int i = 0; i < most_refinements && wants_more_points(); ++i)
+            if (const auto size = middle_of_steepest_gap()) try_size(*size);
+    }
+
+private:
+    bool wants_more_points() const {
+        return !growth_.points.empty() && count_rising(growth_.points) < wanted_rising_points;
+    }
+
+    /// Doubling leaps over the few sizes at which fast growth can be seen.
+    std::optional<std::int64_t> middle_of_steepest_gap() const {
+        std::vector<GrowthPoint> points = growth_.points;
+        const double ceiling = startup_ceiling_ms(points);
+        if (growth_.stop && !growth_.failed()) points.push_back({growth_.stop->size, growth_.limit_ms});
+        std::optional<std::int64_t> best;
+        double steepest = 1;
+        for (std::size_t i = 1; i < points.size(); ++i) {
+            const std::int64_t middle = (points[i - 1].size + points[i].size) / 2;
+            const double rise = points[i].cpu_ms / std::max(points[i - 1].cpu_ms, ceiling);
+            if (rise <= steepest || tried_.contains(middle)) continue;
+            steepest = rise;
+            best = middle;
+        }
+        return best;
+    }
+
+    void try_size(std::int64_t wanted) {
+        const auto [text, size] = input_.make(wanted);
+        const bool is_new = tried_.insert(size).second;
+        tried_.insert(wanted);
+        if (!is_new || (growth_.stop && size > growth_.stop->size)) return;
+        progress_.detail(fmt::format("{} = {}", input_.size_name, size));
+        Job job = jobs_.answering(contender_.program, {.name = "", .input = text}, contender_.result.limits);
+        job.keep_output = false;
+        std::vector<double> times;
+        for (double spent = 0; times.size() < repeats && spent < enough_ms_for_a_size; spent += times.back()) {
+            const Outcome outcome = executor_.run_one(job, Executor::Pace::alone);
+            const TestResult result = test_result(outcome, job.limits, *contender_.program);
+            if (result.verdict == Verdict::JE) throw Error(result.message, "", growth_.path);
+            if (result.verdict == Verdict::TLE && !times.empty()) break;
+            if (is_failure(result.verdict)) return stop_at({size, result.verdict, result.message});
+            times.push_back(to_milliseconds(outcome.run.cpu));
+        }
+        // Noise only ever adds time.
+        growth_.points.push_back({size, *std::min_element(times.begin(), times.end())});
+        std::sort(growth_.points.begin(), growth_.points.end(),
+                  [](const auto& a, const auto& b) { return a.size < b.size; });
+    }
+
+    void stop_at(const GrowthStop& stop) {
+        if (growth_.failed() && stop.verdict == Verdict::TLE) return;
+        growth_.stop = stop;
+        std::erase_if(growth_.points, [&](const GrowthPoint& point) { return point.size > stop.size; });
+    }
+
+    const Contender& contender_;
+    const ScalableInput& input_;
+    const TestJobs& jobs_;
+    Executor& executor_;
+    Progress& progress_;
+    Growth& growth_;
+    std::set<std::int64_t> tried_;
+};
+
+GrowthFit fit_with_stop(const Growth& growth) {
+    GrowthFit fit = fit_growth(growth.points);
+    // A curve that is far below the limit where the solution ran out of time has missed something.
+    if (growth.stop && !growth.failed() && fit.ms_at(growth.stop->size) < growth.limit_ms / 2) fit.poor = true;
+    return fit;
+}
+
+}  // namespace
+
+std::optional<ScalableInput> scalable_input(const Spec& spec, std::optional<std::int64_t> most) {
+    const SizedInput largest = input_of_size(spec, seed, most.value_or(INT64_MAX));
+    if (largest.size <= 0) return std::nullopt;
+    return ScalableInput{largest.size_name, 1, largest.size, [&spec](std::int64_t size) {
+                             SizedInput input = input_of_size(spec, seed, size);
+                             return std::pair(Blob::from_bytes(std::move(input.text)), input.size);
+                         }};
+}
+
+ScalableInput scalable_input(const Generation& generation, std::int64_t largest, const ProgramLoader& loader,
+                             Executor& executor) {
+    Tools tools(loader, executor);
+    const ProgramPtr program = tools.add(generation.generator, "generator");
+    tools.build();
+    const auto make = [=, &executor](std::int64_t size) {
+        Job job = tool_job(program, with_seed(generation.arguments, seed));
+        for (std::string& argument : job.arguments) argument = replace_all(argument, "{size}", std::to_string(size));
+        job.keep_output = true;
+        const Outcome outcome = executor.run_one(job);
+        if (const auto failure = tool_failure(outcome, job))
+            throw Error("the generator failed: " + *failure, "run it with the arguments: " + join(job.arguments, " "),
+                        shown_path(generation.generator.path));
+        return std::pair(outcome.output, size);
+    };
+    return {"n", std::min(first_generated_size, largest), largest, make};
+}
+
+void measure_growth(const Problem& problem, const ScalableInput& input, LineEnds line_ends, const ProgramLoader& loader,
+                    Executor& executor, Progress& progress, std::vector<Growth>& results) {
+    std::vector<Contender> contenders = load_contenders(problem.solutions, 0, loader, {}, false);
+    build_contenders(contenders, executor, progress);
+    Tools tools(loader, executor);
+    const TestJobs jobs(problem, tools, line_ends);
+    for (Contender& contender : contenders) {
+        SolutionResult& built = contender.result;
+        if (built.verdict == Verdict::JE) throw Error(built.message, "", built.path);
+        built.limits = limits_for(contender, problem.limits);
+        Growth growth{built.path, input.size_name, input.largest, to_milliseconds(built.limits.time)};
+        progress.begin("timing " + built.path, 0);
+        if (contender.can_run())
+            Climb(contender, input, jobs, executor, progress, growth).run();
+        else
+            growth.stop = GrowthStop{0, built.verdict, built.message};
+        if (!growth.points.empty()) growth.fit = fit_with_stop(growth);
+        results.push_back(std::move(growth));
+    }
+}
+
+}  // namespace gavel

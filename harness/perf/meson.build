@@ -1,0 +1,8 @@
+perf_sources = files(
+  'bench.cpp',
+  'git.cpp',
+  'growth.cpp',
+  'records.cpp',
+  'timing.cpp',
+  'trend.cpp',
+)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "judge/contender.hpp"
+#include "perf/result.hpp"
+
+namespace gavel {
+
+/// The path under which a history that belongs to `root` knows a solution.
+std::string history_path_of(const std::filesystem::path& solution, const std::filesystem::path& root);
+
+HistoryRecord make_record(const std::string& name, const Contender& contender, const Measurement& measurement,
+                          const std::filesystem::path& root);
+
+ProgramPtr restore_program(const Snapshot& snapshot);
+
+/// The host, its processor and its number of cores.
+std::string describe_machine();
+
+}  // namespace gavel

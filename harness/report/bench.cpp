@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "report/sections.hpp"
+#include "report/table.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t most_moved_tests = 3;
+
+std::string cost_text(double cost, Metric metric) {
+    if (metric == Metric::cpu) return format_duration(from_seconds(cost / 1000));
+    return cost < 1e6 ? fmt::format("{:.0f}", cost) : fmt::format("{:.2f} M", cost / 1e6);
+}
+
+std::string comparison_section(const Comparison& comparison, double threshold, const Style& style) {
+    const bool bad = comparison.change == Change::slower || comparison.memory_regressed(),
+               open = comparison.change == Change::inconclusive;
+    const Tone tone = comparison.change == Change::slower ? Tone::bad : open ? Tone::caution : Tone::good;
+    const RatioEstimate& estimate = comparison.estimate;
+    std::string text =
+        fmt::format("{} {}: {} against {}\n", bad ? paint("✗", Tone::bad, style) : paint(open ? "?" : "✓", tone, style),
+                    paint(printable_line(comparison.candidate), Tone::strong, style),
+                    paint(change_name(comparison.change), tone, style), printable_line(comparison.baseline));
+    text += fmt::format("  {:<12} {:.3f} ×  ({:.3f} to {:.3f}; {}; threshold {:g}%)\n",
+                        comparison.metric == Metric::cpu ? "cpu time" : "instructions", estimate.ratio, estimate.low,
+                        estimate.high, count_of(comparison.pairs, "pair"), threshold * 100);
+    text += fmt::format("  {:<12} {:.3f} ×  ({} to {}){}\n", "peak memory", comparison.memory_ratio(),
+                        format_bytes(comparison.baseline_memory), format_bytes(comparison.candidate_memory),
+                        comparison.memory_regressed() ? paint("  a regression", Tone::bad, style) : "");
+    if (open && !comparison.too_short)
+        text += "  The interval does not decide. Allow more --seconds, or use --metric instructions.\n";
+    if (comparison.change == Change::same) return text;
+    std::vector<Row> rows;
+    for (const auto& [name, before, after] : comparison.tests)
+        if (rows.size() < most_moved_tests)
+            rows.push_back({{name},
+                            {cost_text(before, comparison.metric)},
+                            {cost_text(after, comparison.metric)},
+                            {fmt::format("{:+.1f}%", 100 * (after / std::max(before, 1e-3) - 1))}});
+    return text + render_table({{"moved most", Align::left, 12},
+                                {"baseline", Align::right},
+                                {"candidate", Align::right},
+                                {"change", Align::right}},
+                               rows, style);
+}
+
+std::string measurement_table(const std::vector<Measurement>& measurements, const Style& style) {
+    std::vector<Row> rows;
+    for (const Measurement& each : measurements) {
+        const auto slowest = std::max_element(each.tests.begin(), each.tests.end(),
+                                              [](const auto& a, const auto& b) { return a.cpu_ms < b.cpu_ms; });
+        rows.push_back({{each.path},
+                        {cost_text(each.cpu_ms, Metric::cpu)},
+                        {cost_text(slowest->cpu_ms, Metric::cpu)},
+                        {slowest->name},
+                        {format_bytes(each.memory_kib * kib)}});
+    }
+    return render_table({{"solution", Align::left, 24},
+                         {"all tests", Align::right},
+                         {"slowest", Align::right},
+                         {"on test", Align::left, 10},
+                         {"memory", Align::right}},
+                        rows, style);
+}
+
+}  // namespace
+
+std::string render_bench(const BenchResult& bench, const Style& style) {
+    Strings sections;
+    if (!bench.measurements.empty()) sections.push_back(measurement_table(bench.measurements, style));
+    for (const Comparison& comparison : bench.comparisons)
+        sections.push_back(comparison_section(comparison, bench.threshold, style));
+    if (!bench.growth.empty()) sections.push_back(render_growth(bench.growth, style));
+    return join(sections, "\n");
+}
+
+}  // namespace gavel

@@ -1,0 +1,6 @@
+stats_sources = files(
+  'growth.cpp',
+  'ratio.cpp',
+  'sequential.cpp',
+  'shifts.cpp',
+)
