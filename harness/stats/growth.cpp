@@ -102,7 +102,7 @@ GrowthFit fit_growth(const std::vector<GrowthPoint>& points) {
     if (scattered && rising > fewest_rising) {
         // Where the growth changes on the way, the largest sizes say most about what follows.
         std::vector<GrowthPoint> ends = points;
-        ends.erase(ends.end() - rising, ends.end() - fewest_rising);
+        ends.erase(ends.begin() + 1, ends.end() - fewest_rising);
         fit = best_class(ends);
     }
     fit.error = error_above(ceiling, fit, points);
