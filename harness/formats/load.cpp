@@ -2,31 +2,100 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/files.hpp"
+#include "formats/archive.hpp"
+#include "formats/icpc/icpc.hpp"
 #include "formats/native.hpp"
 
 namespace gavel {
+namespace {
 
-std::vector<fs::path> find_problems(const fs::path& path, Cache& /*cache*/) {
+struct Format {
+    bool (*recognises)(const fs::path& folder);
+    Problem (*load)(const fs::path& folder);
+};
+
+/// The first that recognises a folder reads it.
+constexpr Format formats[] = {
+    {is_native_problem, load_native_problem},
+    {is_icpc_package, load_icpc_package},
+};
+
+constexpr int max_folder_depth = 6, max_archive_depth = 2;
+
+const Format* format_of(const fs::path& folder) {
+    for (const Format& format : formats)
+        if (format.recognises(folder)) return &format;
+    return nullptr;
+}
+
+class ProblemSearch {
+public:
+    explicit ProblemSearch(Cache& cache) : cache_(cache) {}
+
+    std::vector<fs::path> below(const fs::path& path) {
+        if (is_archive(path))
+            search_folder(unpack_archive(path, cache_), 0, 1);
+        else
+            search_folder(path, 0, 0);
+        return found_;
+    }
+
+private:
+    void search_folder(const fs::path& folder, int depth, int archives) {
+        std::error_code error;
+        if (!is_folder(folder) || !seen_.insert(fs::canonical(folder, error)).second) return;
+        if (format_of(folder)) return found_.push_back(folder);
+        const std::size_t before = found_.size();
+        for (const fs::path& problem : list_folder(folder / "testdata"))
+            if (is_native_problem(problem)) found_.push_back(problem);
+        if (found_.size() > before || depth == max_folder_depth) return;
+        for (const fs::path& entry : list_folder(folder)) {
+            if (!is_archive(entry)) search_folder(entry, depth + 1, archives);
+            // An archive beside its own unpacked folder is the same problem again.
+            else if (archives < max_archive_depth && !format_of(folder / entry.stem()))
+                search_archive(entry, depth + 1, archives + 1);
+        }
+    }
+
+    void search_archive(const fs::path& archive, int depth, int archives) {
+        try {
+            search_folder(unpack_archive(archive, cache_), depth, archives);
+        } catch (const Error&) {
+            // It fails when its turn comes to be loaded, so that the other problems are still judged.
+            found_.push_back(archive);
+        }
+    }
+
+    Cache& cache_;
+    std::set<fs::path> seen_;
+    std::vector<fs::path> found_;
+};
+
+}  // namespace
+
+std::vector<fs::path> find_problems(const fs::path& path, Cache& cache) {
     if (!fs::exists(path)) throw Error("there is no such folder", "check the path", path);
-    if (is_native_problem(path)) return {path};
-    std::vector<fs::path> found;
-    for (const fs::path& folder : list_folder(path / "testdata"))
-        if (is_native_problem(folder)) found.push_back(folder);
+    std::vector<fs::path> found = ProblemSearch(cache).below(path);
     if (found.empty())
-        throw Error("there is no problem here", "name a problem set's root, or testdata/<problem>", path);
+        throw Error("there is no problem here",
+                    "name a problem set's root, testdata/<problem>, a package, or a folder of packages", path);
     return found;
 }
 
 Problem load_problem(const fs::path& folder) {
-    return load_native_problem(folder);
+    if (const Format* format = format_of(folder)) return format->load(folder);
+    throw Error("cannot unpack this archive", "name it alone to see why", shown_path(folder));
 }
 
 Problem load_single_problem(const fs::path& path, Cache& cache) {
     const std::vector<fs::path> folders = find_problems(path, cache);
     if (folders.size() > 1)
         throw Error(fmt::format("there are {} problems here", folders.size()),
-                    "name one, such as " + shown_path(folders.front()), path);
+                    is_archive(path) ? "unpack it, and name one" : "name one, such as " + shown_path(folders.front()),
+                    path);
     return load_problem(folders.front());
 }
 

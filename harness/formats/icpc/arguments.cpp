@@ -1,0 +1,77 @@
+#include "formats/icpc/arguments.hpp"
+
+#include <fmt/core.h>
+
+namespace gavel::icpc {
+namespace {
+
+/// Each word keeps the setting that it came from, for messages.
+using Flags = std::vector<std::pair<std::string, const Value*>>;
+
+const Value& setting_for(const Value& settings, const std::string& role) {
+    const Value& modern = settings[role + "_validator_args"];
+    return modern ? modern : settings[role + "_validator_flags"];
+}
+
+void add_flags(const Value& setting, Flags& flags) {
+    for (const std::string& word : (setting.is_map() ? setting.at("flags") : setting).words())
+        flags.emplace_back(word, &setting);
+}
+
+double tolerance_after(const Flags& flags, std::size_t at) {
+    const auto tolerance = at + 1 < flags.size() ? to_number(flags[at + 1].first) : std::nullopt;
+    if (!tolerance || *tolerance < 0)
+        flags[at].second->fail(fmt::format("'{}' needs a number that is at least 0", flags[at].first),
+                               fmt::format("write it as in '{} 1e-6'", flags[at].first));
+    return *tolerance;
+}
+
+Comparator default_validator(const Flags& flags, Dialect dialect) {
+    const Strings known = split_words(
+        "case_sensitive space_change_sensitive float_tolerance float_absolute_tolerance float_relative_tolerance");
+    Comparator comparator{.ignore_case = true};
+    for (std::size_t i = 0; i < flags.size(); ++i) {
+        const auto& [flag, setting] = flags[i];
+        if (!contains(known, flag))
+            setting->fail(fmt::format("the default validator has no flag '{}'", flag),
+                          fmt::format("did you mean '{}'?", nearest_word(flag, known)));
+        if (flag == "case_sensitive") {
+            comparator.ignore_case = false;
+        } else if (flag == "space_change_sensitive") {
+            comparator.kind = Comparator::Kind::spaced_tokens;
+        } else {
+            const bool absolute = flag != "float_relative_tolerance", relative = flag != "float_absolute_tolerance";
+            if (dialect == Dialect::modern &&
+                ((absolute && comparator.absolute_tolerance) || (relative && comparator.relative_tolerance)))
+                setting->fail("a tolerance is set twice", "keep one of them");
+            const double tolerance = tolerance_after(flags, i++);
+            if (absolute) comparator.absolute_tolerance = tolerance;
+            if (relative) comparator.relative_tolerance = tolerance;
+        }
+    }
+    return comparator;
+}
+
+std::map<std::string, Strings> input_validator_arguments(const Value& setting) {
+    if (!setting.is_map()) return {{"", setting.words()}};
+    if (setting["flags"]) return {{fs::path(setting["name"].text_or("")).stem(), setting["flags"].words()}};
+    std::map<std::string, Strings> by_name;
+    for (const auto& [name, words] : setting.members()) by_name[fs::path(name).stem()] = words.words();
+    return by_name;
+}
+
+}  // namespace
+
+void apply_arguments(const Value& settings, const Package& package, Test& test) {
+    Flags flags;
+    add_flags(package.settings["validator_flags"], flags);
+    add_flags(setting_for(settings, "output"), flags);
+    if (package.has_custom_validator)
+        for (const auto& [word, setting] : flags) test.referee_arguments.push_back(word);
+    else
+        test.comparator = default_validator(flags, package.dialect);
+    test.arguments = settings["args"].words();
+    test.validator_arguments = input_validator_arguments(setting_for(settings, "input"));
+}
+
+}  // namespace gavel::icpc

@@ -1,0 +1,151 @@
+#include "formats/icpc/data.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include "formats/icpc/arguments.hpp"
+
+namespace gavel::icpc {
+namespace {
+
+constexpr std::size_t max_folders = 10'000;
+
+Value inherit(const Value& own, const Value& inherited) {
+    Value all = Value::map(own.members());
+    for (const auto& [key, value] : inherited.members())
+        if (std::none_of(own.members().begin(), own.members().end(),
+                         [&name = key](const Value::Member& member) { return member.first == name; }))
+            all.set(key, value);
+    return all;
+}
+
+bool is_link(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_symlink(path, ignored);
+}
+
+/// Why a test's file cannot be used, if it cannot.
+std::optional<std::string> defect_of(const fs::path& file) {
+    if (!is_file(file))
+        return is_link(file) ? "is a link to the missing " + fs::read_symlink(file).native() : "is missing";
+    if (fs::file_size(file) < 200 && Blob::from_file(file).read().starts_with("version https://git-lfs."))
+        return "is only a Git LFS pointer";
+    return std::nullopt;
+}
+
+class DataReader {
+public:
+    explicit DataReader(Package& package) : package_(package) {}
+
+    std::vector<DataFolder> read() {
+        read_folder(package_.folder / "data", "", Value());
+        return std::move(folders_);
+    }
+
+private:
+    std::size_t read_folder(const fs::path& path, const std::string& name, const Value& inherited) {
+        const std::size_t index = folders_.size();
+        folders_.emplace_back();
+        DataFolder folder{name, path};
+        read_settings(folder, inherited);
+        const std::vector<fs::path> entries = entries_of(path);
+        // A dialogue may do without answers, but one that is missing among others has been lost.
+        const bool needs_answers = (!package_.is_interactive && package_.problem.max_passes == 1) ||
+                                   std::any_of(entries.begin(), entries.end(),
+                                               [](const fs::path& each) { return each.extension() == ".ans"; });
+        for (const auto& [base, is_group] : children_of(entries, name.empty())) {
+            const std::string child = name.empty() ? base : fmt::format("{}/{}", name, base);
+            if (is_group && may_enter(path / base))
+                folder.members.push_back({true, read_folder(path / base, child, folder.settings)});
+            else if (!is_group && add_test(path / base, child, folder.settings, needs_answers))
+                folder.members.push_back({false, package_.problem.tests.size() - 1});
+        }
+        folders_[index] = std::move(folder);
+        return index;
+    }
+
+    void read_settings(DataFolder& folder, const Value& inherited) {
+        const fs::path legacy = folder.path / "testdata.yaml", modern = folder.path / "test_group.yaml";
+        const bool prefers_legacy = package_.is_legacy() ? is_file(legacy) : !is_file(modern);
+        const fs::path& file = prefers_legacy ? legacy : modern;
+        folder.has_settings_file = is_file(file);
+        folder.own_settings = package_.read_map(file);
+        folder.settings = inherit(folder.own_settings, inherited);
+        package_.warn_of_unknown_keys(folder.own_settings, known_keys_);
+    }
+
+    /// The base name of each test and folder, in order, and whether it is a folder.
+    std::set<std::pair<std::string, bool>> children_of(const std::vector<fs::path>& entries, bool is_root) {
+        std::set<std::pair<std::string, bool>> children;
+        for (const fs::path& entry : entries) {
+            const bool is_test = !is_folder(entry) && (entry.extension() == ".in" || entry.extension() == ".ans");
+            if (is_root && entry.filename() != "sample" && entry.filename() != "secret") {
+                if (is_test || !entries_of(entry).empty())
+                    package_.warn("this is not run: only data/sample and data/secret are judged",
+                                  "move it there if it is meant for the submissions", entry);
+            } else if (is_test) {
+                children.emplace(entry.stem(), false);
+            } else if (is_folder(entry) && (package_.is_legacy() || entry.extension() != ".files")) {
+                children.emplace(entry.filename(), true);
+            } else if (is_link(entry) && !entry.has_extension() && !is_file(entry)) {
+                package_.note({"this link leads nowhere", "restore its target, or remove it", shown_path(entry)});
+            }
+        }
+        return children;
+    }
+
+    bool may_enter(const fs::path& folder) {
+        if (is_within(fs::canonical(folder.parent_path()), fs::canonical(folder)))
+            package_.refuse({"this link leads to a folder that holds it", "remove it", shown_path(folder)});
+        else if (folders_.size() >= max_folders)
+            package_.refuse({fmt::format("there are over {} folders of tests", max_folders),
+                             "check for links that lead in a circle", shown_path(package_.folder / "data")});
+        else
+            return true;
+        return false;
+    }
+
+    bool is_usable(const fs::path& file, const std::string& test) {
+        const auto defect = defect_of(file);
+        if (defect)
+            package_.note({fmt::format("this file {}, so test {} is left out", *defect, test),
+                           "restore the file, or remove the test", shown_path(file)});
+        return !defect;
+    }
+
+    bool add_test(const std::string& base, const std::string& name, const Value& inherited, bool needs_answer) {
+        const fs::path input = base + ".in", answer = base + ".ans", files = base + ".files";
+        // Such a sample is only for the statement.
+        if (!is_file(input) && !is_link(input) && is_file(base + ".interaction")) return false;
+        needs_answer &= is_file(answer) || is_link(answer) || !is_file(base + ".interaction");
+        const bool has_input = is_usable(input, name), has_answer = !needs_answer || is_usable(answer, name);
+        if (!has_input || !has_answer) return false;
+        Test test{.name = name,
+                  .input = Blob::from_file(input),
+                  .answer = needs_answer ? Blob::from_file(answer) : Blob::from_bytes(""),
+                  .origin = input};
+        const Value own = package_.is_legacy() ? Value() : package_.read_map(base + ".yaml");
+        package_.warn_of_unknown_keys(own, known_keys_);
+        package_.attempt([&] { apply_arguments(inherit(own, inherited), package_, test); });
+        if (!package_.is_legacy() && is_folder(files))
+            for (const fs::path& file : list_files_below(files))
+                test.files.push_back({file.lexically_relative(files), Blob::from_file(file)});
+        package_.problem.tests.push_back(std::move(test));
+        return true;
+    }
+
+    Package& package_;
+    std::vector<DataFolder> folders_;
+    const Strings known_keys_ = split_words(
+        "on_reject grading grader_flags accept_score reject_score range input_validator_flags output_validator_flags "
+        "max_score score_aggregation scoring require_pass args input_validator_args output_validator_args "
+        "static_validation_score static_validator_args input_visualizer_args output_visualizer_args full_feedback "
+        "hint description");
+};
+
+}  // namespace
+
+std::vector<DataFolder> read_data(Package& package) {
+    return DataReader(package).read();
+}
+
+}  // namespace gavel::icpc

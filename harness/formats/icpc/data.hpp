@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+#include "formats/icpc/package.hpp"
+
+namespace gavel::icpc {
+
+/// A folder of data/ that is judged.
+struct DataFolder {
+    /// Such as "secret/small". Empty for data/ itself.
+    std::string name;
+    fs::path path;
+    bool has_settings_file = false;
+    Value own_settings{};
+    /// With those that it inherits.
+    Value settings{};
+    /// Its tests, by their index in the problem, and its folders, by their index in the list. In test order.
+    std::vector<Group::Member> members{};
+};
+
+/// Adds the tests to the problem. The first folder is data/ itself, and a folder comes before those in it.
+std::vector<DataFolder> read_data(Package& package);
+
+}  // namespace gavel::icpc

@@ -1,0 +1,132 @@
+#include "formats/icpc/expectations.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+#include "model/glob.hpp"
+
+namespace gavel::icpc {
+namespace {
+
+/// Gavel tells more verdicts apart than the format does.
+Verdicts verdicts_named(const Strings& names, const Value& place = {}) {
+    using enum Verdict;
+    const std::map<std::string, Verdicts> meanings{
+        {"AC", {AC}}, {"WA", {WA, PE}}, {"TLE", {TLE}}, {"RTE", {RE, MLE, OLE}}};
+    Verdicts verdicts;
+    for (const std::string& name : names) {
+        if (!meanings.contains(name)) place.fail(fmt::format("'{}' is not a verdict", name), "use AC, WA, TLE or RTE");
+        verdicts.insert(meanings.at(name).begin(), meanings.at(name).end());
+    }
+    return verdicts;
+}
+
+PromiseRule rule_of(std::string_view permitted, std::string_view required) {
+    return {{}, verdicts_named(split_words(permitted)), verdicts_named(split_words(required))};
+}
+
+PromiseRule default_rule(const std::string& folder) {
+    if (folder == "accepted") return rule_of("AC", "");
+    if (folder == "wrong_answer") return rule_of("AC WA", "WA");
+    if (folder == "time_limit_exceeded") return rule_of("AC TLE", "TLE");
+    if (folder == "run_time_error") return rule_of("AC RTE", "RTE");
+    if (folder == "rejected") return rule_of("", "WA TLE RTE");
+    if (folder == "brute_force") return rule_of("AC TLE RTE", "TLE RTE");
+    return {};
+}
+
+std::pair<double, double> score_bounds(const Value& score) {
+    if (!score.is_list()) return {score.number(), score.number()};
+    if (score.items().size() != 2 || score.items()[0].number() > score.items()[1].number())
+        score.fail("a score is one number, or the two ends of a range", "write it as 30 or [20, 40]");
+    return {score.items()[0].number(), score.items()[1].number()};
+}
+
+/// Adds the rule that an entry's keys make of `rule`, and gives the solution the timing role that follows from it.
+void add_rule(PromiseRule rule, const Value& entry, const Package& package, Solution& solution) {
+    if (const Value& names = entry["permitted"]) rule.permitted = verdicts_named(names.words(), names);
+    if (const Value& names = entry["required"]) rule.required = verdicts_named(names.words(), names);
+    rule.message = entry["message"].text_or("");
+    if (const Value& score = entry["score"]) {
+        if (!package.is_scored) score.fail("only a scoring problem has scores", "remove it, or set 'type: scoring'");
+        rule.score = score_bounds(score);
+    }
+    const Value& use = entry["use_for_time_limit"];
+    const std::string bound = use.text_or("");
+    const bool counts = bound == "lower" || bound == "upper" || use.flag_or(true);
+    std::vector<PromiseRule> rules{rule};
+    if (bound == "lower" || bound == "upper") {
+        rules.push_back(bound == "lower" ? rule_of("AC WA RTE", "") : rule_of("", "TLE"));
+        rules.back().tests = rule.tests;
+    }
+    for (const PromiseRule& each : rules) {
+        if (each.permitted.empty() && each.required.empty() && each.message.empty() && !each.score) continue;
+        solution.promise.rules.push_back(each);
+        if (counts && each.required == Verdicts{Verdict::TLE})
+            solution.timing = TimingRole::beyond;
+        else if (counts && each.tests.empty() && !each.permitted.empty() && !each.permitted.contains(Verdict::TLE))
+            solution.timing = TimingRole::within;
+    }
+}
+
+void add_rules_for_tests(const Value& entry, Package& package, Solution& solution) {
+    const Strings rule_keys = split_words("permitted required score message use_for_time_limit");
+    Strings keys = split_words("language entrypoint authors model_solution");
+    append(keys, rule_keys);
+    const std::vector<Test>& tests = package.problem.tests;
+    for (const Value::Member& member : entry.members()) {
+        const std::string& glob = member.first;
+        if (contains(keys, glob)) continue;
+        if (!member.second.is_map())
+            member.second.fail(fmt::format("unknown key '{}'", glob),
+                               fmt::format("did you mean '{}'?", nearest_word(glob, keys)));
+        member.second.allow_keys(rule_keys);
+        if (std::none_of(tests.begin(), tests.end(), [&](const Test& test) { return glob_matches(glob, test.name); }))
+            package.note(warning(fmt::format("'{}' matches no test", glob), "give a path below data/",
+                                 member.second.fault("").file, member.second.line()));
+        add_rule({.tests = {glob}}, member.second, package, solution);
+    }
+}
+
+}  // namespace
+
+bool expect_legacy(const std::string& folder, Solution& solution) {
+    Promise& promise = solution.promise = {.name = folder};
+    if (folder == "accepted") {
+        solution.timing = TimingRole::within;
+        return true;
+    }
+    promise.overall_is_graded = true;
+    if (folder == "partially_accepted") {
+        promise.best_score = false;
+        return true;
+    }
+    PromiseRule rule = default_rule(folder);
+    if (folder == "run_time_error") rule.permitted.clear();
+    if (folder == "time_limit_exceeded") {
+        rule = rule_of("AC WA TLE", "TLE");
+        solution.timing = TimingRole::beyond;
+    }
+    promise.overall = rule.required;
+    promise.overall_suffices = true;
+    promise.rules = {rule};
+    return !rule.required.empty();
+}
+
+void expect_modern(const std::string& folder, const std::vector<Value::Member>& entries, Package& package,
+                   Solution& solution) {
+    solution.promise = {.name = folder, .overall = {}};
+    const auto names_folder = [&](const Value::Member& entry) {
+        return entry.first == folder || entry.first == folder + "/";
+    };
+    if (std::none_of(entries.begin(), entries.end(), names_folder))
+        add_rule(default_rule(folder), Value(), package, solution);
+    for (const Value::Member& entry : entries) {
+        add_rule(names_folder(entry) ? default_rule(folder) : PromiseRule{}, entry.second, package, solution);
+        add_rules_for_tests(entry.second, package, solution);
+    }
+    for (const PromiseRule& rule : solution.promise.rules)
+        if (folder == "accepted" && rule.tests.empty() && rule.permitted == Verdicts{Verdict::AC})
+            solution.promise.overall = rule.permitted;
+}
+
+}  // namespace gavel::icpc

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include "formats/icpc/package.hpp"
+
+namespace gavel::icpc {
+
+/// Sets the promise and the timing role of a folder of submissions/. False if the format has no such folder.
+bool expect_legacy(const std::string& folder, Solution& solution);
+
+/// Sets them from the folder's defaults and the matching entries of submissions.yaml, given with their globs.
+void expect_modern(const std::string& folder, const std::vector<Value::Member>& entries, Package& package,
+                   Solution& solution);
+
+}  // namespace gavel::icpc

@@ -1,0 +1,71 @@
+#include "formats/icpc/icpc.hpp"
+
+#include <algorithm>
+#include "formats/icpc/data.hpp"
+#include "formats/icpc/generators.hpp"
+#include "formats/icpc/legacy_scoring.hpp"
+#include "formats/icpc/metadata.hpp"
+#include "formats/icpc/modern_scoring.hpp"
+#include "formats/icpc/programs.hpp"
+#include "formats/icpc/submissions.hpp"
+
+namespace gavel {
+namespace icpc {
+namespace {
+
+void read_tests(Package& package) {
+    const std::vector<DataFolder> folders = read_data(package);
+    Problem& problem = package.problem;
+    warn_of_ungenerated_tests(package);
+    if (problem.tests.empty())
+        throw Error("this package has no tests", "add secret/1.in and secret/1.ans",
+                    shown_path(package.folder / "data"));
+    if (!problem.tests.back().name.starts_with("secret/"))
+        package.warn("there are no secret tests, so only the samples are judged", "add some",
+                     package.folder / "data/secret");
+    // For inputs that are not the package's own, as in a stress test.
+    problem.comparator = problem.tests.back().comparator.value_or(problem.comparator);
+    problem.allows_points = package.is_scored;
+    if (package.is_scored)
+        problem.scoring = (package.is_legacy() ? read_legacy_scoring : read_modern_scoring)(folders, package);
+}
+
+/// The format leaves the default to the judge. The usual one is raised where the jury's own answers would break it.
+std::uint64_t default_output_limit(const std::vector<Test>& tests) {
+    constexpr std::uint64_t usual = 8 * mib;
+    std::uint64_t largest = 0;
+    for (const Test& test : tests) largest = std::max(largest, test.answer ? test.answer->size() : 0);
+    return largest <= usual ? usual : 2 * largest;
+}
+
+void warn_of_unused_validators(Package& package) {
+    for (const char* name : {"static_validator", "answer_validators"})
+        if (!entries_of(package.folder / name).empty())
+            package.warn("gavel does not run this kind of validator", "check what it checks with another tool",
+                         package.folder / name);
+}
+
+}  // namespace
+}  // namespace icpc
+
+bool is_icpc_package(const fs::path& folder) {
+    if (!is_file(folder / "problem.yaml") && !is_file(folder / "domjudge-problem.ini"))
+        return is_folder(folder / "data/secret");
+    const Strings parts{"data", "submissions", "problem_statement", "statement"};
+    return std::any_of(parts.begin(), parts.end(), [&](const std::string& part) { return is_folder(folder / part); });
+}
+
+Problem load_icpc_package(const fs::path& folder) {
+    using namespace icpc;
+    Package package(folder);
+    for (const auto read : {read_metadata, read_input_validators, read_output_validators, warn_of_unused_validators,
+                            read_included_files, read_tests, read_submissions})
+        package.attempt([&] { read(package); });
+    Problem problem = package.finish();
+    problem.first_accepted_is_reference = false;
+    problem.raw_answers = true;
+    if (problem.limits.output_bytes == 0) problem.limits.output_bytes = default_output_limit(problem.tests);
+    return problem;
+}
+
+}  // namespace gavel

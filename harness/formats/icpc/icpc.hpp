@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include "model/problem.hpp"
+
+namespace gavel {
+
+bool is_icpc_package(const std::filesystem::path& folder);
+
+/// Reads any version of the ICPC/Kattis format. Throws all the faults that judging cannot go on with, together.
+Problem load_icpc_package(const std::filesystem::path& folder);
+
+}  // namespace gavel
