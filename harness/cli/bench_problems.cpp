@@ -22,6 +22,7 @@ void use_generated_tests(const Arguments& arguments, Problem& problem) {
         generation = {user_source(arguments, arguments.text("--gen")),
                       split_arguments(arguments.text("--gen-args", "{seed}"))};
     problem.tests.clear();
+    problem.scoring.reset();
     for (generation.seed = 1; generation.seed <= generated_tests; ++generation.seed)
         problem.tests.push_back({.name = fmt::format("generated/{}", generation.seed), .generation = generation});
 }

@@ -34,7 +34,7 @@ CheckResult ask_checker(const Problem& problem, const Invocation& invocation, Re
             .input = arguments.has("--input") ? decoded("--input") : Blob(),
             .answer = decoded("ANSWER"),
             .raw_answer = true};
-    job.checkers = {tools.add(problem.checkers.front(), "checker")};
+    job.checkers = {{tools.add(problem.checkers.front().source, "checker"), problem.checkers.front().protocol}};
     job.given_output = decoded("OUTPUT");
     tools.build();
     const Outcome outcome = engine.executor().run_one(job);

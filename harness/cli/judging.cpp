@@ -23,6 +23,7 @@ void keep_only(const Strings& wanted, Problem& problem) {
                          [&](const Test& test) { return matches(test, name); }))
             throw Error(fmt::format("{} has no test named '{}'", problem.name, name),
                         fmt::format("did you mean '{}'?", nearest_word(name, names)));
+    problem.scoring.reset();
     std::erase_if(problem.tests, [&](const Test& test) {
         return std::none_of(wanted.begin(), wanted.end(), [&](const std::string& name) { return matches(test, name); });
     });
@@ -41,7 +42,7 @@ void report_judge_errors(const ProblemResult& problem, const SolutionResult& sol
 }
 
 void report_unchecked(const Problem& problem, bool is_error, Diagnostics& diagnostics) {
-    if (!problem.checkers.empty()) return;
+    if (!problem.checkers.empty() || problem.interactor) return;
     Strings names;
     for (const Test& test : problem.tests)
         if (!test.answer) names.push_back(test.name);
@@ -103,10 +104,11 @@ void judge_into_report(Problem& problem, const JudgeOptions& options, const std:
         judge_problem(problem, options, engine.loader(), engine.executor(), invocation.progress));
     report.diagnostics.insert(report.diagnostics.end(), problem.warnings.begin(), problem.warnings.end());
     for (SolutionResult& solution : result.solutions)
-        if (solution.first_failure)
-            solution.rerun_command = fmt::format("gavel test {}{}{} --only {}", as_operand(solution.path), where,
-                                                 repeated_options(invocation.arguments),
-                                                 shell_quote(result.test_names[*solution.first_failure]));
+        if (solution.first_failure && is_file(solution.path))
+            solution.rerun_command = fmt::format(
+                "gavel test {}{}{}{} --only {}", as_operand(solution.path), where,
+                problem.time_limit_is_inferred ? fmt::format(" --time-limit {}", to_seconds(problem.limits.time)) : "",
+                repeated_options(invocation.arguments), shell_quote(result.test_names[*solution.first_failure]));
     report_verdicts(problem, result, report);
 }
 

@@ -20,6 +20,14 @@ void apply_checker(const Arguments& arguments, Problem& problem) {
         problem.comparator = *arguments.parsed("--checker", parse_comparator);
         problem.checkers.clear();
     }
+    for (Test& test : problem.tests) {
+        if (!arguments.has("--checker")) break;
+        test.comparator.reset();
+        if (!problem.interactor) test.referee_arguments.clear();
+    }
+    if (arguments.has("--interactor"))
+        problem.interactor = {{.path = arguments.text("--interactor"), .scripts_allowed = true}};
+    if (problem.interactor) problem.interactor->protocol = protocol.value_or(problem.interactor->protocol);
     for (RefereeSource& referee : problem.checkers) referee.protocol = protocol.value_or(referee.protocol);
 }
 
@@ -38,13 +46,15 @@ Options problem_options() {
                    {"--memory-limit", "M", "Such as 256 (MiB) or 1G (default: the problem's, else 512 MiB)"},
                    {"--output-limit", "M", "Default: the problem's, else 64 MiB or twice the answer"}} +
            checker_options() +
-           Options{{.name = "--line-ends",
-                    .value = "KIND",
-                    .help = "How inputs reach the solution (default: lf)",
-                    .choices = {"lf", "crlf", "raw"}},
-                   {"--input-file", "NAME", "The solution reads this file, not standard input"},
-                   {"--output-file", "NAME", "The solution writes this file, not standard output"},
-                   {"--flags", "TEXT", "More compile flags for the solutions, such as --flags='-DLOCAL -I../lib'"}};
+           Options{
+               {"--interactor", "SOURCE", "The problem is interactive; with no checker program, this alone decides"},
+               {.name = "--line-ends",
+                .value = "KIND",
+                .help = "How inputs reach the solution (default: lf)",
+                .choices = {"lf", "crlf", "raw"}},
+               {"--input-file", "NAME", "The solution reads this file, not standard input"},
+               {"--output-file", "NAME", "The solution writes this file, not standard output"},
+               {"--flags", "TEXT", "More compile flags for the solutions, such as --flags='-DLOCAL -I../lib'"}};
 }
 
 Options test_source_options() {
@@ -56,6 +66,7 @@ Options test_source_options() {
 void apply_problem_options(const Arguments& arguments, Problem& problem) {
     Limits& limits = problem.limits;
     limits.time = arguments.parsed("--time-limit", parse_duration).value_or(limits.time);
+    if (arguments.has("--time-limit")) problem.time_limit_is_inferred = false;
     limits.memory_bytes = arguments.parsed("--memory-limit", parse_bytes).value_or(limits.memory_bytes);
     limits.output_bytes = arguments.parsed("--output-limit", parse_bytes).value_or(limits.output_bytes);
     problem.input_file = arguments.parsed("--input-file", parse_stream_file).value_or(problem.input_file);
@@ -83,8 +94,10 @@ Problem load_chosen_problem(const Arguments& arguments, const fs::path& source, 
     Problem problem = arguments.has("--problem") ? load_single_problem(arguments.text("--problem"), engine.cache())
                       : arguments.has("--tests") ? load_test_folder(arguments.text("--tests"), engine.cache())
                                                  : load_tests_beside(source, engine.cache());
-    if (arguments.has("--with-tests"))
+    if (arguments.has("--with-tests")) {
         problem.tests = load_test_folder(arguments.text("--with-tests"), engine.cache()).tests;
+        problem.scoring.reset();
+    }
     settle_solutions(problem, engine.loader());
     apply_problem_options(arguments, problem);
     return problem;

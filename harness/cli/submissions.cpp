@@ -14,6 +14,7 @@ std::set<fs::path> files_of(const Problem& problem) {
         for (const auto& blob : {test.input, test.answer})
             if (blob && !blob->path().empty()) files.insert(full_path(blob->path()));
     for (const RefereeSource& checker : problem.checkers) files.insert(full_path(checker.source.path));
+    if (problem.interactor) files.insert(full_path(problem.interactor->source.path));
     return files;
 }
 
@@ -53,7 +54,10 @@ Submissions collect_submissions(const Arguments& arguments, const Problem& probl
     Submissions submissions;
     std::set<fs::path> seen;
     const auto add = [&](const fs::path& file) {
-        if (seen.insert(full_path(file)).second) submissions.solutions.push_back({user_source(arguments, file)});
+        if (!seen.insert(full_path(file)).second) return;
+        ProgramSource& source = submissions.solutions.emplace_back(Solution{problem.solution_template}).source;
+        source.path = file;
+        add_user_flags(arguments, source);
     };
     for (const fs::path path : arguments.all("SOURCE")) {
         if (is_folder(path)) {

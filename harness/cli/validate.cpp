@@ -42,8 +42,14 @@ void run(const Invocation& invocation, Report& report) {
                         problem.folder);
         problem.tests = tests;
         Tools tools(engine.loader(), engine.executor());
-        rejections = validate_inputs(problem, tools, engine.executor(), invocation.progress);
+        Faults faults;
+        problem.warnings.clear();
+        rejections = validate_inputs(problem, tools, engine.executor(), invocation.progress, faults);
+        faults.throw_if_any();
+
         report.diagnostics = problem.warnings;
+        if (!problem.input_spec && problem.warnings.size() == problem.validators.size())
+            throw Error("no validator could be run", "see the warnings");
     }
     std::vector<InputCheck>& checks = report.validation.emplace();
     for (std::size_t i = 0; i < tests.size(); ++i) {

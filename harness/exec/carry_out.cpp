@@ -2,6 +2,7 @@
 
 #include "check/excerpt.hpp"
 #include "check/hints.hpp"
+#include "exec/passes.hpp"
 #include "exec/referee.hpp"
 #include "exec/solution_run.hpp"
 #include "exec/test_files.hpp"
@@ -13,12 +14,16 @@ namespace {
 constexpr std::uint64_t max_hinted_bytes = 4 * mib, max_output_in_memory = 16 * kib;
 constexpr std::size_t shown_error_bytes = 1000;
 
-std::shared_ptr<const Evidence> gather_evidence(const Job& job, const Outcome& outcome, int output) {
+std::shared_ptr<const Evidence> gather_evidence(const LastPass& pass, const Outcome& outcome) {
+    const Job& job = pass.job;
+    const int output = pass.output.get();
     const Difference* difference = outcome.check && outcome.check->difference ? &*outcome.check->difference : nullptr;
     TextSource input = input_for_referee(job), answer = answer_of(job);
     FdReader found(output);
     Evidence evidence{take_excerpt(input),
                       take_excerpt(found, difference ? std::optional(difference->output_offset) : std::nullopt)};
+    evidence.interactive = job.interactor.has_value();
+    evidence.dialogue = pass.dialogue;
     if (job.answer)
         evidence.answer = take_excerpt(answer, difference ? std::optional(difference->answer_offset) : std::nullopt);
     evidence.errors = outcome.errors.substr(outcome.errors.size() - std::min(outcome.errors.size(), shown_error_bytes));
@@ -45,14 +50,11 @@ Outcome build_run_and_check(const Job& job, Workbench& workbench) {
     outcome.compile_error = workbench.build(*job.program).compile_error;
     if (outcome.compile_error || job.build_only) return outcome;
 
-    const Fd output = run_program(job, workbench, outcome);
-    if (verdict_of(outcome, job.limits) == Verdict::UNCHECKED) {
-        if (auto ruling = check_output(job, output.get(), {}, workbench)) outcome.check = std::move(ruling->result);
-        if (job.keep_output) outcome.output = keep(output.get(), workbench.cache());
-    }
+    const LastPass pass = run_passes(job, workbench, outcome);
     const Verdict verdict = verdict_of(outcome, job.limits);
-    if (job.show_always || (is_failure(verdict) && !job.is_tool && !job.warm))
-        outcome.evidence = gather_evidence(job, outcome, output.get());
+    if (job.keep_output && !is_failure(verdict)) outcome.output = keep(pass.output.get(), workbench.cache());
+    if (job.show_always || job.record_dialogue || (is_failure(verdict) && !job.is_tool && !job.warm))
+        outcome.evidence = gather_evidence(pass, outcome);
     if (outcome.run.succeeded() && !job.keep_errors) outcome.errors.clear();
     return outcome;
 }

@@ -9,11 +9,6 @@ namespace {
 
 constexpr std::size_t max_sandboxes = 8;
 
-/// A run may go this far past its time limit, to tell a near miss from a hopeless one.
-Duration with_overrun(Duration limit) {
-    return limit * 13 / 10;
-}
-
 }  // namespace
 
 Workbench::Slot& Workbench::slot_for(const Policy& policy) {
@@ -45,7 +40,8 @@ Launch Workbench::prepare(const Program& program, const Limits& limits, Policy p
             built.language,
             {.arguments = std::move(command.arguments),
              .environment = std::move(command.environment),
-             .limits = {with_overrun(limits.time), limits.wall_time(), limits.memory_bytes, limits.output_bytes},
+             .limits = {from_seconds(to_seconds(limits.time) * limits.overrun), limits.wall_time(), limits.memory_bytes,
+                        limits.output_bytes},
              // Each of a tool's threads would reserve this much.
              .stack_bytes = policy.allow_children ? std::min(limits.memory_bytes, gib) : limits.memory_bytes},
             server};

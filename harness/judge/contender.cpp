@@ -8,7 +8,7 @@ std::vector<Contender> load_contenders(const std::vector<Solution>& solutions, s
                                        const ProgramLoader& loader, HeaderRules rules, bool sanitize) {
     for (const Solution& solution : solutions) rules.submissions.insert(full_path(solution.source.path));
     std::vector<Contender> contenders;
-    for (const auto& [source, promise] : solutions) {
+    for (const auto& [source, promise, timing] : solutions) {
         Contender& contender = contenders.emplace_back(
             Contender{nullptr, loader.language_of(source), promise, {shown_path(source.path), ""}});
         SolutionResult& result = contender.result;

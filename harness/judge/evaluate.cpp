@@ -1,9 +1,13 @@
 #include "judge/evaluate.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "base/digest.hpp"
+#include "base/files.hpp"
 #include "judge/sanitizer.hpp"
+#include "judge/scoring.hpp"
 
 namespace gavel {
 namespace {
@@ -15,7 +19,30 @@ constexpr std::size_t max_evidence_per_solution = 20;
 bool is_doubtful_timeout(const Outcome& outcome, const Limits& limits) {
     if (verdict_of(outcome, limits) != Verdict::TLE) return false;
     const ProcessFacts& run = outcome.run;
-    return run.stopped_for == StopReason::none || (run.stopped_for == StopReason::wall && run.cpu > limits.time / 20);
+    return (run.stopped_for == StopReason::none && to_seconds(run.cpu) <= to_seconds(limits.time) * close_factor) ||
+           (run.stopped_for == StopReason::wall && run.cpu > limits.time / 20);
+}
+
+/// For each test, the tests that are the very same run, itself among them. Scored packages link a test into many
+/// groups.
+std::vector<std::vector<std::size_t>> find_twins(const Problem& problem) {
+    std::vector<std::vector<std::size_t>> twins(problem.tests.size());
+    std::map<std::string, std::vector<std::size_t>> by_key;
+    for (std::size_t i = 0; i < problem.tests.size(); ++i) {
+        const Test& test = problem.tests[i];
+        twins[i] = {i};
+        if (!problem.allows_points || !test.files.empty()) continue;
+        KeyBuilder key;
+        key.add(test.input->digest())
+            .add(test.answer ? test.answer->digest() : "")
+            .add_all(test.arguments)
+            .add_all(test.referee_arguments);
+        std::vector<std::size_t>& same = by_key[key.key()];
+        if (same.empty() || problem.tests[same.front()].comparator == test.comparator) same.push_back(i);
+    }
+    for (const auto& [key, same] : by_key)
+        for (const std::size_t test : same) twins[test] = same;
+    return twins;
 }
 
 class Evaluation {
@@ -28,20 +55,24 @@ public:
           wanted_(wanted),
           order_(order),
           progress_(progress),
+          twins_(find_twins(problem)),
           with_evidence_(contenders.size()) {}
 
     void run(Executor& executor) {
         progress_.begin(problem_.name + ": judging", contenders_.size() * order_.size());
-        // A repeat that passes may make tests that were skipped worth running.
+        // A late result, or a repeat that passes, may make tests that were skipped worth running.
         do {
             position_ = 0;
+            started_any_ = false;
             executor.run([this] { return next_task(); }, Executor::Pace::parallel);
             first_round_ = false;
-        } while (repeat_doubtful(executor));
+        } while (repeat_doubtful(executor) || started_any_);
         for (Contender& contender : contenders_)
             for (const std::size_t test : order_)
-                if (contender.result.tests[test].verdict != Verdict::JE && !wanted_(contender, test))
+                if (contender.result.tests[test].verdict != Verdict::JE && !wanted_(contender, test)) {
                     contender.result.tests[test] = {};
+                    contender.failed.erase(test);
+                }
     }
 
 private:
@@ -57,7 +88,10 @@ private:
             if (!contender.can_run() || contender.result.tests[test].verdict != Verdict::SKIPPED ||
                 !wanted_(contender, test))
                 continue;
+            if (!under_way_.emplace(who, twins_[test].front()).second) continue;
+            started_any_ = true;
             return Task{job_for(who, test), [this, who, test](const Outcome& outcome) {
+                            under_way_.erase({who, twins_[test].front()});
                             record(who, test, outcome);
                             if (is_doubtful_timeout(outcome, contenders_[who].result.limits))
                                 doubtful_.emplace(who, test);
@@ -66,10 +100,16 @@ private:
         return std::nullopt;
     }
 
-    void record(std::size_t who, std::size_t test, const Outcome& outcome) {
+    void record(std::size_t who, std::size_t test, const Outcome& outcome, bool repeated = false) {
+        for (const std::size_t twin : twins_[test]) record_one(who, twin, outcome, repeated);
+    }
+
+    void record_one(std::size_t who, std::size_t test, const Outcome& outcome, bool repeated) {
         Contender& contender = contenders_[who];
         auto& tests = contender.result.tests;
         tests[test] = test_result(outcome, contender.result.limits, *contender.program);
+        tests[test].close |= repeated;
+        if (problem_.scoring) score_test(problem_.tests[test].points, outcome.check, tests[test]);
         contender.failed.erase(test);
         if (is_failure(tests[test].verdict)) contender.failed.insert(test);
         std::set<std::pair<bool, std::size_t>>& kept = with_evidence_[who];
@@ -82,16 +122,16 @@ private:
         bool changed = false;
         for (auto at = doubtful_.begin(); at != doubtful_.end();) {
             const auto [who, test] = *at;
-            if (!wanted_(contenders_[who], test)) {
+            const Contender& contender = contenders_[who];
+            if (std::none_of(twins_[test].begin(), twins_[test].end(),
+                             [&](std::size_t twin) { return wanted_(contender, twin); })) {
                 ++at;
                 continue;
             }
             at = doubtful_.erase(at);
             progress_.detail("repeating a close run alone");
-            record(who, test, executor.run_one(job_for(who, test), Executor::Pace::alone));
-            TestResult& result = contenders_[who].result.tests[test];
-            result.close = true;
-            changed |= result.verdict != Verdict::TLE;
+            record(who, test, executor.run_one(job_for(who, test), Executor::Pace::alone), true);
+            changed |= contender.result.tests[test].verdict != Verdict::TLE;
         }
         return changed;
     }
@@ -104,7 +144,11 @@ private:
     Progress& progress_;
     std::size_t position_ = 0;
     bool first_round_ = true;
+    bool started_any_ = false;
+    /// Pairs of a contender and a test.
     std::set<std::pair<std::size_t, std::size_t>> doubtful_;
+    std::set<std::pair<std::size_t, std::size_t>> under_way_;
+    std::vector<std::vector<std::size_t>> twins_;
     /// For each contender; failures sort first.
     std::vector<std::set<std::pair<bool, std::size_t>>> with_evidence_;
 };

@@ -1,12 +1,15 @@
 judge_sources = files(
   'contender.cpp',
+  'diagnose.cpp',
   'evaluate.cpp',
   'faults.cpp',
   'judge.cpp',
   'prepare.cpp',
   'promises.cpp',
   'sanitizer.cpp',
+  'scoring.cpp',
   'test_jobs.cpp',
+  'time_limit.cpp',
   'tools.cpp',
   'validation.cpp',
 )

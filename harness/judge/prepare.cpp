@@ -25,9 +25,22 @@ void draw_inputs_from_specs(Problem& problem) {
     }
 }
 
-void refuse_illegal_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress) {
-    Faults faults;
-    for (const auto& [index, rejection] : validate_inputs(problem, tools, executor, progress)) {
+void check_digests(const Problem& problem, bool answers, Faults& faults) {
+    for (std::size_t i = 0; i < problem.tests.size(); ++i) {
+        const Test& test = problem.tests[i];
+        const std::optional<Blob>& content = answers ? test.answer : test.input;
+        const std::string& wanted = answers ? test.answer_digest : test.input_digest;
+        if (content && !wanted.empty() && content->digest() != wanted)
+            faults.add(
+                i, {fmt::format("the {} of test {} does not have its recorded hash", answers ? "answer" : "input",
+                                test.name),
+                    "update the hash if the change is meant; if not, the generator or the reference is not portable",
+                    shown_path(test.origin)});
+    }
+}
+
+void find_illegal_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress, Faults& faults) {
+    for (const auto& [index, rejection] : validate_inputs(problem, tools, executor, progress, faults)) {
         const Test& test = problem.tests[index];
         const bool generated = test.generation.has_value();
         const std::string where = generated && rejection.line ? fmt::format(" at its line {}", rejection.line) : "";
@@ -36,38 +49,57 @@ void refuse_illegal_inputs(Problem& problem, Tools& tools, Executor& executor, P
                     generated ? "fix its generator, or the rules for inputs" : "fix the input, or the rules for inputs",
                     shown_path(test.origin), generated ? test.origin_line : rejection.line});
     }
-    faults.throw_if_any();
 }
 
-void generate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress) {
-    std::vector<Test*> tests;
-    for (Test& test : problem.tests)
-        if (!test.input) tests.push_back(&test);
+std::optional<Blob> generated_input(const Generation& generation, const Outcome& outcome) {
+    if (generation.output_files.empty()) return outcome.output;
+    for (const NamedBlob& file : outcome.files)
+        if (contains(generation.output_files, file.name)) return file.content;
+    return std::nullopt;
+}
+
+void generate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress, Faults& faults) {
+    // The tests that each run of a generator makes.
+    std::vector<std::vector<Test*>> runs;
+    std::map<std::pair<fs::path, Strings>, std::size_t> shared_runs;
+    for (Test& test : problem.tests) {
+        if (test.input || tools.is_broken(tools.add(test.generation->generator, "generator"))) continue;
+        const Generation& generation = *test.generation;
+        const std::size_t run =
+            generation.output_files.empty()
+                ? runs.size()
+                : shared_runs.try_emplace({generation.generator.path, generation.arguments}, runs.size()).first->second;
+        runs.resize(std::max(runs.size(), run + 1));
+        runs[run].push_back(&test);
+    }
     const auto job_for = [&](std::size_t i) {
-        const Generation& generation = *tests[i]->generation;
+        const Generation& generation = *runs[i].front()->generation;
         Job job =
             tool_job(tools.add(generation.generator, "generator"), with_seed(generation.arguments, generation.seed));
-        job.keep_output = true;
+        job.keep_files = !generation.output_files.empty();
+        job.keep_output = !job.keep_files;
         return job;
     };
-    Faults faults;
-    progress.begin(problem.name + ": generating", tests.size());
-    executor.run_each(tests.size(), job_for, [&](std::size_t i, Outcome outcome) {
+    progress.begin(problem.name + ": generating", runs.size());
+    executor.run_each(runs.size(), job_for, [&](std::size_t i, const Outcome& outcome) {
         progress.advance();
-        Test& test = *tests[i];
-        test.input = std::move(outcome.output);
         const Job job = job_for(i);
-        if (const auto failure = tool_failure(outcome, job))
-            faults.add(i, {fmt::format("the generator failed on test {}: {}", test.name, *failure),
-                           "fix the generator, or its arguments: " + join(job.arguments, " "),
-                           shown_path(test.generation->generator.path)});
+        const auto failure = tool_failure(outcome, job);
+        for (Test* test : runs[i]) {
+            if (!failure && (test->input = generated_input(*test->generation, outcome))) continue;
+            faults.add(i,
+                       {fmt::format("the generator failed on test {}: {}", test->name,
+                                    failure ? *failure : "it wrote no file " + test->generation->output_files.front()),
+                        "fix the generator, or its arguments: " + join(job.arguments, " "),
+                        shown_path(test->generation->generator.path)});
+        }
     });
-    faults.throw_if_any();
 }
 
 void write_answers(Problem& problem, const ProgramPtr& reference, const TestJobs& jobs, Executor& executor,
                    Progress& progress) {
     const Limits limits = reference_limits(problem.limits);
+
     const auto job_for = [&](std::size_t i) {
         const Test& test = problem.tests[i];
         if (!test.answer) return jobs.answering(reference, test, limits);
@@ -108,6 +140,8 @@ void settle_solutions(Problem& problem, const ProgramLoader& loader) {
                                                shown_path(path)));
         return true;
     });
+    for (const Solution& solution : problem.solutions)
+        if (solution.timing == TimingRole::within) problem.time_setters.push_back(solution);
     const auto accepted = std::find_if(problem.solutions.begin(), problem.solutions.end(),
                                        [](const Solution& each) { return each.promise.is_accepted(); });
     if (!problem.reference && problem.first_accepted_is_reference && accepted != problem.solutions.end())
@@ -129,13 +163,19 @@ void prepare_tests(Problem& problem, const TestJobs& jobs, Tools& tools, Executo
         if (!test.input) tools.add(test.generation->generator, "generator");
         lacks_answers |= !test.answer;
     }
-    const bool runs_reference = problem.reference && (lacks_answers || problem.reference_is_named);
+    const bool runs_reference =
+        problem.reference && jobs.needs_answers() && (lacks_answers || problem.reference_is_named);
     const ProgramPtr reference = runs_reference ? tools.add(*problem.reference, "reference") : nullptr;
     progress.begin(problem.name + ": building", 0);
-    tools.build();
-    generate_inputs(problem, tools, executor, progress);
-    refuse_illegal_inputs(problem, tools, executor, progress);
+    Faults faults;
+    tools.build(faults);
+    generate_inputs(problem, tools, executor, progress, faults);
+    check_digests(problem, false, faults);
+    find_illegal_inputs(problem, tools, executor, progress, faults);
+    faults.throw_if_any();
     if (reference) write_answers(problem, reference, jobs, executor, progress);
+    check_digests(problem, true, faults);
+    faults.throw_if_any();
 }
 
 }  // namespace gavel

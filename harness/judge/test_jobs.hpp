@@ -19,7 +19,7 @@ public:
     bool has_referee() const { return !base_.checkers.empty() || base_.interactor; }
 
     /// An interactor that decides alone has no use for a reference's output.
-    bool needs_answers() const { return !base_.interactor; }
+    bool needs_answers() const { return !base_.interactor || !base_.checkers.empty(); }
     bool allows_fork_servers() const { return !base_.interactor && base_.max_passes == 1; }
 
 private:

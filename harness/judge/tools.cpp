@@ -17,10 +17,6 @@ ProgramPtr Tools::add(const ProgramSource& source, const std::string& role) {
     return program;
 }
 
-Referee Tools::add(const RefereeSource& referee, const std::string& role) {
-    return {add(referee.source, role), referee.protocol};
-}
-
 std::optional<Diagnostic> Tools::why_unavailable(const ProgramSource& source) const {
     const Language* language = loader_.language_of(source);
     if (!language && fs::exists(source.path))
@@ -31,22 +27,28 @@ std::optional<Diagnostic> Tools::why_unavailable(const ProgramSource& source) co
 }
 
 void Tools::build() {
+    Faults faults;
+    build(faults);
+    faults.throw_if_any();
+}
+
+void Tools::build(Faults& faults) {
     const std::vector<Tool> tools = std::exchange(unbuilt_, {});
     std::vector<Outcome> outcomes(tools.size());
     executor_.run_each(
         tools.size(), [&](std::size_t i) { return Job{.program = tools[i].program, .build_only = true}; },
         [&](std::size_t i, Outcome outcome) { outcomes[i] = std::move(outcome); });
-    Diagnostics faults;
+
     for (std::size_t i = 0; i < tools.size(); ++i) {
         const auto& [program, role, path] = tools[i];
+        if (outcomes[i].judge_error || outcomes[i].compile_error) broken_.insert(program->digest);
         if (outcomes[i].judge_error)
-            faults.push_back({fmt::format("cannot build the {}: {}", role, *outcomes[i].judge_error), "", path});
+            faults.add(0, {fmt::format("cannot build the {}: {}", role, *outcomes[i].judge_error), "", path});
         if (outcomes[i].compile_error)
-            faults.push_back({fmt::format("the {} does not compile:\n{}", role,
-                                          trim(with_user_paths(*outcomes[i].compile_error, *program))),
-                              "fix the " + role, path});
+            faults.add(0, {fmt::format("the {} does not compile:\n{}", role,
+                                       trim(with_user_paths(*outcomes[i].compile_error, *program))),
+                           "fix the " + role, path});
     }
-    if (!faults.empty()) throw Error(faults);
 }
 
 Job tool_job(ProgramPtr program, Strings arguments, Blob input) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "exec/executor.hpp"
+#include "judge/faults.hpp"
 #include "model/problem.hpp"
 #include "toolchain/program_loader.hpp"
 
@@ -16,13 +18,15 @@ public:
 
     /// Loads each path once. `role` is for messages, such as "generator".
     ProgramPtr add(const ProgramSource& source, const std::string& role);
-    Referee add(const RefereeSource& referee, const std::string& role);
 
     /// Why an optional interpreter, such as a validator language's, cannot run this source.
     std::optional<Diagnostic> why_unavailable(const ProgramSource& source) const;
 
     /// Builds what was added, and throws every failure at once.
     void build();
+    /// Adds the failures to `faults` instead, so that work which needs only the other tools can go on.
+    void build(Faults& faults);
+    bool is_broken(const ProgramPtr& program) const { return broken_.contains(program->digest); }
 
 private:
     struct Tool {
@@ -35,6 +39,7 @@ private:
     Executor& executor_;
     std::map<std::string, ProgramPtr> loaded_;
     std::vector<Tool> unbuilt_;
+    std::set<std::string> broken_;
 };
 
 Job tool_job(ProgramPtr program, Strings arguments = {}, Blob input = {});

@@ -19,7 +19,7 @@ Job validation_job(const Validator& validator, ProgramPtr program, const Test& t
     if (own == test.validator_arguments.end()) own = test.validator_arguments.find("");
     Job job = tool_job(std::move(program),
                        own == test.validator_arguments.end() || !validator.takes_arguments ? Strings{} : own->second,
-                       *test.input);
+                       test.input.value_or(Blob()));
     job.line_ends = LineEnds::lf;
     job.keep_errors = true;
     return job;
@@ -30,13 +30,14 @@ Job validation_job(const Validator& validator, ProgramPtr program, const Test& t
 Rejections validate_with_spec(const Spec& spec, const std::vector<Test>& tests) {
     Rejections rejections;
     for (std::size_t i = 0; i < tests.size(); ++i) {
+        if (!tests[i].input) continue;
         TextSource text(*tests[i].input, LineEnds::lf);
         if (const auto read = read_input(spec, text); !read) rejections[i] = read.error();
     }
     return rejections;
 }
 
-Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress) {
+Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress, Faults& faults) {
     const std::vector<Test>& tests = problem.tests;
     Rejections rejections =
         problem.input_spec ? validate_with_spec(parse_spec(*problem.input_spec), tests) : Rejections{};
@@ -48,7 +49,8 @@ Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, P
         else
             validators.emplace_back(&validator, tools.add(validator.source, "validator"));
     }
-    tools.build();
+    tools.build(faults);
+    std::erase_if(validators, [&](const auto& validator) { return tools.is_broken(validator.second); });
     const auto job_for = [&](std::size_t i) {
         return validation_job(*validators[i / tests.size()].first, validators[i / tests.size()].second,
                               tests[i % tests.size()]);
@@ -59,7 +61,7 @@ Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, P
         const Validator& validator = *validators[i / tests.size()].first;
         if (outcome.judge_error)
             throw Error("cannot run the validator: " + *outcome.judge_error, "", validator.source.path);
-        if (!accepts(validator, outcome))
+        if (tests[i % tests.size()].input && !accepts(validator, outcome))
             rejections.try_emplace(
                 i % tests.size(),
                 Diagnostic{fmt::format("the validator {} {}", shown_path(validator.source.path),

@@ -14,11 +14,17 @@
 
 namespace gavel {
 
+/// A timeout up to this multiple of the limit may be the machine's doing.
+constexpr double close_factor = 1.3;
+
 struct Limits {
     Duration time = std::chrono::seconds(2);
     std::uint64_t memory_bytes = 512 * mib;
     /// Zero means 64 MiB or twice the answer, whichever is larger.
     std::uint64_t output_bytes = 0;
+
+    /// A run may go on to this multiple of the time, to tell a near miss from a hopeless one.
+    double overrun = close_factor;
 
     Duration wall_time() const { return 2 * time + std::chrono::seconds(1); }
 };
@@ -101,6 +107,8 @@ struct Evidence {
     /// Lines that start with "> " are the solution's, and with "< " the interactor's.
     std::string dialogue{};
     std::string hint{};
+    /// The output and the answer then mean little to a person.
+    bool interactive = false;
 };
 
 /// The facts of a job. What they mean is for `verdict_of` to say.

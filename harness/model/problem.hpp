@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "model/job.hpp"
 #include "model/promise.hpp"
+#include "model/scoring.hpp"
 
 namespace gavel {
 
@@ -20,6 +21,9 @@ struct Generation {
     /// If set, the input is drawn from this spec, at this size, and there is no generator.
     std::optional<std::string> spec{};
     std::string size = "random";
+
+    /// If set, the generator writes the input to the first of these files, and may write other tests' in the same run.
+    Strings output_files{};
 
     /// Whether a generator gives another input for another seed.
     bool is_repeatable() const { return !spec && contains(join(arguments, " "), "{seed}"); }
@@ -37,11 +41,35 @@ struct Test {
     int origin_line = 0;
     /// By the validator's name, less any extension. The key "" is for the others.
     std::map<std::string, Strings> validator_arguments{};
+    /// For the solution, and put in its folder.
+    Strings arguments{};
+    std::vector<NamedBlob> files{};
+    /// For the checkers and the interactor.
+    Strings referee_arguments{};
+    /// In place of the problem's.
+    std::optional<Comparator> comparator{};
+    TestPoints points{};
+    /// If not empty, the SHA-256 that the bytes must have.
+    std::string input_digest{};
+    std::string answer_digest{};
+};
+
+/// Whether a solution must be within the time limit, or clearly beyond it.
+enum class TimingRole { none, within, beyond };
+
+/// How a format derives a time limit from the jury's solutions.
+struct TimeRule {
+    /// The limit is the slowest time within it, times this, rounded up to a multiple of the resolution.
+    double factor = 2;
+    Duration resolution = std::chrono::seconds(1);
+    /// A solution beyond the limit should take this multiple of it.
+    double margin = 1.5;
 };
 
 struct Solution {
     ProgramSource source;
     Promise promise{};
+    TimingRole timing = TimingRole::none;
 };
 
 struct RefereeSource {
@@ -73,11 +101,25 @@ struct Problem {
     bool first_accepted_is_reference = true;
     Comparator comparator{};
     std::vector<RefereeSource> checkers{};
+    std::optional<RefereeSource> interactor{};
+    int max_passes = 1;
+    /// Whether answers are used byte for byte, and not decoded.
+    bool raw_answers = false;
+    std::optional<Scoring> scoring{};
+    /// Whether checkers may give points. It stays when `scoring` is dropped to run only some tests.
+    bool allows_points = false;
+    std::optional<TimeRule> time_rule{};
+    /// If so, `limits.time` is to be found by the rule, from the times of `time_setters`.
+    bool time_limit_is_inferred = false;
+    std::vector<Solution> time_setters{};
+    /// What a user's source is built with when it is judged on this problem. Its path is empty.
+    ProgramSource solution_template{};
     std::optional<std::string> input_spec{};
     std::vector<Validator> validators{};
     /// Where failures may be kept as tests. Empty if the format has no such place.
     std::filesystem::path regressions_folder{};
-    /// What the loader noticed but could work around.
+    /// What the loader noticed but could work around. One that is an error lets judging go on, but makes the exit
+    /// status 2.
     Diagnostics warnings{};
 };
 

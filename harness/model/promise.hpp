@@ -36,6 +36,11 @@ struct Promise {
     /// Whether the score must, or must not, be the best that the problem allows.
     std::optional<bool> best_score{};
 
+    /// In a scored problem, `overall` is about the verdict that the groups add up to, not the first failure.
+    bool overall_is_graded = false;
+    /// The promise is kept if `overall` holds or the rules do. Otherwise both must.
+    bool overall_suffices = false;
+
     bool is_accepted() const { return overall == Verdicts{Verdict::AC} && best_score != false; }
 };
 

@@ -22,6 +22,12 @@ struct TestResult {
     /// Always there for the first test that ran and failed; for later ones, only up to a number.
     std::shared_ptr<const Evidence> evidence{};
     std::string worker{};
+    std::optional<double> score{};
+};
+
+struct GroupResult {
+    Verdict verdict = Verdict::SKIPPED;
+    double score = 0;
 };
 
 struct SolutionResult {
@@ -41,8 +47,27 @@ struct SolutionResult {
     Limits limits{};
     /// One for each of the problem's tests.
     std::vector<TestResult> tests{};
+    /// One for each of the problem's groups, if it is scored and the solution ran.
+    std::vector<GroupResult> groups{};
     /// A shell command that runs just the first failure again.
     std::string rerun_command{};
+};
+
+struct GroupSummary {
+    std::string name;
+    std::optional<double> best;
+    bool has_tests = false;
+};
+
+/// How well the time limit separates the solutions that must meet it from those that must not.
+struct TimeMargin {
+    Duration slowest_accepted{};
+    std::string accepted_path{};
+    Duration fastest_too_slow{};
+    /// Empty if there is none.
+    std::string too_slow_path{};
+    /// It was stopped, or some of its tests were skipped.
+    bool is_lower_bound = false;
 };
 
 struct ProblemResult {
@@ -50,6 +75,10 @@ struct ProblemResult {
     Limits limits{};
     Strings test_names{};
     std::vector<SolutionResult> solutions{};
+    /// The first is the whole problem.
+    std::vector<GroupSummary> groups{};
+    bool time_limit_is_inferred = false;
+    std::optional<TimeMargin> time_margin{};
 };
 
 }  // namespace gavel

@@ -7,6 +7,7 @@
 #include "judge/evaluate.hpp"
 #include "judge/prepare.hpp"
 #include "judge/promises.hpp"
+#include "judge/time_limit.hpp"
 #include "perf/result.hpp"
 
 namespace gavel {
@@ -50,7 +51,7 @@ void check_answers(std::vector<Contender>& contenders, const Problem& problem, c
     run_tests(contenders, problem, jobs, nothing_failed_before, order, executor, progress);
     for (Contender& contender : contenders) {
         summarise(contender.result);
-        contender.result.as_expected = keeps_promise({}, contender.result);
+        contender.result.as_expected = !broken_promise({}, contender.result, problem);
     }
 }
 
@@ -76,6 +77,7 @@ ProblemResult bench_problem(Problem& problem, const BenchOptions& options, const
     Tools tools(loader, executor);
     const TestJobs jobs(problem, tools, options.line_ends);
     prepare_tests(problem, jobs, tools, executor, progress);
+    if (problem.time_limit_is_inferred) problem.limits.time = time_limit_while_inferring;
     check_answers(contenders, problem, jobs, executor, progress);
 
     Stopwatch stopwatch(problem, jobs, executor, progress);

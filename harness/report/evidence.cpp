@@ -75,15 +75,15 @@ std::string render_evidence(const Evidence& evidence, Shown shown, const Style& 
     if (shown == Shown::everything) text += field("input", evidence.input, most_excerpt_lines);
     if (shown == Shown::output_alone) {
         text += field("output", evidence.output, most_unchecked_lines);
-    } else {
+    } else if (!evidence.interactive) {
         if (evidence.answer) text += field("expected", *evidence.answer, most_excerpt_lines);
-        // An interactive solution's output is in the dialogue.
-        if (evidence.dialogue.empty() || !evidence.output.text.empty())
-            text += field(evidence.answer ? "found" : "output", evidence.output, most_excerpt_lines);
+
+        text += field(evidence.answer ? "found" : "output", evidence.output, most_excerpt_lines);
     }
     text += render_field("stderr", last_lines(evidence.errors, most_error_lines, inner), style);
     Strings dialogue = last_lines(evidence.dialogue, most_dialogue_lines, inner);
-    if (!dialogue.empty()) dialogue.insert(dialogue.begin(), paint("(> solution, < interactor)", Tone::faint, style));
+    if (!dialogue.empty())
+        dialogue.insert(dialogue.begin(), paint("(from a second run: > solution, < interactor)", Tone::faint, style));
     text += render_field("dialogue", dialogue, style);
     return text + render_field("hint", wrap(evidence.hint, inner.width), style);
 }

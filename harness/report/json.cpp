@@ -16,10 +16,12 @@ Value test_value(const std::string& name, const TestResult& test) {
                               {"message", test.message},
                               {"close", test.close}});
     if (!test.worker.empty()) value.set("worker", test.worker);
+    if (test.score) value.set("score", *test.score);
     return value;
 }
 
-Value solution_value(const SolutionResult& solution, const Strings& test_names) {
+Value solution_value(const SolutionResult& solution, const ProblemResult& problem) {
+    const Strings& test_names = problem.test_names;
     Value value =
         Value::map({{"path", solution.path},
                     {"language", solution.language},
@@ -29,6 +31,12 @@ Value solution_value(const SolutionResult& solution, const Strings& test_names) 
                     {"score", solution.score},
                     {"first_failure", solution.first_failure ? Value(test_names.at(*solution.first_failure)) : Value()},
                     {"message", solution.message}});
+    Value groups = Value::list();
+    for (std::size_t i = 1; i < solution.groups.size(); ++i)
+        groups.push(Value::map({{"name", problem.groups[i].name},
+                                {"verdict", verdict_name(solution.groups[i].verdict)},
+                                {"score", solution.groups[i].score}}));
+    if (!solution.groups.empty()) value.set("groups", std::move(groups));
     std::vector<Value> tests;
     tests.reserve(solution.tests.size());
     for (std::size_t i = 0; i < solution.tests.size(); ++i)
@@ -41,8 +49,7 @@ Value problem_value(const ProblemResult& problem) {
     const Value limits = Value::map({{"time_ms", to_milliseconds(problem.limits.time)},
                                      {"memory_mib", static_cast<double>(problem.limits.memory_bytes) / mib}});
     Value solutions = Value::list();
-    for (const SolutionResult& solution : problem.solutions)
-        solutions.push(solution_value(solution, problem.test_names));
+    for (const SolutionResult& solution : problem.solutions) solutions.push(solution_value(solution, problem));
     Value value = Value::map({{"name", problem.name}, {"limits", limits}});
     value.set("solutions", std::move(solutions));
     return value;

@@ -11,6 +11,7 @@ report_sources = files(
   'machine.cpp',
   'paint.cpp',
   'result_tables.cpp',
+  'scores.cpp',
   'stress.cpp',
   'table.cpp',
   'terminal.cpp',

@@ -14,6 +14,9 @@ std::string render_stress(const StressResult& stress, bool completed, const Styl
 std::string render_bench(const BenchResult& bench, const Style& style);
 std::string render_history(const HistoryResult& history, const Style& style);
 std::string render_growth(const std::vector<Growth>& growths, const Style& style);
+/// Nothing unless the problem is scored.
+std::string render_scores(const ProblemResult& problem, const Style& style);
+std::string render_time_margin(const TimeMargin& margin, const Style& style);
 std::string render_validation(const std::vector<InputCheck>& checks, const Style& style);
 
 }  // namespace gavel

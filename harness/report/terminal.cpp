@@ -15,7 +15,8 @@ constexpr std::size_t most_unchecked_outputs = 10;
 
 std::string problem_heading(const ProblemResult& problem, const Style& style) {
     const std::string facts =
-        fmt::format("{} · {} · {}", count_of(problem.test_names.size(), "test"), format_duration(problem.limits.time),
+        fmt::format("{} · {} · {}", count_of(problem.test_names.size(), "test"),
+                    format_duration(problem.limits.time) + (problem.time_limit_is_inferred ? " (inferred)" : ""),
                     format_bytes(problem.limits.memory_bytes));
     const std::string name = paint(printable_line(problem.name), Tone::strong, style);
     return name + (name.empty() ? "" : "  ") + paint(facts, Tone::faint, style) + '\n';
@@ -184,6 +185,8 @@ std::string render_terminal(const Report& report, const Style& style) {
             if (!tests.empty()) text += tests + '\n';
         }
         sections.push_back(text + render_solution_table(problem, report.command == "judge", style));
+        if (problem.time_margin) sections.back() += render_time_margin(*problem.time_margin, style);
+        if (!problem.groups.empty()) sections.push_back(render_scores(problem, style));
         append(sections, unchecked_outputs(problem, style));
     }
     append(sections, failure_sections(report, style));

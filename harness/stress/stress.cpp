@@ -10,7 +10,8 @@
 #include "base/files.hpp"
 #include "judge/evaluate.hpp"
 #include "judge/prepare.hpp"
-#include "judge/sanitizer.hpp"
+
+#include "judge/diagnose.hpp"
 #include "stress/reduce.hpp"
 
 namespace gavel {
@@ -72,12 +73,9 @@ StressFailure describe_failure(const Trial& trial, const TrialRules& rules, cons
     const Participant& solution = rules.solutions[trial.solutions.front()];
     StressFailure failure{solution.path, test_result(trial.outcomes.front(), solution.limits, *solution.program),
                           trial.draw.text, trial.answer};
-    if (failure.result.verdict != Verdict::RE) return failure;
-    const Test test{.name = "", .input = Blob::from_bytes(failure.input)};
-    if (const auto job = sanitized_job(rules.jobs.checked(solution.program, test, solution.limits),
-                                       languages.named(solution.program->language)))
-        if (const auto finding = sanitizer_finding(executor.run_one(*job).errors, *job->program))
-            failure.result.message += "\nwith sanitizers: " + *finding;
+    const Test test{.name = "", .input = Blob::from_bytes(failure.input), .answer = failure.answer};
+    diagnose_failure(failure.result, rules.jobs.checked(solution.program, test, solution.limits),
+                     languages.named(solution.program->language), executor);
     return failure;
 }
 

@@ -16,7 +16,7 @@ ROWS = [
 ]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 OUTSIDE_THE_LAYERS = {"tests", "benchmarks", "pch"}
-SEPARATE_PROGRAM = "sandbox/helper/"
+SEPARATE_PROGRAM = ("sandbox/helper/", "toolchain/fork_servers/")
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)', re.MULTILINE)
 HEAVY_HEADER = re.compile(r"(boost|CLI|nlohmann|yaml-cpp|SQLiteCpp|nats|toml\+\+)/|(sqlite3|nats|httplib|pugixml)\.h")

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <poll.h>
+
+#include <string>
+
+#include "base/fd.hpp"
+
+namespace gavel {
+
+/// One direction of an interaction. The judge holds both ends of the pipe, so the reader sees the end of its input only
+/// when the judge says so, and the writer never gets SIGPIPE.
+class Lane {
+public:
+    /// With a transcript, the bytes pass through the judge, which records each line there after `prefix`.
+    Lane(std::string* transcript, std::string prefix);
+
+    int writer_fd() const { return from_writer_.write_end.get(); }
+    int reader_fd() const { return (transcript_ ? to_reader_ : from_writer_).read_end.get(); }
+
+    /// The reader gets the end of its input, after what has been written.
+    void end_writing() { from_writer_.write_end.close(); }
+    /// Whatever is written from now on is thrown away, so that the writer cannot block.
+    void end_reading() { discarding_ = true; }
+
+    /// What to wait for before `pump`. Its descriptor is -1 if there is nothing to do.
+    pollfd event() const;
+    void pump();
+
+private:
+    void record(std::string_view bytes);
+
+    std::string* transcript_;
+    std::string prefix_;
+    Pipe from_writer_;
+    Pipe to_reader_;
+    std::string pending_;
+    bool discarding_ = false;
+    bool drained_ = false;
+};
+
+}  // namespace gavel

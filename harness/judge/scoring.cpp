@@ -1,0 +1,200 @@
+#include "judge/scoring.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace gavel {
+namespace {
+
+using Source = TestPoints::Source;
+constexpr double tolerance = 1e-9;
+
+Result<double> accepted_score(const TestPoints& points, const CheckResult& check) {
+    const bool given = check.score || check.score_multiplier;
+    if (points.source == Source::fixed) return points.accepted;
+    if (points.source == Source::checker)
+        return check.score ? Result<double>(*check.score) : failure("the checker gave no score");
+    if (given && points.source == Source::checker_forbidden)
+        return failure("the checker gave a score in a pass-fail group");
+    if (check.score && check.score_multiplier) return failure("the checker gave both a score and a multiplier");
+    const double scale = points.source == Source::checker_percent ? points.accepted / 100 : 1;
+    const double score = check.score ? *check.score * scale : check.score_multiplier.value_or(1) * points.accepted;
+    if (score < 0 || score > points.accepted * (1 + tolerance))
+        return failure(
+            fmt::format("the checker gave the score {}, which is not between 0 and {}", score, points.accepted));
+    return score;
+}
+
+double combine(Group::Combine how, const std::vector<double>& scores) {
+    if (scores.empty()) return 0;
+    if (how == Group::Combine::min) return *std::min_element(scores.begin(), scores.end());
+    if (how == Group::Combine::max) return *std::max_element(scores.begin(), scores.end());
+    return std::accumulate(scores.begin(), scores.end(), 0.0) / (how == Group::Combine::average ? scores.size() : 1);
+}
+
+Verdict rule(const Group& group, const std::vector<GroupResult>& members) {
+    using enum Verdict;
+    const auto has = [&](Verdict verdict) {
+        return std::any_of(members.begin(), members.end(), [&](const auto& each) { return each.verdict == verdict; });
+    };
+    if (has(JE)) return JE;
+    if (group.ruling == Group::Ruling::always_accept || (group.accept_if_any_accepted && has(AC))) return AC;
+    for (const Verdict verdict : {RE, MLE, TLE, OLE, WA, PE})
+        if (group.ruling == Group::Ruling::worst_error && has(verdict)) return verdict;
+    for (const GroupResult& member : members)
+        if (is_failure(member.verdict)) return member.verdict;
+    return has(SKIPPED) ? SKIPPED : AC;
+}
+
+GroupResult ask_grader(const Group& group, const std::vector<GroupResult>& members, const Grader& grader) {
+    using enum Verdict;
+    std::string input;
+    for (const auto& [verdict, score] : members)
+        input += fmt::format("{} {}\n",
+                             verdict == RE || verdict == MLE   ? "RTE"
+                             : verdict == PE || verdict == OLE ? "WA"
+                                                               : verdict_name(verdict),
+                             score);
+    const Strings words = split_words(grader(*group.grader_arguments, input));
+    for (const Verdict verdict : {AC, WA, TLE, RE, MLE, OLE})
+        if (words.size() == 2 && to_number(words[1]) && words[0] == (verdict == RE ? "RTE" : verdict_name(verdict)))
+            return {verdict, *to_number(words[1])};
+    throw Error(fmt::format("for the group {} the grader printed \"{}\", not a verdict and a score", group.name,
+                            cut_to_width(printable(join(words, " ")), 80)));
+}
+
+class Scorer {
+public:
+    Scorer(const Scoring& scoring, const std::vector<TestResult>& tests, const Grader& grader)
+        : scoring_(scoring),
+          tests_(tests),
+          grader_(grader),
+          results_(scoring.groups.size()),
+          visited_(scoring.groups.size()) {}
+
+    std::vector<GroupResult> run() {
+        result_of(0);
+        return results_;
+    }
+
+private:
+    GroupResult result_of(std::size_t index) {
+        if (visited_[index]) return results_[index];
+        visited_[index] = true;
+        const Group& group = scoring_.groups[index];
+        for (const std::size_t needed : group.prerequisites)
+            if (result_of(needed).verdict != Verdict::AC) return results_[index];
+        std::vector<GroupResult> members;
+        std::vector<double> scores;
+        for (const Group::Member& member : group.members) {
+            const GroupResult result =
+                member.is_group ? result_of(member.index)
+                                : GroupResult{tests_[member.index].verdict, tests_[member.index].score.value_or(0)};
+            if (!member.counts) continue;
+            members.push_back(result);
+            scores.push_back(result.score);
+            if (group.stops_on_reject && is_failure(result.verdict)) break;
+        }
+        GroupResult result{rule(group, members), combine(group.combine, scores)};
+        if (group.grader_arguments && result.verdict != Verdict::JE) result = ask_grader(group, members, grader_);
+        if (group.all_or_nothing)
+            result.score = result.verdict == Verdict::AC ? group.points.value_or(result.score) : 0;
+        if (result.verdict == Verdict::AC && (result.score < group.least.value_or(result.score) - tolerance ||
+                                              result.score > group.most.value_or(result.score) + tolerance))
+            throw Error(fmt::format("the group {} scores {}, which is outside its range", group.name, result.score));
+        return results_[index] = result;
+    }
+
+    const Scoring& scoring_;
+    const std::vector<TestResult>& tests_;
+    const Grader& grader_;
+    std::vector<GroupResult> results_;
+    std::vector<bool> visited_;
+};
+
+}  // namespace
+
+void score_test(const TestPoints& points, const std::optional<CheckResult>& check, TestResult& result) {
+    if (result.verdict != Verdict::AC) {
+        result.score = points.rejected;
+    } else if (const auto score = accepted_score(points, *check)) {
+        result.score = *score;
+    } else {
+        result.verdict = Verdict::JE;
+        result.message = score.error().message;
+    }
+}
+
+std::vector<GroupResult> score_groups(const Scoring& scoring, const std::vector<TestResult>& tests,
+                                      const Grader& grader) {
+    std::vector<GroupResult> results = Scorer(scoring, tests, grader).run();
+    // Shares such as 100 / 7 must add up to what they were cut from.
+    for (GroupResult& result : results)
+        if (std::abs(result.score - std::round(result.score)) < tolerance) result.score = std::round(result.score);
+    return results;
+}
+
+std::optional<double> best_score(const Problem& problem, std::size_t index) {
+    const Group& group = problem.scoring->groups[index];
+    if (const auto& bound = problem.scoring->lower_is_better ? group.least : group.most) return bound;
+    if (group.points || group.grader_arguments) return group.points;
+    std::vector<double> scores;
+    for (const Group::Member& member : group.members) {
+        if (!member.counts) continue;
+        if (!member.is_group && problem.tests[member.index].points.source == Source::checker) return std::nullopt;
+        const auto best =
+            member.is_group ? best_score(problem, member.index) : problem.tests[member.index].points.accepted;
+        if (!best) return std::nullopt;
+        scores.push_back(*best);
+    }
+    return std::round(combine(group.combine, scores) * 1e9) / 1e9;
+}
+
+ScoreRelevance::ScoreRelevance(const Scoring& scoring, std::size_t tests)
+    : scoring_(scoring), group_of_test_(tests), parent_(scoring.groups.size()) {
+    for (std::size_t group = 0; group < scoring.groups.size(); ++group)
+        for (const Group::Member& member : scoring.groups[group].members)
+            (member.is_group ? parent_ : group_of_test_)[member.index] = group;
+}
+
+bool ScoreRelevance::is_lost(std::size_t index, const Contender& contender, std::size_t before) const {
+    const Group& group = scoring_.groups[index];
+    if (group.accept_if_any_accepted || group.ruling == Group::Ruling::always_accept || group.grader_arguments)
+        return false;
+    return has_lost_member(group, contender, before);
+}
+
+bool ScoreRelevance::has_lost_member(const Group& group, const Contender& contender, std::size_t before) const {
+    return std::any_of(group.members.begin(), group.members.end(), [&](const Group::Member& member) {
+        if (!member.counts) return false;
+        return member.is_group ? is_lost(member.index, contender, before)
+                               : member.index < before && contender.failed.contains(member.index);
+    });
+}
+
+bool ScoreRelevance::can_matter(const Contender& contender, std::size_t test) const {
+    std::optional<std::size_t> below;
+    for (auto index = group_of_test_[test]; index; below = std::exchange(index, parent_[*index])) {
+        const Group& group = scoring_.groups[*index];
+        for (const std::size_t needed : group.prerequisites)
+            if (is_lost(needed, contender, test)) return false;
+        if (group.all_or_nothing && is_lost(*index, contender, test)) return false;
+        // A subgroup that has begun is finished, since its score goes up even if it is rejected.
+        if (group.stops_on_reject && has_lost_member(group, contender, below ? first_test_of(*below) : test))
+            return false;
+    }
+    return group_of_test_[test].has_value();
+}
+
+std::size_t ScoreRelevance::first_test_of(std::size_t group) const {
+    std::size_t first = SIZE_MAX;
+    for (const Group::Member& member : scoring_.groups[group].members)
+        first = std::min(first, member.is_group ? first_test_of(member.index) : member.index);
+    return first;
+}
+
+}  // namespace gavel
