@@ -20,6 +20,7 @@ subdir('harness')
 
 # One line for each C or C++ program: its source, then any warning that it trips on purpose ('-Wno-...').
 contest_programs = [
+  ['checkers/guess_number.cpp'],
   ['checkers/prime_route.cpp'],
   ['generators/a-to-b/pairs.cpp'],
   ['generators/prime-path/pairs.cpp'],
@@ -28,6 +29,12 @@ contest_programs = [
   ['solutions/a-to-b/accepted/greedy.cpp'],
   ['solutions/a-to-b/rejected/bfs_32_bit.cpp'],
   ['solutions/a-to-b/wrong_answer/always_minus_one.c'],
+  ['solutions/best-stretch/accepted/running_sum.cpp'],
+  ['solutions/best-stretch/partially_accepted/empty_stretch.cpp'],
+  ['solutions/best-stretch/partially_accepted/prints_32_bits.cpp'],
+  ['solutions/guess-number/accepted/bisect.cpp'],
+  ['solutions/guess-number/time_limit_exceeded/no_flush.cpp'],
+  ['solutions/guess-number/wrong_answer/keeps_the_guess.cpp'],
   ['solutions/prime-path/accepted/all_pairs.cpp'],
   ['solutions/prime-path/accepted/bfs.cpp'],
   ['solutions/prime-path/rejected/bfs_unshifted_start.cpp'],
@@ -79,7 +86,7 @@ prebuilt = custom_target(
   build_by_default: true,
 )
 
-foreach problem : ['a-to-b', 'prime-path', 'prime-route']
+foreach problem : ['a-to-b', 'best-stretch', 'guess-number', 'prime-path', 'prime-route']
   test(
     problem,
     gavel,

@@ -11,6 +11,18 @@ sqlite = cpp.find_library('sqlite3', static: true, required: false)
 if not sqlite.found()
   sqlite = dependency('sqlite3')
 endif
+pugixml = cpp.find_library('pugixml', static: true, required: false)
+if not pugixml.found()
+  pugixml = dependency('pugixml')
+endif
+
+# Used as headers alone.
+if not cpp.has_header('kainjow/mustache.hpp')
+  error('Kainjow Mustache is missing: install version 4 or later')
+endif
+if not cpp.has_header('toml++/toml.h')
+  error('toml++ is missing: install version 3 or later')
+endif
 
 libraries = [
   dependency('fmt'),
@@ -21,6 +33,7 @@ libraries = [
   dependency('yaml-cpp'),
   cpp.find_library('SQLiteCpp'),
   sqlite,
+  pugixml,
   # Header-only before Boost 1.86.
   cpp.find_library('boost_process', required: false),
 ]
@@ -44,9 +57,29 @@ helper = executable(
 # Users' compilers build this one. It is here so that the warnings and linters see it too.
 static_library('fork-server-check', 'toolchain/fork_servers/fork_server.c', build_by_default: get_option('tests'))
 
+http_server = shared_module(
+  'http-server',
+  'cli/plugin/http_server.cpp',
+  name_prefix: '',
+  dependencies: dependency('cpp-httplib'),
+  link_args: '-s',
+)
+
 resources = [
   helper,
+  http_server,
   files('toolchain/fork_servers/fork_server.c', 'toolchain/fork_servers/fork_server.py'),
+  files(
+    'report/html/elements.js',
+    'report/html/evidence.js',
+    'report/html/grid.js',
+    'report/html/plot.js',
+    'report/html/problem.js',
+    'report/html/report.css',
+    'report/html/report.html',
+    'report/html/report.js',
+    'report/html/timings.js',
+  ),
   configure_file(input: 'version.txt.in', output: 'version.txt', configuration: {'VERSION': meson.project_version()}),
   configure_file(
     input: 'toolchain/languages.yaml.in',

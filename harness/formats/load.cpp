@@ -7,7 +7,9 @@
 #include "base/files.hpp"
 #include "formats/archive.hpp"
 #include "formats/icpc/icpc.hpp"
+#include "formats/library_checker.hpp"
 #include "formats/native.hpp"
+#include "formats/polygon.hpp"
 
 namespace gavel {
 namespace {
@@ -21,6 +23,8 @@ struct Format {
 constexpr Format formats[] = {
     {is_native_problem, load_native_problem},
     {is_icpc_package, load_icpc_package},
+    {is_polygon_package, load_polygon_package},
+    {is_library_checker_problem, load_library_checker_problem},
 };
 
 constexpr int max_folder_depth = 6, max_archive_depth = 2;

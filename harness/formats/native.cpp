@@ -6,6 +6,7 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "formats/native_groups.hpp"
 #include "formats/settings.hpp"
 #include "formats/test_folder.hpp"
 #include "spec/spec.hpp"
@@ -84,7 +85,7 @@ Problem load_native_problem(const fs::path& folder) {
         .name = full_path(folder).filename(), .folder = folder, .regressions_folder = folder / "regressions"};
     const Value settings = is_file(folder / "problem.yaml") ? load_yaml(folder / "problem.yaml") : Value();
     Strings keys = common_setting_keys();
-    append(keys, {"reference", "generate"});
+    append(keys, {"reference", "generate", "groups"});
     settings.allow_keys(keys);
     read_common_settings(settings, root / "checkers", problem);
 
@@ -99,6 +100,7 @@ Problem load_native_problem(const fs::path& folder) {
     for (const Value& entry : settings["generate"].items())
         add_generated_tests(entry, root / "generators" / problem.name, problem, names);
     sort_tests(problem.tests);
+    add_native_groups(settings["groups"], problem);
     return problem;
 }
 

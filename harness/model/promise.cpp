@@ -1,11 +1,17 @@
 #include "model/promise.hpp"
 
+#include <limits>
+
 namespace gavel {
 namespace {
 
+constexpr double least_partial_score = 0.001;
+
 std::vector<Promise> native_promises() {
     using enum Verdict;
+    const PromiseRule scores{.score = std::pair{least_partial_score, std::numeric_limits<double>::infinity()}};
     return {{"accepted", {AC}},
+            {.name = "partially_accepted", .overall = {}, .rules = {scores}, .best_score = false},
             {"wrong_answer", {WA, PE}},
             {"time_limit_exceeded", {TLE}},
             {"memory_limit_exceeded", {MLE}},

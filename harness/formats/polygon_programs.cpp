@@ -1,0 +1,112 @@
+#include "formats/polygon_programs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "base/files.hpp"
+#include "formats/xml.hpp"
+
+namespace gavel {
+namespace {
+
+/// For a type such as "cpp.g++17" or "java11", or a pattern such as "cpp.*". Empty if it is unknown.
+std::string language_of_type(std::string_view type) {
+    const std::string family(type.substr(0, type.find_first_of(".*0123456789")));
+    if (family == "pas" || family == "delphi") return "pascal";
+    if (family == "js") return "javascript";
+    return contains(split_words("c cpp csharp go java kotlin python rust"), family) ? family : "";
+}
+
+std::string cpp_standard(std::string_view type) {
+    for (const std::string year : {"11", "14", "17", "20", "23"})
+        if (contains(type, "++" + year) || contains(type, "ms20" + year)) return year;
+    return type == "cpp.g++" || type == "cpp.ms" ? "14" : "20";
+}
+
+bool has_pypy() {
+    const char* path = std::getenv("PATH");
+    const Strings folders = split(path ? path : "", ':');
+    return std::any_of(folders.begin(), folders.end(), [](const fs::path& each) { return is_file(each / "pypy3"); });
+}
+
+}  // namespace
+
+PolygonPrograms::PolygonPrograms(fs::path folder, const Value& files, PackageFaults& faults)
+    : folder_(std::move(folder)), faults_(faults), include_folders_{full_path(folder_ / "files")} {
+    for (const Value& file : xml_children(files["resources"], "file")) faults.required([&] { add_resource(file); });
+    for (const Value& executable : xml_children(files["executables"], "executable"))
+        faults.optional([&] {
+            const Value& path = executable.at("source").at("path");
+            executables_[package_path(folder_, path.text(), path).stem()] = executable;
+        });
+}
+
+void PolygonPrograms::add_resource(const Value& file) {
+    const std::string& name = file.at("path").text();
+    const fs::path path = package_path(folder_, name, file), parent = full_path(path).parent_path();
+    if (std::find(include_folders_.begin(), include_folders_.end(), parent) == include_folders_.end())
+        include_folders_.push_back(parent);
+    if (!file["for-types"]) {
+        if (path.extension().native().starts_with(".h")) faults_.optional([&] { package_file(folder_, name, file); });
+        return;
+    }
+    const NamedBlob companion{path.filename(), Blob::from_file(package_file(folder_, name, file))};
+    const auto stages = xml_children(file["stages"], "stage");
+    if (std::none_of(stages.begin(), stages.end(), [](const Value& at) { return at["name"].text_or("") == "compile"; }))
+        faults_.add_warning(file.fault(fmt::format("{} is not put in the folder where programs run", name),
+                                       "give it the stage 'compile' if it is part of the program"));
+    if (path.extension() == ".py" && path.stem() != "main" && path.stem() != "__main__")
+        faults_.add_warning(file.fault(fmt::format("{} can be imported, but it is not the file that is started", name),
+                                       "name it main.py if it is a grader that calls the solution"));
+    for (const std::string& types :
+         split_words(replace_all(replace_all(file["for-types"].text(), ";", " "), ",", " "))) {
+        const std::string language = language_of_type(types);
+        for (const Value& asset : xml_children(file["assets"], "asset")) {
+            auto& companions = companions_by_asset_[asset.at("name").text()];
+            if (!language.empty() || types == "*") companions[language].push_back(companion);
+            if (language == "python") companions["pypy"].push_back(companion);
+        }
+    }
+}
+
+ProgramSource PolygonPrograms::template_for(const std::string& asset) const {
+    ProgramSource source{.path = {}, .include_folders = include_folders_};
+    if (companions_by_asset_.contains(asset)) source.companions = companions_by_asset_.at(asset);
+    return source;
+}
+
+ProgramSource PolygonPrograms::read(const Value& element, const std::string& asset) const {
+    const Value& described = element.at("source");
+    const std::string type = described["type"].text_or("");
+    ProgramSource source = template_for(asset);
+    source.path = package_file(folder_, described.at("path").text(), described);
+    source.language = language_of_type(type);
+    if (source.language == "cpp") source.flags = {"-std=gnu++" + cpp_standard(type)};
+    if (source.language == "cpp" || source.language == "c") source.flags.emplace_back("-DONLINE_JUDGE");
+    const std::string name = source.path.filename();
+    if (type == "python.2" || type.starts_with("python.pypy2"))
+        faults_.add_warning(described.fault(name + " is Python 2, but is run as Python 3", "port it if it fails"));
+    if (contains(type, "pypy") && has_pypy())
+        source.language = "pypy";
+    else if (contains(type, "pypy"))
+        faults_.add_warning(described.fault(name + " is run by CPython, which is slower than PyPy", "install pypy3"));
+    return source;
+}
+
+ProgramSource PolygonPrograms::generator(const std::string& name, const Value& command) const {
+    if (generators_.contains(name)) return generators_.at(name);
+    auto found = executables_.find(name);
+    if (found == executables_.end()) found = executables_.find(fs::path(name).stem());
+    if (found == executables_.end())
+        command.fail(fmt::format("there is no generator named '{}'", name), "list its source under <executables>");
+    return generators_[name] = read(found->second, "generator");
+}
+
+bool source_mentions(const ProgramSource& source, const Strings& words) {
+    const std::string text = read_text_file(source.path);
+    return std::any_of(words.begin(), words.end(), [&](const std::string& word) { return contains(text, word); });
+}
+
+}  // namespace gavel

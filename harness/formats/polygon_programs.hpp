@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "base/value.hpp"
+#include "formats/package_faults.hpp"
+#include "model/program.hpp"
+
+namespace gavel {
+
+/// Finds the programs of a Polygon package, and what each is built with.
+class PolygonPrograms {
+public:
+    /// `files` is the <files> element.
+    PolygonPrograms(std::filesystem::path folder, const Value& files, PackageFaults& faults);
+
+    /// The resources for a kind of asset, such as "solution", with no path.
+    ProgramSource template_for(const std::string& asset) const;
+    /// The program of an element that has a <source>.
+    ProgramSource read(const Value& element, const std::string& asset) const;
+    /// The executable that a command starts with.
+    ProgramSource generator(const std::string& name, const Value& command) const;
+
+private:
+    void add_resource(const Value& file);
+
+    std::filesystem::path folder_;
+    PackageFaults& faults_;
+    std::vector<std::filesystem::path> include_folders_;
+    std::map<std::string, decltype(ProgramSource::companions)> companions_by_asset_;
+    std::map<std::string, Value> executables_;
+    /// Many tests share a generator, whose warnings are given once.
+    mutable std::map<std::string, ProgramSource> generators_;
+};
+
+/// Whether the program's own file holds any of these words.
+bool source_mentions(const ProgramSource& source, const Strings& words);
+
+}  // namespace gavel

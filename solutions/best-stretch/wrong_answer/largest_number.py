@@ -1,0 +1,3 @@
+"""Looks only at stretches of one number. Scores 0."""
+input()
+print(max(map(int, input().split())))
