@@ -1,0 +1,29 @@
+/* global element, fill, note, badge, card, problemView, stressView, benchView, historyView */
+
+function diagnosticView({is_error, message, file, line, help}) {
+    return element("div.diagnostic",
+        element("p.entry", is_error ? badge("error", "bad") : badge("warning", "caution"),
+            element("span.message", message)),
+        file && note(line ? `${file}:${line}` : file), help && note(help));
+}
+
+function showReport(data) {
+    const outcomes = {0: ["✓ passed", "good"], 1: ["✗ failed", "bad"], 130: ["interrupted", "caution"]};
+    fill(document.querySelector("header"), {}, [
+        !(data.history && data.status === 0) && badge(...outcomes[data.status] || ["✗ error", "bad"]),
+        !data.history && element("span.note", `isolation: ${data.isolation}`)]);
+    // Before it times them, bench checks the solutions, which is worth showing only if one fails.
+    const problems = data.problems.filter(problem => !data.bench || problem.solutions.some(each => !each.as_expected));
+    const diagnostics = (title, list) => list.length && card(title, list.map(diagnosticView));
+    fill(document.querySelector("main"), {}, [
+        diagnostics("Errors", data.diagnostics.filter(each => each.is_error)),
+        problems.map(problemView),
+        data.stress && stressView(data.stress, data.status <= 1),
+        data.bench && benchView(data.bench),
+        data.history && historyView(data.history),
+        diagnostics("Warnings", data.diagnostics.filter(each => !each.is_error)),
+        data.remarks.map(remark => note(remark)),
+    ]);
+}
+
+showReport(JSON.parse(document.getElementById("data").textContent));
