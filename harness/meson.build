@@ -54,8 +54,7 @@ helper = executable(
   override_options: ['b_sanitize=none', 'b_coverage=false'],
 )
 
-# Users' compilers build this one. It is here so that the warnings and linters see it too.
-static_library('fork-server-check', 'toolchain/fork_servers/fork_server.c', build_by_default: get_option('tests'))
+
 
 http_server = shared_module(
   'http-server',
@@ -65,8 +64,16 @@ http_server = shared_module(
   link_args: '-s',
 )
 
+starter_sources = files(
+  'cli/starter/starter_accepted.cpp',
+  'cli/starter/starter_generator.cpp',
+  'cli/starter/starter_wrong.cpp',
+)
+
 resources = [
   helper,
+  starter_sources,
+  files('cli/starter/starter_problem.yaml', 'cli/starter/starter_statement.md'),
   http_server,
   files('toolchain/fork_servers/fork_server.c', 'toolchain/fork_servers/fork_server.py'),
   files(
@@ -108,7 +115,21 @@ harness = declare_dependency(
 
 gavel = executable('gavel', 'cli/main.cpp', dependencies: harness, install: true)
 
+data = get_option('datadir')
+foreach form : [
+  ['man', 'gavel.1', get_option('mandir') / 'man1'],
+  ['bash', 'gavel.bash', data / 'bash-completion/completions'],
+  ['zsh', '_gavel', data / 'zsh/site-functions'],
+  ['fish', 'gavel.fish', data / 'fish/vendor_completions.d'],
+]
+  custom_target(output: form[1], command: [gavel, 'describe', form[0]], capture: true, install: true, install_dir: form[2])
+endforeach
+install_subdir('../docs', install_dir: data / 'doc/gavel')
+install_data('../README.md', install_dir: data / 'doc/gavel')
+
 if get_option('tests')
+  # Users' compilers build these. They are here so that the warnings and the linters see them too.
+  static_library('embedded-sources', 'toolchain/fork_servers/fork_server.c', starter_sources)
   subdir('tests')
   subdir('benchmarks')
 endif

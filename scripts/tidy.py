@@ -5,6 +5,7 @@ usage: tidy.py CLANG_TIDY BUILD_FOLDER
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from includes import with_local_headers
 
 ROOT = Path(__file__).resolve().parent.parent
 GCC_ONLY_FLAGS = {"-fpch-preprocess", "-Winvalid-pch", "-Werror"}
+BATCH_SIZE = 24
 
 
 @dataclass
@@ -54,33 +56,80 @@ def fingerprint(unit: Unit, build: Path, version: str) -> str:
     return digest.hexdigest()
 
 
+def private_names(unit: Unit) -> set[str]:
+    """Roughly what the source declares at the top level of its unnamed namespaces."""
+    text = unit.source.read_text("utf-8")
+    private = "".join(re.findall(r"^namespace \{$(.*?)^\}  // namespace$", text, re.S | re.M))
+    declaration = r"^(?!TEST|INSTANTIATE|BENCHMARK)[\w\[][^\n(={]*?(\w+)(?: final)?\s*(?:[(={;]|\[\w*\]| : )"
+    return set(re.findall(declaration, private, re.M))
+
+
+def make_batches(units: list[Unit]) -> list[list[Unit]]:
+    """Most of clang-tidy's time goes to the standard headers, so sources that can share them are checked as one."""
+    batches: list[tuple[list[Unit], set[str]]] = []
+    for unit in units:
+        names = private_names(unit)
+        for members, taken in batches:
+            first = members[0]
+            if (len(members) < BATCH_SIZE and can_share(first) and can_share(unit) and not names & taken
+                    and shaping_flags(first) == shaping_flags(unit)):
+                members.append(unit)
+                taken |= names
+                break
+        else:
+            batches.append(([unit], names))
+    return sorted((members for members, _ in batches), key=len, reverse=True)
+
+
+def can_share(unit: Unit) -> bool:
+    """Not a program of its own, nor a source whose macros or using-directives would reach the next."""
+    text = unit.source.read_text("utf-8")
+    stands_alone = re.search(r"^(#define|using enum|using namespace|int main|extern)", text, re.M)
+    return unit.source.suffix == ".cpp" and unit.source.is_relative_to(ROOT / "harness") and not stands_alone
+
+
+def shaping_flags(unit: Unit) -> list[str]:
+    return [word for word in unit.arguments if word.startswith(("-I", "-D"))]
+
+
+def check(clang_tidy: str, build: Path, batch: list[Unit]) -> tuple[bool, str]:
+    source, options = batch[0].source, []
+    flags = [word for word in batch[0].arguments[1:] if (build / word).resolve() != source]
+    if len(batch) > 1:
+        text = "".join(f"#include {json.dumps(str(unit.source))}\n" for unit in batch)
+        source = build / "tidy" / f"{hashlib.sha256(text.encode()).hexdigest()}.cpp"
+        source.write_text(text, encoding="utf-8")
+        options = [f"--config-file={ROOT / '.clang-tidy'}", "--checks=-bugprone-suspicious-include"]
+    result = subprocess.run([clang_tidy, "--quiet", *options, str(source), "--", *flags], cwd=build,
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
+    return result.returncode == 0, result.stdout
+
+
 def main(clang_tidy: str, build: Path) -> int:
     units = read_units(build)
-    workspace = build / "tidy"
-    clean = workspace / "clean"
+    clean = build / "tidy/clean"
     clean.mkdir(parents=True, exist_ok=True)
-    database = [{"directory": str(build), "file": str(unit.source), "arguments": unit.arguments} for unit in units]
-    (workspace / "compile_commands.json").write_text(json.dumps(database), encoding="utf-8")
     version = subprocess.check_output([clang_tidy, "--version"], text=True)
+    marks = {unit.source: clean / fingerprint(unit, build, version) for unit in units}
 
-    def is_clean(unit: Unit) -> bool:
-        mark = clean / fingerprint(unit, build, version)
-        if mark.exists():
-            return True
-        result = subprocess.run([clang_tidy, "--quiet", "-p", str(workspace), str(unit.source)],
-                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
-        if result.returncode != 0:
-            print(f"{unit.source}:\n{result.stdout}", flush=True)
-            return False
-        # A file edited during the check has not been checked.
-        if fingerprint(unit, build, version) == mark.name:
-            mark.touch()
-        return True
+    def is_clean(batch: list[Unit]) -> bool:
+        passed, output = check(clang_tidy, build, batch)
+        if not passed and len(batch) > 1 and "clang-diagnostic-error" in output:
+            # Two of its sources clash, or one does not compile.
+            half = len(batch) // 2
+            return is_clean(batch[:half]) & is_clean(batch[half:])
+        if not passed:
+            print(output, flush=True)
+        for unit in batch if passed else []:
+            # A file edited during the check has not been checked.
+            if fingerprint(unit, build, version) == marks[unit.source].name:
+                marks[unit.source].touch()
+        return passed
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(is_clean, units))
-    print(f"clang-tidy: {sum(results)} of {len(results)} sources are clean")
-    return 0 if results and all(results) else 1
+        results = list(pool.map(is_clean, make_batches([unit for unit in units if not marks[unit.source].exists()])))
+    print(f"clang-tidy: {sum(mark.exists() for mark in marks.values())} of {len(units)} sources are clean")
+    return 0 if units and all(results) else 1
 
 
 if __name__ == "__main__":

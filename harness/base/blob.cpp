@@ -64,6 +64,13 @@ std::string Blob::read(std::size_t limit) const {
     return read_all(*open(), limit);
 }
 
+std::string Blob::read_part(std::uint64_t offset, std::size_t limit) const {
+    if (path_.empty()) return bytes_ ? bytes_->substr(offset, limit) : "";
+    const Fd file = open_for_reading(path_);
+    FdReader reader(file.get(), offset);
+    return read_all(reader, limit);
+}
+
 std::string Blob::digest() const {
     return sha256(*open());
 }

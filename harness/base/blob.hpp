@@ -24,6 +24,8 @@ public:
     /// The blob must outlive the reader.
     std::unique_ptr<Reader> open() const;
     std::string read(std::size_t limit = SIZE_MAX) const;
+    /// The offset must not be past the end.
+    std::string read_part(std::uint64_t offset, std::size_t limit) const;
     std::string digest() const;
 
 private:

@@ -24,15 +24,15 @@ private:
     std::string_view rest_;
 };
 
-/// Reads a file from its start, leaving its offset alone, or else a pipe. Does not own the descriptor.
+/// Reads a file from an offset, leaving the descriptor's own alone, or else a pipe. Does not own the descriptor.
 class FdReader final : public Reader {
 public:
-    explicit FdReader(int fd) : fd_(fd) {}
+    explicit FdReader(int fd, std::int64_t offset = 0) : fd_(fd), offset_(offset) {}
     std::size_t read(char* buffer, std::size_t capacity) override;
 
 private:
     int fd_;
-    std::int64_t offset_ = 0;
+    std::int64_t offset_;
 };
 
 /// Reads to the end, or until `limit` bytes are read.

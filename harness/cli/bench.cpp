@@ -129,7 +129,7 @@ Command bench_command() {
                         {"--seconds", "S", "The time for each comparison (default: 15, or what 14 pairs need)"},
                         history_option_declaration()} +
                 growth_options() + problem_options() + engine_options() +
-                report_options({"json", "html", "benchmark-json"}),
+                report_options({"json", "junit", "csv", "html", "benchmark-json"}),
             run};
 }
 

@@ -53,6 +53,9 @@ Command validate_command();
 Command stress_command();
 Command bench_command();
 Command history_command();
+Command listen_command();
+Command new_command();
+Command describe_command();
 Command doctor_command();
 Command precompile_command();
 

@@ -4,17 +4,13 @@
 
 #include "base/files.hpp"
 #include "exec/local_executor.hpp"
+#include "formats/archive.hpp"
 
 namespace gavel {
-namespace {
-
-fs::path user_language_file() {
+fs::path user_config_folder() {
     const char *config = std::getenv("XDG_CONFIG_HOME"), *home = std::getenv("HOME");
-    return (config && *config == '/' ? fs::path(config) : fs::path(home ? home : "/") / ".config") /
-           "gavel/languages.yaml";
+    return (config && *config == '/' ? fs::path(config) : fs::path(home ? home : "/") / ".config") / "gavel";
 }
-
-}  // namespace
 
 Options language_options() {
     return {{"--language", "NAME", "Use this language for its extensions, such as pypy for .py"},
@@ -34,7 +30,7 @@ Options engine_options() {
 
 Languages load_languages(const Arguments& arguments) {
     Languages languages = Languages::built_in();
-    if (is_file(user_language_file())) languages.merge(load_yaml(user_language_file()));
+    if (const fs::path file = user_config_folder() / "languages.yaml"; is_file(file)) languages.merge(load_yaml(file));
     for (const std::string& file : arguments.all("--languages")) languages.merge(load_yaml(file));
     for (const std::string& name : arguments.all("--language")) languages.prefer(name);
     return languages;
@@ -50,6 +46,19 @@ Engine::Engine(const Arguments& arguments, const Cancellation& cancellation, Rep
       builder_(languages_, cache_) {}
 
 Engine::~Engine() {
+    // The latest first, since an archive may have come out of another.
+    for (auto origin = cache_.origins().rbegin(); origin != cache_.origins().rend(); ++origin) {
+        const ArchiveNames names{origin->second, origin->first};
+        report_.diagnostics = names.restore(std::move(report_.diagnostics));
+        for (ProblemResult& problem : report_.problems) {
+            for (SolutionResult& solution : problem.solutions) {
+                const std::string path = names.restore(solution.path);
+                // A file inside an archive cannot be named on a command line.
+                if (std::exchange(solution.path, path) != path) solution.rerun_command.clear();
+                solution.message = names.restore(solution.message);
+            }
+        }
+    }
     if (!cancellation_.requested()) precompile_in_background();
 }
 

@@ -14,6 +14,9 @@ namespace gavel {
 Options language_options();
 Options engine_options();
 
+/// ~/.config/gavel, or its like under XDG_CONFIG_HOME.
+std::filesystem::path user_config_folder();
+
 /// The built-in table, changed by the user's files and options.
 Languages load_languages(const Arguments& arguments);
 

@@ -17,8 +17,10 @@ void judge_folder(const fs::path& folder, Engine& engine, const Invocation& invo
     if (problem.solutions.empty())
         throw Error("this problem has no solutions",
                     "add one, such as solutions/" + problem.name + "/accepted/solution.cpp", shown_path(folder));
-    judge_into_report(problem, read_judge_options(arguments, true), " --problem " + shell_quote(shown_path(folder)),
-                      engine, invocation, report);
+    JudgeOptions options = read_judge_options(arguments, true);
+    options.assess_strength = !arguments.has("--only");
+    options.probe_strength = !arguments.has("--stop-early");
+    judge_into_report(problem, options, " --problem " + shell_quote(shown_path(folder)), engine, invocation, report);
 }
 
 void run(const Invocation& invocation, Report& report) {

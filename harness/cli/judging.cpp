@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "check/excerpt.hpp"
 #include "cli/problem_options.hpp"
 #include "cli/publish.hpp"
+#include "exec/test_files.hpp"
 #include "sandbox/isolation.hpp"
 
 namespace gavel {
@@ -109,6 +111,11 @@ void judge_into_report(Problem& problem, const JudgeOptions& options, const std:
                 "gavel test {}{}{}{} --only {}", as_operand(solution.path), where,
                 problem.time_limit_is_inferred ? fmt::format(" --time-limit {}", to_seconds(problem.limits.time)) : "",
                 repeated_options(invocation.arguments), shell_quote(result.test_names[*solution.first_failure]));
+    for (const Test& test : problem.tests) {
+        if (!invocation.arguments.has("--html")) break;
+        TextSource text(*test.input, LineEnds::lf);
+        result.test_inputs.push_back(take_excerpt(text));
+    }
     report_verdicts(problem, result, report);
 }
 

@@ -24,6 +24,6 @@ int main(int argc, char** argv) {
         line.command->run({line.arguments, cancellation, *make_terminal_progress()}, report);
         cancellation.throw_if_requested();
     });
-    if (line.text.empty()) publish(report, line.arguments);
+    if (line.text.empty() && !(report.is_published && report.exit_status == 130)) publish(report, line.arguments);
     return report.exit_status;
 }

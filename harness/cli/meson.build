@@ -4,6 +4,7 @@ cli_sources = files(
   'bench_problems.cpp',
   'command.cpp',
   'compare.cpp',
+  'describe.cpp',
   'doctor.cpp',
   'engine.cpp',
   'gen.cpp',
@@ -12,6 +13,8 @@ cli_sources = files(
   'history_option.cpp',
   'judge.cpp',
   'judging.cpp',
+  'listen.cpp',
+  'new.cpp',
   'parse.cpp',
   'precompile.cpp',
   'problem_options.cpp',
@@ -23,4 +26,6 @@ cli_sources = files(
   'terminal.cpp',
   'test.cpp',
   'validate.cpp',
+  'watch.cpp',
+  'watched_files.cpp',
 )

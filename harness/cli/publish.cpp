@@ -19,8 +19,8 @@ struct Format {
 
 /// JSON comes last, so that it can tell of a failure to write the others.
 constexpr Format formats[] = {
-    {"--csv", "a CSV", render_csv},
-    {"--benchmark-json", "a Google Benchmark", render_google_benchmark},
+    {"--csv", "a CSV", render_csv},           {"--benchmark-json", "a Google Benchmark", render_google_benchmark},
+    {"--junit", "a JUnit XML", render_junit}, {"--html", "an HTML", render_html},
     {"--json", "a JSON", render_json},
 };
 
@@ -71,9 +71,14 @@ void record_failures(Report& report, const std::function<void()>& work) {
     settle_status(report);
 }
 
+Strings report_paths(const Arguments& arguments) {
+    Strings paths;
+    for (const Format& format : formats) append(paths, arguments.all(format.option));
+    return paths;
+}
+
 bool standard_output_is_taken(const Arguments& arguments) {
-    return std::any_of(std::begin(formats), std::end(formats),
-                       [&](const Format& format) { return arguments.text(format.option) == "-"; });
+    return contains(report_paths(arguments), "-");
 }
 
 void publish(Report& report, const Arguments& arguments) {

@@ -18,6 +18,9 @@ void record_failures(Report& report, const std::function<void()>& work);
 /// Prints the report, and writes the files that the arguments ask for. Settles its exit status.
 void publish(Report& report, const Arguments& arguments);
 
+/// Where the arguments ask for reports.
+Strings report_paths(const Arguments& arguments);
+
 /// Whether a report goes to standard output, which then holds nothing else.
 bool standard_output_is_taken(const Arguments& arguments);
 

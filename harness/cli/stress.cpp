@@ -101,7 +101,7 @@ Command stress_command() {
                 {"--out", "DIR", "Where failing inputs are saved as tests (default: .gavel/failures)"},
                 {"--keep", "", "Also save them among the problem's regressions"},
                 {"--sanitize", "", "Build C and C++ with AddressSanitizer and UBSan"}} +
-            problem_options() + engine_options() + report_options({"json", "html"}),
+            problem_options() + engine_options() + report_options({"json", "junit", "html"}),
         run};
 }
 

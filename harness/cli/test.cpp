@@ -2,6 +2,7 @@
 #include "cli/judging.hpp"
 #include "cli/problem_options.hpp"
 #include "cli/submissions.hpp"
+#include "cli/watch.hpp"
 
 namespace gavel {
 namespace {
@@ -13,13 +14,16 @@ std::string where_the_tests_are(const Arguments& arguments, const Problem& probl
     return sources.size() == 1 && is_file(sources.front()) ? "" : " --tests " + shell_quote(shown_path(problem.folder));
 }
 
-void test_sources(const Arguments& arguments, Engine& engine, const Invocation& invocation, Report& report) {
+void test_sources(const Arguments& arguments, Engine& engine, const Invocation& invocation, WatchedFiles* watched,
+                  const Strings& first, Report& report) {
     Problem problem = load_chosen_problem(arguments, arguments.all("SOURCE").front(), engine);
     Submissions submissions = collect_submissions(arguments, problem, engine.loader());
     problem.solutions = std::move(submissions.solutions);
     problem.warnings.insert(problem.warnings.end(), submissions.warnings.begin(), submissions.warnings.end());
     JudgeOptions options = read_judge_options(arguments, false);
     options.header_rules = std::move(submissions.header_rules);
+    options.first = first;
+    if (watched) watched->add(problem, engine.loader());
     judge_into_report(problem, options, where_the_tests_are(arguments, problem), engine, invocation, report);
 }
 
@@ -37,14 +41,24 @@ std::vector<Strings> sources_by_tests(const Arguments& arguments) {
     return groups;
 }
 
-void run(const Invocation& invocation, Report& report) {
+void test_once(const Invocation& invocation, WatchedFiles* watched, const Strings& first, Report& report) {
     require_sources(invocation.arguments.all("SOURCE"));
     Engine engine(invocation.arguments, invocation.cancellation, report);
     for (Strings& sources : sources_by_tests(invocation.arguments)) {
         Arguments arguments = invocation.arguments;
         arguments.set("SOURCE", std::move(sources));
-        test_sources(arguments, engine, invocation, report);
+        test_sources(arguments, engine, invocation, watched, first, report);
     }
+}
+
+void run(const Invocation& invocation, Report& report) {
+    if (!invocation.arguments.has("--watch")) return test_once(invocation, nullptr, {}, report);
+    require_sources(invocation.arguments.all("SOURCE"));
+    report.is_published = true;
+    watch(invocation, report.command,
+          [](const Invocation& round, WatchedFiles& files, const Strings& first, Report& result) {
+              test_once(round, &files, first, result);
+          });
 }
 
 }  // namespace
@@ -52,7 +66,8 @@ void run(const Invocation& invocation, Report& report) {
 Command test_command() {
     return {"test", "Judge your files on a folder of tests or on a problem",
             "gavel test class/ --tests tests.zip --csv marks.csv",
-            Options{{"SOURCE", "", "A source, or a folder of submissions", Option::Count::at_least_one}} +
+            Options{{"SOURCE", "", "A source, or a folder of submissions", Option::Count::at_least_one},
+                    {"--watch", "", "Run again whenever a source or a test changes"}} +
                 test_source_options() + judging_options(),
             run};
 }

@@ -234,6 +234,7 @@ fs::path unpack_archive(const fs::path& path, Cache& cache) {
         if (fault.file.empty()) fault.file = path;
         throw Error(std::move(fault));
     }
+    cache.note_origin(root, path);
     return root;
 }
 

@@ -8,7 +8,7 @@
 namespace gavel {
 
 Strings common_setting_keys() {
-    return {"name", "limits", "checker", "protocol", "input", "input_file", "output_file"};
+    return {"name", "limits", "checker", "interactor", "protocol", "input", "input_file", "output_file"};
 }
 
 Result<Protocol> parse_protocol(std::string_view name) {
@@ -46,6 +46,7 @@ void read_common_settings(const Value& settings, const fs::path& programs, Probl
     if (settings["output_file"]) problem.output_file = settings["output_file"].parsed(parse_stream_file);
 
     const Protocol protocol = settings["protocol"] ? settings["protocol"].parsed(parse_protocol) : Protocol::testlib;
+    if (settings["interactor"]) problem.interactor = {named_program(settings["interactor"], programs), protocol};
     if (const Value& checker = settings["checker"]) {
         if (names_comparator(checker.text()) ||
             (!contains(checker.text(), ".") && !fs::exists(programs / checker.text())))

@@ -9,6 +9,7 @@
 #include "judge/prepare.hpp"
 #include "judge/promises.hpp"
 #include "judge/scoring.hpp"
+#include "judge/strength.hpp"
 #include "judge/time_limit.hpp"
 
 namespace gavel {
@@ -111,6 +112,7 @@ ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const
     }
     diagnose_failures(contenders, problem, jobs, executor, progress);
 
+    if (options.assess_strength) assess_strength(problem, contenders, options.probe_strength, jobs, executor, progress);
     const auto margin = time_margin(problem, contenders, problem.warnings);
     ProblemResult result = problem_result(problem, std::move(contenders));
     result.time_margin = margin;

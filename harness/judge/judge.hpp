@@ -16,6 +16,9 @@ struct JudgeOptions {
     HeaderRules header_rules{};
     /// The names of tests to run ahead of the others.
     Strings first{};
+    bool assess_strength = false;
+    /// Whether that may run tests that were skipped.
+    bool probe_strength = false;
 };
 
 /// Prepares the problem's tests, and judges each of its solutions on them.

@@ -8,6 +8,7 @@ judge_sources = files(
   'promises.cpp',
   'sanitizer.cpp',
   'scoring.cpp',
+  'strength.cpp',
   'test_jobs.cpp',
   'time_limit.cpp',
   'tools.cpp',

@@ -51,8 +51,7 @@ std::optional<std::string> broken_score(const PromiseRule& rule, const SolutionR
                                                     !covers(rule, std::filesystem::path(name).parent_path());
         const double score = result.groups[i].score;
         if (named && (score < rule.score->first - 1e-6 || score > rule.score->second + 1e-6))
-            return fmt::format("{} scores {:g}, not {:g} to {:g}", i ? name : "it", score, rule.score->first,
-                               rule.score->second);
+            return fmt::format("{} scores {:g}, which is too {}", i ? name : "it", score, score < rule.score->first ? "little" : "much");
     }
     return std::nullopt;
 }

@@ -49,6 +49,9 @@ struct SolutionResult {
     std::vector<TestResult> tests{};
     /// One for each of the problem's groups, if it is scored and the solution ran.
     std::vector<GroupResult> groups{};
+    /// For a solution that is wrong on purpose, the tests that it is known to fail, and whether it ran on all.
+    std::vector<std::size_t> caught_by{};
+    bool caught_by_is_complete = false;
     /// A shell command that runs just the first failure again.
     std::string rerun_command{};
 };
@@ -75,6 +78,8 @@ struct ProblemResult {
     Limits limits{};
     Strings test_names{};
     std::vector<SolutionResult> solutions{};
+    /// The start of each test's input, if a report wants them.
+    std::vector<Excerpt> test_inputs{};
     /// The first is the whole problem.
     std::vector<GroupSummary> groups{};
     bool time_limit_is_inferred = false;

@@ -31,6 +31,9 @@ Value solution_value(const SolutionResult& solution, const ProblemResult& proble
                     {"score", solution.score},
                     {"first_failure", solution.first_failure ? Value(test_names.at(*solution.first_failure)) : Value()},
                     {"message", solution.message}});
+    Strings caught_by;
+    for (const std::size_t test : solution.caught_by) caught_by.push_back(test_names[test]);
+    if (!caught_by.empty()) value.set("caught_by", caught_by);
     Value groups = Value::list();
     for (std::size_t i = 1; i < solution.groups.size(); ++i)
         groups.push(Value::map({{"name", problem.groups[i].name},

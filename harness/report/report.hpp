@@ -57,6 +57,8 @@ struct Report {
     /// Sentences on what the command did, such as "Wrote 24 tests to out."
     Strings remarks{};
     Diagnostics diagnostics{};
+    /// The command publishes reports itself as it goes, and an interrupt must not overwrite the last of them.
+    bool is_published = false;
 };
 
 }  // namespace gavel

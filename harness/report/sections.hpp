@@ -16,6 +16,8 @@ std::string render_history(const HistoryResult& history, const Style& style);
 std::string render_growth(const std::vector<Growth>& growths, const Style& style);
 /// Nothing unless the problem is scored.
 std::string render_scores(const ProblemResult& problem, const Style& style);
+/// Nothing unless some solution is wrong on purpose.
+std::string render_catches(const ProblemResult& problem, const Style& style);
 std::string render_time_margin(const TimeMargin& margin, const Style& style);
 std::string render_validation(const std::vector<InputCheck>& checks, const Style& style);
 

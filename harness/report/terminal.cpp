@@ -187,6 +187,8 @@ std::string render_terminal(const Report& report, const Style& style) {
         sections.push_back(text + render_solution_table(problem, report.command == "judge", style));
         if (problem.time_margin) sections.back() += render_time_margin(*problem.time_margin, style);
         if (!problem.groups.empty()) sections.push_back(render_scores(problem, style));
+        if (std::string catches = render_catches(problem, style); !catches.empty())
+            sections.push_back(std::move(catches));
         append(sections, unchecked_outputs(problem, style));
     }
     append(sections, failure_sections(report, style));

@@ -1,6 +1,7 @@
 spec_sources = files(
   'analyse.cpp',
   'choices.cpp',
+  'coverage.cpp',
   'descent.cpp',
   'enumerate.cpp',
   'expression.cpp',

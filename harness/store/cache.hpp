@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/blob.hpp"
 #include "base/fd.hpp"
@@ -43,6 +44,11 @@ public:
     TemporaryFolder make_temporary_folder();
     /// A new folder that lasts as long as this object.
     std::filesystem::path make_work_folder();
+    /// Notes what a work folder holds, such as an archive's path, so that messages can name that instead.
+    void note_origin(const std::filesystem::path& folder, const std::filesystem::path& origin) {
+        origins_.emplace_back(folder, origin);
+    }
+    const std::vector<std::pair<std::filesystem::path, std::filesystem::path>>& origins() const { return origins_; }
     /// Keeps bytes on disk instead of in memory, for as long as a copy of the blob lives.
     Blob spill(Reader& content);
     /// Moves the folder in as the entry, unless another process was first.
@@ -62,6 +68,7 @@ private:
     std::atomic<bool> changed_ = false;
     std::mutex mutex_;
     std::optional<TemporaryFolder> work_;
+    std::vector<std::pair<std::filesystem::path, std::filesystem::path>> origins_;
 };
 
 }  // namespace gavel

@@ -43,6 +43,7 @@ foreach topic : [
   'languages',
   'layers',
   'library_checker',
+  'manual',
   'polygon',
   'problem_sets',
   'stress',

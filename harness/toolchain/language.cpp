@@ -85,6 +85,8 @@ Limits Allowance::applied_to(Limits limits) const {
 
 bool Language::has_extension_of(const std::filesystem::path& file) const {
     const std::string extension = ascii_lower(file.extension().native());
+    // The ICPC format counts .C as C++; elsewhere it is C, saved in capitals.
+    if (file.extension() == ".C" && contains(extensions, "cpp")) return true;
     return !extension.empty() && contains(extensions, extension.substr(1));
 }
 

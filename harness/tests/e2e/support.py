@@ -43,6 +43,16 @@ def processes_mentioning(text):
     return found
 
 
+def processes_below(pid):
+    """The names of a process and its descendants."""
+    try:
+        children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")).split()
+        own = Path(f"/proc/{pid}/comm").read_text().strip()
+    except OSError:
+        return []
+    return [own, *(name for child in children for name in processes_below(child))]
+
+
 @functools.cache
 def machine_report():
     # With no PATH it finds no toolchain, and so need not wait for any.

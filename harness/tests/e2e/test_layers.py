@@ -16,7 +16,7 @@ ROWS = [
 ]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 OUTSIDE_THE_LAYERS = {"tests", "benchmarks", "pch"}
-SEPARATE_PROGRAM = ("sandbox/helper/", "toolchain/fork_servers/")
+SEPARATE_PROGRAMS = ("sandbox/helper/", "toolchain/fork_servers/")
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)', re.MULTILINE)
 HEAVY_HEADER = re.compile(r"(boost|CLI|nlohmann|yaml-cpp|SQLiteCpp|nats|toml\+\+)/|(sqlite3|nats|httplib|pugixml)\.h")
@@ -47,7 +47,7 @@ def heavy_includes(path, text):
 
 
 def prints_and_exits(path, text):
-    if path.startswith(("cli/", SEPARATE_PROGRAM)):
+    if path.startswith(("cli/", *SEPARATE_PROGRAMS)):
         return []
     return [match.group() for match in PRINT_OR_EXIT.finditer(COMMENT_OR_LITERAL.sub(" ", text))]
 

@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/digest.hpp"
+#include "base/files.hpp"
+#include "base/resources.hpp"
+#include "cli/publish.hpp"
+#include "store/cache.hpp"
+
+namespace gavel {
+namespace {
+
+std::vector<NamedBlob> starter_files(const std::string& name) {
+    const auto filled = [&](const char* file) { return Blob::from_bytes(replace_all(resource(file), "@NAME@", name)); };
+    return {{"testdata/problem.yaml", filled("starter_problem.yaml")},
+            {"testdata/statement.md", filled("starter_statement.md")},
+            {"testdata/samples/1.in", Blob::from_bytes("3\n1 2 3\n")},
+            {"testdata/samples/1.ans", Blob::from_bytes("6\n")},
+            {"solutions/accepted/sum.cpp", filled("starter_accepted.cpp")},
+            {"solutions/wrong_answer/overflow.cpp", filled("starter_wrong.cpp")},
+            {"generators/random.cpp", filled("starter_generator.cpp")}};
+}
+
+void run(const Invocation& invocation, Report& report) {
+    const std::string name = invocation.arguments.text("NAME");
+    const auto is_plain = [](unsigned char c) {
+        return std::isalnum(c) || c >= 0x80 || c == '-' || c == '_' || c == '.' || c == ' ';
+    };
+    if (trim(name) != name || name.empty() || name.size() > 100 || is_litter(name) || name[0] == '-' ||
+        printable(name) != name || !std::all_of(name.begin(), name.end(), is_plain))
+        throw Error(fmt::format("'{}' cannot name a problem", name), "use letters, digits and dashes, as in two-sum");
+    // testdata comes last, since that is what makes it a problem.
+    const Strings parts{"generators", "solutions", "testdata"};
+    for (const std::string& part : parts)
+        if (fs::exists(fs::symlink_status(fs::path(part) / name)))
+            throw Error("this already exists", "choose another name", fs::path(part) / name);
+
+    const TemporaryFolder staged(".gavel-" + random_name());
+    for (const NamedBlob& file : starter_files(name))
+        write_private_file(staged.path() / file.name, *file.content.open());
+    for (const std::string& part : parts) make_folders(part);
+    for (const std::string& part : parts) fs::rename(staged.path() / part, fs::path(part) / name);
+    report.remarks.push_back(fmt::format("Made testdata/{0}, solutions/{0} and generators/{0}.\nTry: gavel judge {1}",
+                                         name, shell_quote("testdata/" + name)));
+}
+
+}  // namespace
+
+Command new_command() {
+    return {"new", "Add a small working problem to the set in this folder, or start a set", "gavel new two-sum",
+            Options{{"NAME", "", "The problem's folder", Option::Count::required}} + report_options({"json"}), run};
+}
+
+}  // namespace gavel

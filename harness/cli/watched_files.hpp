@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "model/problem.hpp"
+#include "toolchain/program_loader.hpp"
+
+namespace gavel {
+
+/// The files that a run depends on. They are polled by name, which also sees an editor that saves by renaming, and
+/// works on network and container mounts. Safe to use from two threads.
+class WatchedFiles {
+public:
+    /// The ignored files, such as the reports, never count as new in a folder.
+    explicit WatchedFiles(std::set<std::filesystem::path> ignored) : ignored_(std::move(ignored)) {}
+
+    /// A file's content, or the names in a folder. Its folder's names are watched too.
+    void add(const std::filesystem::path& path);
+    void add(const Problem& problem, const ProgramLoader& loader);
+
+    /// Whether anything changed since it was added or since the last call.
+    bool take_changes();
+
+private:
+    std::string stamp(const std::filesystem::path& path) const;
+
+    std::set<std::filesystem::path> ignored_;
+    std::mutex mutex_;
+    std::map<std::filesystem::path, std::string> stamps_;
+};
+
+}  // namespace gavel

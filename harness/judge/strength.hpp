@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/progress.hpp"
+#include "judge/contender.hpp"
+#include "judge/test_jobs.hpp"
+
+namespace gavel {
+
+/// Fills in which tests catch each solution that is wrong on purpose, and warns of weak spots in the problem's tests.
+/// With `probe`, a solution that was stopped early is run on until a second test catches it; its results stay as they
+/// are.
+void assess_strength(Problem& problem, std::vector<Contender>& contenders, bool probe, const TestJobs& jobs,
+                     Executor& executor, Progress& progress);
+
+}  // namespace gavel

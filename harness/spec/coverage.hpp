@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+
+#include "spec/instance.hpp"
+
+namespace gavel {
+
+/// Notes which of a spec's bounds on integers and on lengths of words a set of inputs reaches.
+class BoundCoverage {
+public:
+    explicit BoundCoverage(const Spec& spec) : spec_(spec), variables_(spec.slots) {}
+
+    void add(const Instance& instance) { walk(spec_.lines, instance); }
+    /// Such as "n is at most 10, but may be 100000".
+    Strings unreached() const;
+
+private:
+    struct Reached {
+        std::string name;
+        bool low = false;
+        bool high = false;
+        std::int64_t least = INT64_MAX;
+        std::int64_t most = INT64_MIN;
+        std::int64_t lowest_bound = INT64_MAX;
+        std::int64_t highest_bound = INT64_MIN;
+    };
+
+    void walk(const SpecBlock& block, const Instance& instance);
+    void note(const SpecItem& item, const Datum& datum);
+
+    const Spec& spec_;
+    std::vector<std::int64_t> variables_;
+    /// By the item's place in the spec.
+    std::map<std::size_t, Reached> reached_;
+};
+
+}  // namespace gavel
