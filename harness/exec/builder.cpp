@@ -34,6 +34,15 @@ bool disk_is_full(const Sandbox& sandbox) {
     return fs::space(sandbox.scratch_path(), error).available < 32 * mib && !error;
 }
 
+/// The line in which the driver or the linker misses a part of the toolchain or a library, which no source can ask for.
+std::optional<std::string> missing_part(const std::string& said, const std::string& driver) {
+    for (const std::string& line : split_lines(said))
+        if (line.starts_with(driver + ": fatal error: cannot execute") ||
+            (line.starts_with("/usr/bin/ld") && contains(line, ": cannot find -l")))
+            return line;
+    return std::nullopt;
+}
+
 /// Returns the compiler's complaint, if it has one.
 std::optional<std::string> compile(const Program& program, const Build& build, Sandbox& sandbox,
                                    const std::string& header_folder) {
@@ -53,7 +62,10 @@ std::optional<std::string> compile(const Program& program, const Build& build, S
     if (result.facts.succeeded()) return std::nullopt;
     const std::string said = replace_all(result.errors, sandbox.scratch_path() + "/", "");
     if (result.facts.stopped_for != StopReason::none) return said + "the compiler " + describe_end(result.facts);
-    if (result.facts.signal == SIGKILL || contains("\n" + said, "\n" + fs::path(build.language.compile.front()).filename().native() + ": fatal error: Killed signal"))
+    const std::string driver = fs::path(build.language.compile.front()).filename();
+    if (const auto line = build.language.local_headers ? missing_part(said, driver) : std::nullopt)
+        throw Error("the toolchain is incomplete: " + *line, "install what is missing, or check the flags");
+    if (result.facts.signal == SIGKILL || contains("\n" + said, "\n" + driver + ": fatal error: Killed signal"))
         throw Error("the compiler was killed from outside",
                     "check that the machine has enough memory, or lower --jobs");
     if (result.facts.signal && result.facts.signal != SIGXFSZ)

@@ -101,6 +101,10 @@ Problem load_native_problem(const fs::path& folder) {
         add_generated_tests(entry, root / "generators" / problem.name, problem, names);
     sort_tests(problem.tests);
     add_native_groups(settings["groups"], problem);
+    for (const Solution& solution : problem.solutions)
+        if (solution.promise.best_score && !problem.scoring)
+            throw Error("this promises part of the points, but the problem has none",
+                        "add 'groups' to problem.yaml, or move it to rejected/", shown_path(solution.source.path));
     return problem;
 }
 

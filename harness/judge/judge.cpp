@@ -33,12 +33,17 @@ TestFilter filter_for(const Problem& problem, bool stop_early) {
     };
 }
 
-/// Runs the jury's solutions that set the time limit. Their results stand for any that are being judged anyway.
+/// Runs the jury's solutions that set the time limit. Their passes stand for any that are being judged anyway.
 void settle_time_limit(Problem& problem, std::vector<Contender>& contenders, const TestJobs& jobs,
                        const JudgeOptions& options, const ProgramLoader& loader, Executor& executor,
                        Progress& progress) {
     std::vector<Contender> timed = load_contenders(problem.time_setters, problem.tests.size(), loader, {}, false);
     build_contenders(timed, executor, progress);
+    for (const Contender& setter : timed)
+        if (!setter.can_run())
+            problem.warnings.push_back(
+                warning("this gets " + verdict_name(setter.result.verdict) + ", so the time limit is set without it",
+                        "the limit may be lower than the jury's; pass --time-limit", setter.result.path));
     std::erase_if(timed, [](const Contender& contender) { return !contender.can_run(); });
     if (timed.empty()) {
         problem.warnings.push_back(
@@ -53,11 +58,16 @@ void settle_time_limit(Problem& problem, std::vector<Contender>& contenders, con
     problem.limits.time = infer_time_limit(*problem.time_rule, timed);
     for (const Contender& setter : timed) {
         for (Contender& contender : contenders) {
-            if (options.sanitize || contender.result.path != setter.result.path ||
+            if (options.sanitize || !contender.can_run() || contender.result.path != setter.result.path ||
                 contender.program->digest != setter.program->digest)
                 continue;
-            contender.result.tests = setter.result.tests;
-            contender.failed = setter.failed;
+            const Limits limits = limits_for(contender, problem.limits);
+            for (std::size_t test = 0; test < problem.tests.size(); ++test) {
+                const TestResult& result = setter.result.tests[test];
+                // The run had other limits, so anything but a pass within the final ones is judged again.
+                if (result.verdict == Verdict::AC && result.cpu <= limits.time && result.wall <= limits.wall_time())
+                    contender.result.tests[test] = result;
+            }
         }
     }
 }

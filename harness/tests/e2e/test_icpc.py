@@ -51,6 +51,12 @@ class Layout(PackageTest):
         (self.folder / "p/.timelimit").unlink()
         self.assertEqual(self.gavel("judge", "p", status=0).report["problems"][0]["limits"]["time_ms"], 12500)
 
+    def test_a_solution_that_cannot_help_to_set_the_time_limit_is_named(self):
+        self.package(files={"submissions/accepted/broken.py": "print(\n"}, tests={"secret/1": (1, 2)})
+        (self.folder / "p/.timelimit").unlink()
+        run = self.gavel("test", self.write_file("mine.py", SUM_PY), "--problem", "p")
+        self.assertIn("p/submissions/accepted/broken.py", self.files_of(run, "warning"))
+
     def test_included_files_and_constants_reach_a_users_source(self):
         self.package(MODERN + "constants: {zero: 0}\n", {"include/python3/given.py": "OFFSET = {{zero}}\n"})
         self.write({"mine.py": "import given\n" + summing("a + b + given.OFFSET")})

@@ -100,6 +100,10 @@ class Table(GavelTest):
         self.assertEqual(self.verdicts("a.c", "--flags=-DMORE=2 -Ilib"), ["AC"])
         self.assertEqual(self.verdicts("a.c", "--flags=-DMORE=3 -Ilib"), ["WA"])
 
+    def test_a_missing_library_is_not_blamed_on_the_source(self):
+        self.write_file("a.c", "int main(void) { return 0; }\n")
+        self.assertEqual(self.verdicts("a.c", "--flags=-lnot-installed"), ["JE"])
+
     def test_a_shim_is_resolved_to_the_real_program(self):
         self.write_file("shims/python3", f'#!/bin/sh\nexec "$(cat {self.folder}/choice)" "$@"\n').chmod(0o755)
         self.write_file("choice", shutil.which("python3", path="/usr/bin:" + os.environ["PATH"]))

@@ -38,6 +38,11 @@ class SubtasksTest(GavelTest):
         self.problem("{name: all, tests: '*', points: 100}", promise="accepted", more="checker: half.py")
         self.assertEqual(self.scores(status=1), [50, 100])
 
+    def test_a_problem_without_groups_has_no_partial_solutions(self):
+        self.problem("")
+        self.write({"testdata/sum/problem.yaml": "name: Sum\n"})
+        self.assert_refused(["judge", "."], "groups", file="solutions/sum/partially_accepted/weak.py")
+
     def test_all_or_none_of_the_points_is_not_partial(self):
         for solution, score in [(SUM_PY, 100), ("print(0)", 0)]:
             self.problem("{name: all, tests: '*', points: 100}", solution)
