@@ -28,6 +28,7 @@ libraries = [
   dependency('fmt'),
   dependency('threads'),
   dependency('libcrypto'),
+  dependency('libnats'),
   dependency('libseccomp'),
   dependency('libzip'),
   dependency('yaml-cpp'),
@@ -100,7 +101,7 @@ resources = [
 ]
 
 sources = []
-foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'exec', 'judge', 'stress', 'perf', 'report', 'cli']
+foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'exec', 'judge', 'cluster', 'stress', 'perf', 'report', 'cli']
   subdir(layer)
   sources += get_variable(layer + '_sources')
 endforeach
@@ -125,7 +126,7 @@ foreach form : [
   custom_target(output: form[1], command: [gavel, 'describe', form[0]], capture: true, install: true, install_dir: form[2])
 endforeach
 install_subdir('../docs', install_dir: data / 'doc/gavel')
-install_data('../README.md', install_dir: data / 'doc/gavel')
+install_data('../README.md', '../packaging/nats-server.conf', install_dir: data / 'doc/gavel')
 
 if get_option('tests')
   # Users' compilers build these. They are here so that the warnings and the linters see them too.

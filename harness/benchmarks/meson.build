@@ -2,6 +2,7 @@ benchmarks = executable(
   'benchmarks',
   files(
     'algorithms_benchmark.cpp',
+    'cluster_benchmark.cpp',
     'compare_benchmark.cpp',
     'run_benchmark.cpp',
   ),

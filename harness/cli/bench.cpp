@@ -62,7 +62,7 @@ void run(const Invocation& invocation, Report& report) {
     const std::string save = arguments.text("--save"), baseline = arguments.text("--baseline");
     if (arguments.has("--save") && (save.empty() || save.starts_with("git:")))
         throw Error("--save needs a name that does not start with git:", "choose another");
-    Engine engine(arguments, invocation.cancellation, report);
+    Engine engine(invocation, report);
     std::vector<Problem> problems = bench_problems(arguments, engine);
     std::size_t solutions = 0;
     for (const Problem& problem : problems) solutions += problem.solutions.size();

@@ -9,9 +9,9 @@ Options operator+(Options first, const Options& second) {
 
 std::vector<Command> all_commands() {
     return {
-        judge_command(),  test_command(),   compare_command(),    gen_command(), validate_command(),
-        stress_command(), bench_command(),  history_command(),    new_command(), describe_command(),
-        listen_command(), doctor_command(), precompile_command(),
+        judge_command(),  test_command(),   compare_command(), gen_command(),        validate_command(),
+        stress_command(), bench_command(),  history_command(), new_command(),        describe_command(),
+        listen_command(), worker_command(), doctor_command(),  precompile_command(),
     };
 }
 

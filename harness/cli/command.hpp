@@ -56,6 +56,7 @@ Command history_command();
 Command listen_command();
 Command new_command();
 Command describe_command();
+Command worker_command();
 Command doctor_command();
 Command precompile_command();
 

@@ -24,7 +24,7 @@ private:
 
 CheckResult ask_checker(const Problem& problem, const Invocation& invocation, Report& report) {
     const Arguments& arguments = invocation.arguments;
-    Engine engine(arguments, invocation.cancellation, report);
+    Engine engine(invocation, report);
     const auto decoded = [&](const char* name) {
         DecodedFile file(arguments.text(name));
         return engine.cache().spill(file);

@@ -3,6 +3,8 @@
 #include <cstdlib>
 
 #include "base/files.hpp"
+#include "cli/server_option.hpp"
+#include "cluster/cluster_executor.hpp"
 #include "exec/local_executor.hpp"
 #include "formats/archive.hpp"
 
@@ -17,15 +19,23 @@ Options language_options() {
             {"--languages", "FILE", "Add or change languages from this YAML file"}};
 }
 
-Options engine_options() {
+Options machine_options() {
     return Options{
                {.name = "--jobs", .value = "N", .help = "Runs at once (default: the usable cores)", .short_name = "-j"},
                {.name = "--isolation",
                 .value = "TIER",
                 .help = "How programs are confined (default: the strongest that works)",
-                .choices = {"auto", "namespaces", "landlock", "none"}},
-               {"--prebuilt", "FILE", "Meson's list of sources that are already built"}} +
+                .choices = {"auto", "namespaces", "landlock", "none"}}} +
            language_options();
+}
+
+Options engine_options() {
+    return machine_options() + Options{{"--prebuilt", "FILE", "Meson's list of sources that are already built"}} +
+           server_options();
+}
+
+std::size_t jobs_option(const Arguments& arguments) {
+    return arguments.has("--jobs") ? *arguments.integer("--jobs", 1, 1024) : available_cores();
 }
 
 Languages load_languages(const Arguments& arguments) {
@@ -36,12 +46,13 @@ Languages load_languages(const Arguments& arguments) {
     return languages;
 }
 
-Engine::Engine(const Arguments& arguments, const Cancellation& cancellation, Report& report)
-    : arguments_(arguments),
-      cancellation_(cancellation),
+Engine::Engine(const Invocation& invocation, Report& report)
+    : arguments_(invocation.arguments),
+      cancellation_(invocation.cancellation),
+      progress_(invocation.progress),
       report_(report),
-      languages_(load_languages(arguments)),
-      loader_(languages_, arguments.has("--prebuilt") ? Prebuilt(arguments.text("--prebuilt")) : Prebuilt()),
+      languages_(load_languages(arguments_)),
+      loader_(languages_, arguments_.has("--prebuilt") ? Prebuilt(arguments_.text("--prebuilt")) : Prebuilt()),
       cache_(Cache::default_root(), Cache::default_limit()),
       builder_(languages_, cache_) {}
 
@@ -59,12 +70,18 @@ Engine::~Engine() {
             }
         }
     }
+    if (const auto* cluster = dynamic_cast<ClusterExecutor*>(executor_.get())) report_.isolation = cluster->isolation();
     if (!cancellation_.requested()) precompile_in_background();
 }
 
 Executor& Engine::executor() {
     if (executor_) return *executor_;
-    const std::size_t jobs = arguments_.integer("--jobs", 1, 1024).value_or(available_cores());
+    if (arguments_.has("--server")) {
+        executor_ = std::make_unique<ClusterExecutor>(read_server_options(arguments_), languages_, cache_,
+                                                      cancellation_, progress_);
+        return *executor_;
+    }
+    const std::size_t jobs = jobs_option(arguments_);
     isolation_ = choose_isolation(parse_tier(arguments_.text("--isolation")));
     report_.isolation = tier_name(isolation_->tier());
     executor_ = std::make_unique<LocalExecutor>(builder_, *isolation_, cancellation_, jobs);

@@ -10,9 +10,12 @@
 
 namespace gavel {
 
-/// The options that choose languages, and those that choose how and where programs run.
+/// Each holds the one before: the languages; how programs run on this machine; everything that an Engine reads.
 Options language_options();
+Options machine_options();
 Options engine_options();
+
+std::size_t jobs_option(const Arguments& arguments);
 
 /// ~/.config/gavel, or its like under XDG_CONFIG_HOME.
 std::filesystem::path user_config_folder();
@@ -23,7 +26,7 @@ Languages load_languages(const Arguments& arguments);
 /// Puts together, from the options, the parts that build and run programs.
 class Engine {
 public:
-    Engine(const Arguments& arguments, const Cancellation& cancellation, Report& report);
+    Engine(const Invocation& invocation, Report& report);
     ~Engine();
 
     Cache& cache() { return cache_; }
@@ -37,6 +40,7 @@ public:
 private:
     const Arguments& arguments_;
     const Cancellation& cancellation_;
+    Progress& progress_;
     Report& report_;
     Languages languages_;
     ProgramLoader loader_;

@@ -17,7 +17,7 @@ namespace {
 void write_problem_tests(const Invocation& invocation, Report& report) {
     const Arguments& arguments = invocation.arguments;
     if (!arguments.has("--out")) throw Error("there is no place for the tests", "add --out DIR");
-    Engine engine(arguments, invocation.cancellation, report);
+    Engine engine(invocation, report);
     Problem problem = load_single_problem(arguments.text("PROBLEM"), engine.cache());
     settle_solutions(problem, engine.loader());
     Tools tools(engine.loader(), engine.executor());

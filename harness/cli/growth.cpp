@@ -40,7 +40,7 @@ void run_growth(const Invocation& invocation, Report& report) {
     const Arguments& arguments = invocation.arguments;
     check_options(arguments);
     const auto most = arguments.integer("--max-size", 1, most_size);
-    Engine engine(arguments, invocation.cancellation, report);
+    Engine engine(invocation, report);
     const std::vector<Problem> problems = bench_problems(arguments, engine);
     std::vector<Growth>& results = report.bench.emplace().growth;
     for (const Problem& problem : problems) {

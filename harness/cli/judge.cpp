@@ -24,7 +24,7 @@ void judge_folder(const fs::path& folder, Engine& engine, const Invocation& invo
 }
 
 void run(const Invocation& invocation, Report& report) {
-    Engine engine(invocation.arguments, invocation.cancellation, report);
+    Engine engine(invocation, report);
     std::vector<fs::path> folders;
     for (const std::string& path : invocation.arguments.has("PATH") ? invocation.arguments.all("PATH") : Strings{"."})
         for (fs::path& folder : find_problems(path, engine.cache())) folders.push_back(std::move(folder));

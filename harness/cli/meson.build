@@ -19,6 +19,7 @@ cli_sources = files(
   'precompile.cpp',
   'problem_options.cpp',
   'publish.cpp',
+  'server_option.cpp',
   'signals.cpp',
   'spec_option.cpp',
   'stress.cpp',
@@ -28,4 +29,5 @@ cli_sources = files(
   'validate.cpp',
   'watch.cpp',
   'watched_files.cpp',
+  'worker.cpp',
 )

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "cli/terminal.hpp"
+#include "cluster/server_options.hpp"
 #include "report/renderers.hpp"
 
 namespace gavel {
@@ -62,6 +63,9 @@ void record_failures(Report& report, const std::function<void()>& work) {
         report.diagnostics.push_back({"interrupted"});
     } catch (const Error& error) {
         for (Diagnostic fault : error.faults()) {
+            // A mistyped command line may be quoted back, URL and all.
+            fault.message = without_credentials(std::move(fault.message));
+            fault.file = without_credentials(std::move(fault.file));
             if (fault.file.starts_with('/')) fault.file = shown_path(fault.file);
             report.diagnostics.push_back(std::move(fault));
         }

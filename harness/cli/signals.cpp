@@ -21,6 +21,12 @@ void on_signal(int /*signal*/) {
 
 }  // namespace
 
+const Cancellation& drain_on_sigterm() {
+    static Cancellation drain;
+    std::signal(SIGTERM, [](int /*signal*/) { drain.request(); });
+    return drain;
+}
+
 void cancel_on_signals(Cancellation& cancellation) {
     target = &cancellation;
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGALRM})

@@ -8,4 +8,7 @@ namespace gavel {
 /// or work that does not stop in a few seconds, ends the process at once; the helpers then end their runs themselves.
 void cancel_on_signals(Cancellation& cancellation);
 
+/// From now on SIGTERM only requests this, and the process may take its time.
+const Cancellation& drain_on_sigterm();
+
 }  // namespace gavel

@@ -61,7 +61,7 @@ void run(const Invocation& invocation, Report& report) {
     const Arguments& arguments = invocation.arguments;
     require_sources(arguments.all("SOURCE"));
     const StressOptions options = read_options(arguments);
-    Engine engine(arguments, invocation.cancellation, report);
+    Engine engine(invocation, report);
     const Problem problem = describe_problem(arguments, engine);
     Executor& executor = engine.executor();
     StressResult& result = report.stress.emplace();

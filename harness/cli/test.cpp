@@ -43,7 +43,7 @@ std::vector<Strings> sources_by_tests(const Arguments& arguments) {
 
 void test_once(const Invocation& invocation, WatchedFiles* watched, const Strings& first, Report& report) {
     require_sources(invocation.arguments.all("SOURCE"));
-    Engine engine(invocation.arguments, invocation.cancellation, report);
+    Engine engine(invocation, report);
     for (Strings& sources : sources_by_tests(invocation.arguments)) {
         Arguments arguments = invocation.arguments;
         arguments.set("SOURCE", std::move(sources));

@@ -35,7 +35,7 @@ void run(const Invocation& invocation, Report& report) {
     if (arguments.has("--spec")) {
         rejections = validate_with_spec(spec_option(arguments), tests);
     } else {
-        Engine engine(arguments, invocation.cancellation, report);
+        Engine engine(invocation, report);
         Problem problem = load_single_problem(arguments.text("--problem"), engine.cache());
         if (!problem.input_spec && problem.validators.empty())
             throw Error("this problem does not say what a legal input is", "add 'input' to its problem.yaml",

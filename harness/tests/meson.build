@@ -32,6 +32,7 @@ foreach topic : [
   'cache',
   'checkers',
   'classroom',
+  'cluster',
   'command_line',
   'daily_loop',
   'growth',

@@ -1,0 +1,70 @@
+#include "cluster/client_files.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "cluster/protocol.hpp"
+
+namespace gavel {
+
+std::string ClientFiles::put_on_offer(const Blob& blob, Offer& offer) {
+    // A stress run offers a new file with every try.
+    if (offered_.size() > 100'000) std::erase_if(offered_, [](const auto& entry) { return entry.second.expired(); });
+    if (digests_by_path_.size() > 100'000) digests_by_path_.clear();
+    std::string digest = blob.path().empty() ? "" : digests_by_path_[blob.path()];
+    if (digest.empty()) digest = digests_by_path_[blob.path()] = blob.digest();
+    std::shared_ptr<const Blob> shared = offered_[digest].lock();
+    if (!shared) offered_[digest] = shared = std::make_shared<const Blob>(blob);
+    offer.push_back(std::move(shared));
+    return digest;
+}
+
+std::string ClientFiles::export_program(const ProgramPtr& program) {
+    if (const auto known = programs_.find(program); known != programs_.end()) return known->second;
+    Program sent = *program;
+    // So that a worker's own language table does not change the flags.
+    if (!sent.base_flags) sent.base_flags = languages_.named(sent.language).flags;
+    const Exporter exporter{[&](const Blob& blob) { return put_on_offer(blob, program_files_); }};
+    return programs_[program] = exporter.blob(Blob::from_bytes(to_json(encode(sent, exporter))));
+}
+
+Value ClientFiles::encode_job(const Job& job, Offer& offer) {
+    return encode(job, {[&](const Blob& blob) { return put_on_offer(blob, offer); },
+                        [&](const ProgramPtr& program) { return export_program(program); }});
+}
+
+Outcome ClientFiles::decode_result(const Value& value) {
+    return decode_outcome(value, {[&](const std::string& name) {
+                              const auto arrived = arriving_.extract(name);
+                              if (!arrived || !name.starts_with(arrived.mapped().digest()))
+                                  throw Error("a file from a worker did not arrive whole");
+                              return arrived.mapped();
+                          }});
+}
+
+std::string ClientFiles::fetch(std::string_view request) const {
+    const Strings words = split_words(request);
+    const auto found = words.size() == 2 ? offered_.find(words[0]) : offered_.end();
+    const auto blob = found == offered_.end() ? nullptr : found->second.lock();
+    const std::int64_t offset = blob ? to_integer(words[1]).value_or(-1) : -1;
+    if (offset < 0 || std::cmp_greater(offset, blob->size())) return {};
+    return "+" + blob->read_part(offset, protocol::chunk_bytes);
+}
+
+std::string ClientFiles::store(std::string_view request) {
+    const std::size_t header_end = request.find('\n');
+    const Strings words = split_words(request.substr(0, header_end));
+    if (header_end == std::string_view::npos || words.size() != 2) return {};
+    MemoryReader nothing("");
+    if (!arriving_.contains(words[0])) arriving_[words[0]] = cache_.spill(nothing);
+    const Blob& blob = arriving_[words[0]];
+    const std::int64_t offset = to_integer(words[1]).value_or(-1);
+    if (offset < 0 || std::cmp_greater(offset, blob.size())) return {};
+    const Fd file(::open(blob.path().c_str(), O_WRONLY | O_CLOEXEC));
+    if (!file || ::lseek(file.get(), offset, SEEK_SET) != offset)
+        throw_system_error("keep a file from a worker", blob.path());
+    write_all(file.get(), request.substr(header_end + 1));
+    return "+";
+}
+
+}  // namespace gavel

@@ -1,0 +1,201 @@
+#include "cluster/cluster_executor.hpp"
+
+#include <fmt/core.h>
+
+#include "base/digest.hpp"
+
+namespace gavel {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Enough work in a message that the queue's own millisecond does not count.
+constexpr Duration batch_time = 20ms;
+constexpr std::size_t max_batch_jobs = 32;
+/// A job that this many workers took without finishing it is taken to be what kills them.
+constexpr std::int64_t max_deliveries = 3;
+constexpr auto max_outage = 5min;
+
+}  // namespace
+
+ClusterExecutor::ClusterExecutor(const ServerOptions& server, const Languages& languages, Cache& cache,
+                                 const Cancellation& cancellation, Progress& progress)
+    : connection_(server),
+      cancellation_(cancellation),
+      progress_(progress),
+      run_(random_name()),
+      inbox_(connection_.subscribe(protocol::run_subject(run_, "*"))),
+      files_(languages, cache) {}
+
+std::size_t ClusterExecutor::capacity() const {
+    return 8 * std::max<std::size_t>(roster_.slots(), 1);
+}
+
+void ClusterExecutor::run(const TaskSource& source, Pace pace) {
+    last_connected_ = Clock::now();
+    try {
+        for (fill(source, pace); !batches_.empty(); fill(source, pace)) {
+            keep_up();
+            if (const auto message = inbox_.next(50ms)) answer(*message);
+            cancellation_.throw_if_requested();
+        }
+    } catch (...) {
+        abandon();
+        throw;
+    }
+}
+
+void ClusterExecutor::abandon() {
+    batches_.clear();
+    if (!connection_.is_connected()) return;
+    connection_.purge_run(run_);
+    connection_.publish(protocol::cancel_subject, run_);
+    connection_.flush();
+}
+
+Duration ClusterExecutor::expected_time(const Job& job) const {
+    const auto known = job.program && !job.build_only ? recent_times_.find(job.program->digest) : recent_times_.end();
+    return known == recent_times_.end() ? batch_time : known->second;
+}
+
+void ClusterExecutor::fill(const TaskSource& source, Pace pace) {
+    // Two batches for each slot: one that runs, and one that is ready.
+    const std::size_t window = pace == Pace::alone ? 1 : 2 * std::max<std::size_t>(roster_.slots(), 2);
+    Batch batch;
+    Duration time{};
+    std::size_t bytes = 0;
+    const auto flush = [&] {
+        if (!batch.tasks.empty()) send(std::exchange(batch, {}));
+        time = {};
+        bytes = 0;
+    };
+    while (batches_.size() < window) {
+        std::optional<Task> task = source();
+        if (!task) break;
+        const std::string queue = protocol::queue_of(task->job);
+        const Duration expected = expected_time(task->job);
+        if (queue != batch.queue || time + expected > batch_time) flush();
+        batch.queue = queue;
+        time += expected;
+        bytes += batch.encoded.emplace_back(to_json(files_.encode_job(task->job, batch.offer))).size();
+        if (batch.encoded.back().size() > 4 * protocol::full_message_bytes)
+            throw Error("a job has too many files or arguments for a cluster", "judge it on one machine");
+        batch.tasks.push_back(std::move(task));
+        if (pace == Pace::alone || time >= batch_time || batch.tasks.size() == max_batch_jobs ||
+            bytes > protocol::full_message_bytes)
+            flush();
+    }
+    flush();
+}
+
+void ClusterExecutor::send(Batch batch) {
+    const std::string id = std::to_string(++batches_made_);
+    enqueue(id, batches_[id] = std::move(batch));
+}
+
+void ClusterExecutor::enqueue(const std::string& id, Batch& batch) {
+    batch.heard = Clock::now();
+    if (must_resend_ || !connection_.is_connected()) {
+        must_resend_ = true;
+        return;
+    }
+    if (!queues_.contains(batch.queue) && connection_.create_queue(batch.queue)) {
+        queues_.insert(batch.queue);
+        // A roll call also makes the workers look for new queues.
+        next_roll_call_ = {};
+    }
+    const std::string message =
+        fmt::format(R"({{"run":"{}","batch":"{}","jobs":[{}]}})", run_, id, join(batch.encoded, ","));
+    must_resend_ = !queues_.contains(batch.queue) || !connection_.enqueue(batch.queue, run_, message);
+}
+
+void ClusterExecutor::keep_up() {
+    const auto now = Clock::now();
+    if (now < next_roll_call_) return;
+    const bool has_asked = std::exchange(next_roll_call_, now + 1s) != Clock::time_point{};
+    connection_.require_open();
+    if (!connection_.is_connected()) {
+        if (now - last_connected_ > max_outage)
+            throw Error("the NATS server at " + connection_.address() + " has been away for five minutes",
+                        "start it, and run again");
+        progress_.detail("waiting for the server at " + connection_.address());
+        return;
+    }
+    last_connected_ = now;
+    connection_.publish(protocol::roll_call_subject, join({queues_.begin(), queues_.end()}, " "),
+                        protocol::run_subject(run_, "hello"));
+    // The server may have come back without its store, and it drops jobs that have waited very long.
+    const std::uint64_t reconnections = connection_.reconnections();
+    must_resend_ |= std::exchange(reconnections_, reconnections) != reconnections;
+    for (const auto& [id, batch] : batches_) {
+        must_resend_ |= now - batch.heard > protocol::job_lifetime * 9 / 10;
+        if (has_asked && now - batch.heard > 900ms)
+            roster_.tell_if_unserved(batch.queue, connection_.address(), progress_);
+    }
+    if (!std::exchange(must_resend_, false)) return;
+    queues_.clear();
+    connection_.purge_run(run_);
+    for (auto& [id, batch] : batches_) enqueue(id, batch);
+    if (must_resend_) progress_.detail("the server is not taking jobs; see its log");
+}
+
+void ClusterExecutor::answer(const Message& message) {
+    const std::string_view verb = message.subject().substr(message.subject().rfind('.') + 1);
+    const auto request = [&] { return parse_json(message.data(), "a worker's message"); };
+    const auto reply = [&](std::string_view text) { connection_.publish(message.reply_subject(), text); };
+    if (verb == "hello") roster_.note(protocol::read_worker(request().at("worker")));
+    if (verb == "fetch") reply(files_.fetch(message.data()));
+    if (verb == "store") reply(files_.store(message.data()));
+    if (verb == "start") reply(on_start(request()));
+    if (verb == "result") {
+        reply("+");
+        on_result(request());
+    }
+}
+
+std::string ClusterExecutor::on_start(const Value& request) {
+    roster_.note(protocol::read_worker(request.at("worker")));
+    const auto found = batches_.find(request.at("batch").text());
+    if (found == batches_.end()) return "drop";
+    const std::int64_t deliveries = request.at("deliveries").integer();
+    found->second.heard = Clock::now();
+    if (deliveries == 1 || (found->second.tasks.size() == 1 && deliveries <= max_deliveries)) return "go";
+
+    Batch batch = std::move(batches_.extract(found).mapped());
+    if (batch.tasks.size() == 1) {
+        batch.tasks.front()->done(
+            {.judge_error =
+                 fmt::format("{} workers took this job, and each stopped before it was done", max_deliveries)});
+        return "drop";
+    }
+    // One job of a lost batch may be to blame, so each now travels alone.
+    for (std::size_t i = 0; i < batch.tasks.size(); ++i)
+        if (batch.tasks[i]) send({batch.queue, {std::move(batch.tasks[i])}, {batch.encoded[i]}, batch.offer});
+    return "drop";
+}
+
+void ClusterExecutor::on_result(const Value& request) {
+    const protocol::WorkerInfo worker = protocol::read_worker(request.at("worker"));
+    roster_.note(worker);
+    const auto found = batches_.find(request.at("batch").text());
+    if (found == batches_.end()) return;
+    if (isolation_ != "landlock") isolation_ = worker.isolation;
+    auto& tasks = found->second.tasks;
+    std::size_t position = request.at("first").integer();
+    for (const Value& encoded : request.at("outcomes").items()) {
+        const std::optional<Task> task = std::exchange(tasks.at(position++), std::nullopt);
+        if (!task) continue;
+        Outcome outcome = files_.decode_result(encoded);
+        outcome.worker = worker.name;
+        if (task->job.program && !task->job.build_only) {
+            const Duration took = std::max<Duration>(outcome.run.wall, 200us);
+            Duration& recent = recent_times_.try_emplace(task->job.program->digest, took).first->second;
+            recent = std::max(took, (3 * recent + took) / 4);
+        }
+        task->done(std::move(outcome));
+    }
+    if (std::none_of(tasks.begin(), tasks.end(), [](const auto& task) { return task.has_value(); }))
+        batches_.erase(found);
+}
+
+}  // namespace gavel

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "base/cancellation.hpp"
+#include "cluster/client_files.hpp"
+#include "cluster/nats.hpp"
+#include "cluster/roster.hpp"
+#include "exec/executor.hpp"
+
+namespace gavel {
+
+/// Runs jobs on the workers of a NATS server. Each task gets exactly one outcome, however often its job is delivered.
+class ClusterExecutor final : public Executor {
+public:
+    ClusterExecutor(const ServerOptions& server, const Languages& languages, Cache& cache,
+                    const Cancellation& cancellation, Progress& progress);
+
+    void run(const TaskSource& source, Pace pace) override;
+    std::size_t capacity() const override;
+
+    /// The weakest isolation of any worker that ran a job.
+    const std::string& isolation() const { return isolation_; }
+
+private:
+    /// Jobs that travel in one message.
+    struct Batch {
+        std::string queue;
+        /// A task is empty once it has its outcome.
+        std::vector<std::optional<Task>> tasks{};
+        Strings encoded{};
+        ClientFiles::Offer offer{};
+        Clock::time_point heard{};
+    };
+
+    void fill(const TaskSource& source, Pace pace);
+    Duration expected_time(const Job& job) const;
+    void send(Batch batch);
+    void enqueue(const std::string& id, Batch& batch);
+    void keep_up();
+    void answer(const Message& message);
+    std::string on_start(const Value& request);
+    void on_result(const Value& request);
+    void abandon();
+
+    Connection connection_;
+    const Cancellation& cancellation_;
+    Progress& progress_;
+    std::string run_;
+    Subscription inbox_;
+    ClientFiles files_;
+    Roster roster_;
+    std::string isolation_ = "none";
+
+    std::map<std::string, Batch> batches_;
+    std::uint64_t batches_made_ = 0;
+    std::set<std::string> queues_;
+    /// How long each program's jobs have taken lately, by its digest.
+    std::map<std::string, Duration> recent_times_;
+    std::uint64_t reconnections_ = 0;
+    bool must_resend_ = false;
+    Clock::time_point next_roll_call_{};
+    Clock::time_point last_connected_ = Clock::now();
+};
+
+}  // namespace gavel

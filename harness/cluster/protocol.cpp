@@ -1,0 +1,54 @@
+#include "cluster/protocol.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/resources.hpp"
+
+namespace gavel::protocol {
+
+std::string version() {
+    return std::string(trim(resource("version.txt"))) + " (protocol 1)";
+}
+
+std::string run_subject(const std::string& run, const std::string& verb) {
+    return "gavel.run." + run + "." + verb;
+}
+
+Value worker_value(const WorkerInfo& worker) {
+    return Value::map({{"version", worker.version},
+                       {"name", worker.name},
+                       {"isolation", worker.isolation},
+                       {"slots", worker.slots},
+                       {"languages", worker.languages}});
+}
+
+WorkerInfo read_worker(const Value& value) {
+    return {value.at("version").text(), value.at("name").text(), value["isolation"].text_or("none"),
+            static_cast<std::size_t>(std::clamp(value["slots"].number_or(1), 1.0, 1024.0)), value["languages"].words()};
+}
+
+std::string queue_of(const Job& job) {
+    std::set<std::string> languages;
+    if (job.program) languages.insert(job.program->language);
+    if (job.interactor) languages.insert(job.interactor->program->language);
+    for (const Referee& checker : job.checkers) languages.insert(checker.program->language);
+    for (const std::string& name : languages)
+        if (!std::all_of(name.begin(), name.end(),
+                         [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '+' || c == '-'; }))
+            throw Error("the language '" + name + "' cannot be used on a cluster",
+                        "name it with letters, digits, _, + and - only");
+    return join({languages.begin(), languages.end()}, "=");
+}
+
+Strings languages_of(const std::string& queue) {
+    return split(queue, '=');
+}
+
+bool can_serve(const WorkerInfo& worker, const std::string& queue) {
+    const Strings needed = languages_of(queue);
+    return std::all_of(needed.begin(), needed.end(),
+                       [&](const std::string& language) { return contains(worker.languages, language); });
+}
+
+}  // namespace gavel::protocol

@@ -1,0 +1,167 @@
+#include "cluster/worker.hpp"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+namespace gavel {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// After this many deliveries with no client to be found, its run counts as abandoned.
+constexpr std::uint64_t max_orphan_deliveries = 6;
+
+Outcome run_encoded(const Value& encoded, const ClientLink& link, Workplace& workplace) {
+    try {
+        return workplace.run(link.receive_job(encoded));
+    } catch (const Error& error) {
+        return {.judge_error = one_line(error.faults().front())};
+    }
+}
+
+std::string encode_result(const Outcome& outcome, const ClientLink& link) {
+    try {
+        return link.send_files_of(outcome);
+    } catch (const Error& error) {
+        return link.send_files_of({.judge_error = one_line(error.faults().front())});
+    }
+}
+
+}  // namespace
+
+Worker::Worker(const ServerOptions& server, protocol::WorkerInfo info, WorkplaceMaker make_workplace)
+    : connection_(server),
+      info_(std::move(info)),
+      introduction_(to_json(protocol::worker_value(info_))),
+      make_workplace_(std::move(make_workplace)),
+      slots_(info_.slots) {}
+
+std::size_t Worker::batches_in_hand() const {
+    return waiting_.size() +
+           std::count_if(slots_.begin(), slots_.end(), [](const Slot& slot) { return slot.message.has_value(); });
+}
+
+void Worker::serve(const Cancellation& drain, const Cancellation& stop) {
+    const Subscription calls = connection_.subscribe("gavel.*");
+    std::vector<std::jthread> threads;
+    for (Slot& slot : slots_) threads.emplace_back([&] { work(slot); });
+    Strings queues;
+    Clock::time_point next_look, next_keep_alive;
+    std::exception_ptr failure;
+    for (bool finished = false; !finished;) {
+        try {
+            connection_.require_open();
+        } catch (const Error&) {
+            failure = std::current_exception();
+        }
+        if (stop.requested() || failure) cancel(std::nullopt);
+        if (Clock::now() >= next_keep_alive) {
+            next_keep_alive = Clock::now() + protocol::keep_alive_interval;
+            keep_batches_alive();
+        }
+        if (Clock::now() >= next_look && connection_.is_connected() && !closing_) {
+            next_look = Clock::now() + 5s;
+            for (const std::string& name : connection_.queue_names()) {
+                auto queue = contains(queues, name) || !protocol::can_serve(info_, name) ? std::nullopt
+                                                                                         : connection_.open_queue(name);
+                if (!queue) continue;
+                queues.push_back(name);
+                threads.emplace_back([this, subscription = std::move(*queue)] { pull(subscription); });
+            }
+        }
+        if (const auto call = calls.next(100ms); call && call->subject() == protocol::cancel_subject) {
+            cancel(std::string(call->data()));
+        } else if (call && !closing_) {
+            connection_.publish(call->reply_subject(), R"({"worker":)" + introduction_ + "}");
+            for (const std::string& name : split_words(call->data()))
+                if (!contains(queues, name) && protocol::can_serve(info_, name)) next_look = {};
+        }
+        const std::lock_guard lock(mutex_);
+        closing_ |= drain.requested() || stop.requested() || failure;
+        finished = closing_ && batches_in_hand() == 0;
+        if (closing_) changed_.notify_all();
+    }
+    threads.clear();
+    connection_.flush();
+    if (failure) std::rethrow_exception(failure);
+}
+
+void Worker::keep_batches_alive() {
+    const std::lock_guard lock(mutex_);
+    for (const Slot& slot : slots_)
+        if (slot.message) slot.message->keep_alive();
+    for (const Message& message : waiting_) message.keep_alive();
+}
+
+void Worker::cancel(const std::optional<std::string>& run) {
+    const std::lock_guard lock(mutex_);
+    for (Slot& slot : slots_)
+        if (slot.message && (!run || slot.run == *run)) slot.cancellation.request();
+}
+
+/// Asks for a batch only while a slot is free, so that a busy worker holds back none that an idle one could take.
+void Worker::pull(const Subscription& queue) {
+    for (std::unique_lock lock(mutex_);;) {
+        changed_.wait(lock, [&] { return closing_ || batches_in_hand() < slots_.size(); });
+        if (closing_) return;
+        lock.unlock();
+        std::optional<Message> message = queue.next(1s);
+        lock.lock();
+        if (message && closing_) return message->give_back({});
+        if (message) waiting_.push_back(std::move(*message));
+        changed_.notify_all();
+    }
+}
+
+void Worker::work(Slot& slot) {
+    std::unique_ptr<Workplace> workplace;
+    for (std::unique_lock lock(mutex_);;) {
+        if (!changed_.wait_for(lock, 1min, [&] { return closing_ || !waiting_.empty(); })) {
+            workplace.reset();
+            continue;
+        }
+        if (waiting_.empty()) return;
+        const Message message = slot.message.emplace(std::move(waiting_.front()));
+        waiting_.pop_front();
+        slot.run = message.subject().substr(message.subject().rfind('.') + 1);
+        slot.cancellation.reset();
+        lock.unlock();
+        try {
+            run_batch(message, slot, workplace);
+            message.acknowledge();
+        } catch (const Cancelled&) {
+            message.give_back({});
+        } catch (...) {
+            // Its client is away, or this machine is in trouble, or the message is not gavel's.
+            message.deliveries() < max_orphan_deliveries ? message.give_back(protocol::redelivery_time)
+                                                         : message.acknowledge();
+        }
+        lock.lock();
+        slot.message.reset();
+        changed_.notify_all();
+    }
+}
+
+void Worker::run_batch(const Message& message, Slot& slot, std::unique_ptr<Workplace>& workplace) {
+    const Value batch = parse_json(message.data(), "a batch");
+    if (!workplace || workplace->is_stale()) workplace = make_workplace_(slot.cancellation);
+    const ClientLink link(connection_, slot.run, workplace->files(), slot.cancellation);
+    const std::string heading = fmt::format(R"({{"worker":{},"batch":{})", introduction_, to_json(batch.at("batch")));
+    if (link.ask("start", fmt::format(R"({},"deliveries":{}}})", heading, message.deliveries()), 1) != "go") return;
+
+    const std::vector<Value>& jobs = batch.at("jobs").items();
+    Strings results;
+    std::size_t first = 0, bytes = 0;
+    for (const Value& job : jobs) {
+        slot.cancellation.throw_if_requested();
+        bytes += results.emplace_back(encode_result(run_encoded(job, link, *workplace), link)).size();
+        ++jobs_done_;
+        if (bytes < protocol::full_message_bytes && first + results.size() < jobs.size()) continue;
+        link.ask("result", fmt::format(R"({},"first":{},"outcomes":[{}]}})", heading, first, join(results, ",")));
+        first += std::exchange(results, {}).size();
+        bytes = 0;
+    }
+}
+
+}  // namespace gavel

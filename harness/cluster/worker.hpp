@@ -1,0 +1,54 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <list>
+#include <mutex>
+
+#include "cluster/protocol.hpp"
+#include "cluster/workshop.hpp"
+
+namespace gavel {
+
+/// Takes batches from the queues that it has the languages for, runs them, and sends the results to their clients.
+class Worker {
+public:
+    using WorkplaceMaker = std::function<std::unique_ptr<Workplace>(const Cancellation&)>;
+
+    Worker(const ServerOptions& server, protocol::WorkerInfo info, WorkplaceMaker make_workplace);
+
+    /// Returns once `drain` is requested and the batches in hand are done, or `stop` is and they are given back.
+    void serve(const Cancellation& drain, const Cancellation& stop);
+    std::uint64_t jobs_done() const { return jobs_done_; }
+
+private:
+    struct Slot {
+        Cancellation cancellation;
+        /// Set while it is busy.
+        std::optional<Message> message;
+        std::string run;
+    };
+
+    void pull(const Subscription& queue);
+    void work(Slot& slot);
+    void run_batch(const Message& message, Slot& slot, std::unique_ptr<Workplace>& workplace);
+    void keep_batches_alive();
+    /// Cancels the batches of one run, or of all.
+    void cancel(const std::optional<std::string>& run);
+    std::size_t batches_in_hand() const;
+
+    Connection connection_;
+    protocol::WorkerInfo info_;
+    std::string introduction_;
+    WorkplaceMaker make_workplace_;
+    std::atomic<std::uint64_t> jobs_done_ = 0;
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::list<Slot> slots_;
+    std::deque<Message> waiting_;
+    bool closing_ = false;
+};
+
+}  // namespace gavel
