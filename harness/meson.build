@@ -7,14 +7,12 @@ if not cpp.has_header('boost/process/v2.hpp', args: get_option('boost_headers') 
 endif
 
 # Static where possible, since every shared library costs start-up time.
-sqlite = cpp.find_library('sqlite3', static: true, required: false)
-if not sqlite.found()
-  sqlite = dependency('sqlite3')
-endif
-pugixml = cpp.find_library('pugixml', static: true, required: false)
-if not pugixml.found()
-  pugixml = dependency('pugixml')
-endif
+static_libraries = []
+foreach names : [['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'yaml-cpp'], ['seccomp', 'libseccomp']]
+  shared = dependency(names[1])
+  archive = cpp.find_library(names[0], static: true, required: false)
+  static_libraries += archive.found() ? [shared.partial_dependency(compile_args: true, includes: true), archive] : shared
+endforeach
 
 # Used as headers alone.
 if not cpp.has_header('kainjow/mustache.hpp')
@@ -29,12 +27,9 @@ libraries = [
   dependency('threads'),
   dependency('libcrypto'),
   dependency('libnats'),
-  dependency('libseccomp'),
   dependency('libzip'),
-  dependency('yaml-cpp'),
   cpp.find_library('SQLiteCpp'),
-  sqlite,
-  pugixml,
+  static_libraries,
   # Header-only before Boost 1.86.
   cpp.find_library('boost_process', required: false),
 ]

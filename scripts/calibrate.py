@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how often `gavel bench` raises a false alarm and how often it finds a known slowdown, with a core kept busy."""
+"""Measures how often `gavel bench` raises a false alarm, and finds a known slowdown, with a core kept busy."""
 
 import argparse
 import json

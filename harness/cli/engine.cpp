@@ -1,5 +1,7 @@
 #include "cli/engine.hpp"
 
+#include <sys/resource.h>
+
 #include <cstdlib>
 
 #include "base/files.hpp"
@@ -9,6 +11,29 @@
 #include "formats/archive.hpp"
 
 namespace gavel {
+namespace {
+
+/// A trial of namespaces costs a quarter of a short run, so its success is remembered. If that should ever be out of
+/// date, the sandboxes fail and the verdict is JE: nothing runs with less isolation.
+std::unique_ptr<Isolation> isolation_for(std::optional<Tier> wanted, Cache& cache) {
+    const std::string key = "namespaces-" + isolation_circumstances();
+    if (wanted.value_or(Tier::namespaces) == Tier::namespaces && cache.find(key))
+        return std::make_unique<Isolation>(Tier::namespaces);
+    std::unique_ptr<Isolation> isolation = choose_isolation(wanted);
+    if (isolation->tier() == Tier::namespaces) cache.add(key, cache.make_temporary_folder());
+    return isolation;
+}
+
+void warn_if_the_stack_is_capped(Diagnostics& diagnostics) {
+    rlimit stack{};
+    if (::getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_max < 256 * mib)
+        diagnostics.push_back(
+            warning("the stack is capped at " + format_bytes(stack.rlim_max) + ", so deep recursion may get RE",
+                    "run gavel where `ulimit -Hs` is unlimited"));
+}
+
+}  // namespace
+
 fs::path user_config_folder() {
     const char *config = std::getenv("XDG_CONFIG_HOME"), *home = std::getenv("HOME");
     return (config && *config == '/' ? fs::path(config) : fs::path(home ? home : "/") / ".config") / "gavel";
@@ -82,7 +107,8 @@ Executor& Engine::executor() {
         return *executor_;
     }
     const std::size_t jobs = jobs_option(arguments_);
-    isolation_ = choose_isolation(parse_tier(arguments_.text("--isolation")));
+    isolation_ = isolation_for(parse_tier(arguments_.text("--isolation")), cache_);
+    warn_if_the_stack_is_capped(report_.diagnostics);
     report_.isolation = tier_name(isolation_->tier());
     executor_ = std::make_unique<LocalExecutor>(builder_, *isolation_, cancellation_, jobs);
     return *executor_;

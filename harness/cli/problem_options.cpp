@@ -23,8 +23,9 @@ void apply_checker(const Arguments& arguments, Problem& problem) {
     for (Test& test : problem.tests) {
         if (!arguments.has("--checker")) break;
         test.comparator.reset();
-        if (!problem.interactor) test.referee_arguments.clear();
+        if (!problem.interactor) test.referee_arguments.reset();
     }
+    if (arguments.has("--checker") && !problem.interactor) problem.referee_arguments.clear();
     if (arguments.has("--interactor"))
         problem.interactor = {{.path = arguments.text("--interactor"), .scripts_allowed = true}};
     if (problem.interactor) problem.interactor->protocol = protocol.value_or(problem.interactor->protocol);

@@ -53,19 +53,19 @@ void require_sources(const Strings& paths) {
 Submissions collect_submissions(const Arguments& arguments, const Problem& problem, const ProgramLoader& loader) {
     Submissions submissions;
     std::set<fs::path> seen;
-    const auto add = [&](const fs::path& file) {
+    const auto add = [&](const fs::path& file, const fs::path& boundary) {
         if (!seen.insert(full_path(file)).second) return;
         ProgramSource& source = submissions.solutions.emplace_back(Solution{problem.solution_template}).source;
         source.path = file;
+        source.boundary = boundary;
         add_user_flags(arguments, source);
     };
     for (const fs::path path : arguments.all("SOURCE")) {
         if (is_folder(path)) {
-            submissions.header_rules.boundaries.push_back(full_path(path));
             for (const fs::path& file : submissions_in(path, problem, loader.languages(), submissions.warnings))
-                add(file);
+                add(file, full_path(path));
         } else if (loader.language_of({path})) {
-            add(path);
+            add(path, {});
         } else {
             throw Error("this is in no known language",
                         "the known extensions are " + loader.languages().known_extensions(), path);

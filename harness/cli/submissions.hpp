@@ -8,7 +8,6 @@ namespace gavel {
 
 struct Submissions {
     std::vector<Solution> solutions;
-    HeaderRules header_rules;
     Diagnostics warnings;
 };
 

@@ -21,7 +21,6 @@ void test_sources(const Arguments& arguments, Engine& engine, const Invocation& 
     problem.solutions = std::move(submissions.solutions);
     problem.warnings.insert(problem.warnings.end(), submissions.warnings.begin(), submissions.warnings.end());
     JudgeOptions options = read_judge_options(arguments, false);
-    options.header_rules = std::move(submissions.header_rules);
     options.first = first;
     if (watched) watched->add(problem, engine.loader());
     judge_into_report(problem, options, where_the_tests_are(arguments, problem), engine, invocation, report);

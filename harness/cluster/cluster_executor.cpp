@@ -106,7 +106,8 @@ void ClusterExecutor::enqueue(const std::string& id, Batch& batch) {
     }
     const std::string message =
         fmt::format(R"({{"run":"{}","batch":"{}","jobs":[{}]}})", run_, id, join(batch.encoded, ","));
-    must_resend_ = !queues_.contains(batch.queue) || !connection_.enqueue(batch.queue, run_, message);
+    must_resend_ = !queues_.contains(batch.queue);
+    if (!must_resend_) connection_.enqueue(batch.queue, run_, message, protocol::run_subject(run_, "queued"));
 }
 
 void ClusterExecutor::keep_up() {
@@ -143,6 +144,10 @@ void ClusterExecutor::answer(const Message& message) {
     const std::string_view verb = message.subject().substr(message.subject().rfind('.') + 1);
     const auto request = [&] { return parse_json(message.data(), "a worker's message"); };
     const auto reply = [&](std::string_view text) { connection_.publish(message.reply_subject(), text); };
+    if (verb == "queued" && contains(message.data(), R"("error")")) {
+        must_resend_ = true;
+        progress_.detail("the server refuses jobs: " + request()["error"]["description"].text_or(""));
+    }
     if (verb == "hello") roster_.note(protocol::read_worker(request().at("worker")));
     if (verb == "fetch") reply(files_.fetch(message.data()));
     if (verb == "store") reply(files_.store(message.data()));

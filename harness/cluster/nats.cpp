@@ -247,9 +247,9 @@ bool Connection::create_queue(const std::string& queue) const {
                       js_AddConsumer(nullptr, handles_->jetstream, stream_name, &config, nullptr, nullptr) == NATS_OK);
 }
 
-bool Connection::enqueue(const std::string& queue, const std::string& run, std::string_view data) const {
-    return js_Publish(nullptr, handles_->jetstream, job_subject(queue, run).c_str(), data.data(), data.size(), nullptr,
-                      nullptr) == NATS_OK;
+void Connection::enqueue(const std::string& queue, const std::string& run, std::string_view data,
+                         const std::string& receipt_subject) const {
+    publish(job_subject(queue, run), data, receipt_subject);
 }
 
 bool Connection::purge_run(const std::string& run) const {

@@ -66,10 +66,14 @@ public:
     std::optional<std::string> request(const std::string& subject, std::string_view data, Duration timeout) const;
     void flush() const;
 
+    /// Does not wait. The server's receipt, which is JSON with "error" if it refused, goes to `receipt_subject`.
+    void enqueue(const std::string& queue, const std::string& run, std::string_view data,
+                 const std::string& receipt_subject) const;
+
     /// Each of these returns false or nothing while the server is away. A queue holds the jobs that need one set of
     /// languages.
     bool create_queue(const std::string& queue) const;
-    bool enqueue(const std::string& queue, const std::string& run, std::string_view data) const;
+
     bool purge_run(const std::string& run) const;
     Strings queue_names() const;
     std::optional<Subscription> open_queue(const std::string& queue) const;

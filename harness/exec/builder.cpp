@@ -61,6 +61,9 @@ std::optional<std::string> compile(const Program& program, const Build& build, S
                                           .output_to_errors = true});
     if (result.facts.succeeded()) return std::nullopt;
     const std::string said = replace_all(result.errors, sandbox.scratch_path() + "/", "");
+    if (result.facts.stopped_for == StopReason::wall && result.facts.cpu > time / 20)
+        throw Error("the compiler got too little of the processor to finish",
+                    "lower --jobs, or try again when the machine is less busy");
     if (result.facts.stopped_for != StopReason::none) return said + "the compiler " + describe_end(result.facts);
     const std::string driver = fs::path(build.language.compile.front()).filename();
     if (const auto line = build.language.local_headers ? missing_part(said, driver) : std::nullopt)

@@ -5,8 +5,9 @@
 namespace gavel {
 
 std::vector<Contender> load_contenders(const std::vector<Solution>& solutions, std::size_t tests,
-                                       const ProgramLoader& loader, HeaderRules rules, bool sanitize) {
-    for (const Solution& solution : solutions) rules.submissions.insert(full_path(solution.source.path));
+                                       const ProgramLoader& loader, bool sanitize) {
+    SubmissionPaths submissions;
+    for (const Solution& solution : solutions) submissions.insert(full_path(solution.source.path));
     std::vector<Contender> contenders;
     for (const auto& [source, promise, timing] : solutions) {
         Contender& contender = contenders.emplace_back(
@@ -15,7 +16,7 @@ std::vector<Contender> load_contenders(const std::vector<Solution>& solutions, s
         result.expected = promise.name;
         result.tests.resize(tests);
         try {
-            contender.program = loader.load(source, rules);
+            contender.program = loader.load(source, submissions);
             if (sanitize) contender.program = with_sanitizers(contender.program, *contender.language);
         } catch (const Error& error) {
             result.verdict = dynamic_cast<const SourceTooLarge*>(&error) ? Verdict::CE : Verdict::JE;

@@ -24,7 +24,7 @@ struct Contender {
 
 /// Reads the problem's solutions. One that cannot be read gets its verdict here, and stops no other.
 std::vector<Contender> load_contenders(const std::vector<Solution>& solutions, std::size_t tests,
-                                       const ProgramLoader& loader, HeaderRules rules, bool sanitize);
+                                       const ProgramLoader& loader, bool sanitize);
 
 ProblemResult problem_result(const Problem& problem, std::vector<Contender> contenders);
 

@@ -1,6 +1,7 @@
 #include "judge/evaluate.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <map>
 #include <set>
 
@@ -15,10 +16,12 @@ namespace {
 /// Bounds the memory of a run in which every solution fails every test.
 constexpr std::size_t max_evidence_per_solution = 20;
 
-/// A timeout that other jobs on the machine may have caused.
-bool is_doubtful_timeout(const Outcome& outcome, const Limits& limits) {
-    if (verdict_of(outcome, limits) != Verdict::TLE) return false;
+/// A timeout that other jobs may have caused, or a kill that may have been the kernel's for want of memory.
+bool is_doubtful(const Outcome& outcome, const Limits& limits) {
+    const Verdict verdict = verdict_of(outcome, limits);
     const ProcessFacts& run = outcome.run;
+    if (verdict == Verdict::RE) return run.signal == SIGKILL && run.stopped_for == StopReason::none;
+    if (verdict != Verdict::TLE) return false;
     return (run.stopped_for == StopReason::none && to_seconds(run.cpu) <= to_seconds(limits.time) * close_factor) ||
            (run.stopped_for == StopReason::wall && run.cpu > limits.time / 20);
 }
@@ -36,7 +39,7 @@ std::vector<std::vector<std::size_t>> find_twins(const Problem& problem) {
         key.add(test.input->digest())
             .add(test.answer ? test.answer->digest() : "")
             .add_all(test.arguments)
-            .add_all(test.referee_arguments);
+            .add_all(test.referee_arguments.value_or(Strings{}));
         std::vector<std::size_t>& same = by_key[key.key()];
         if (same.empty() || problem.tests[same.front()].comparator == test.comparator) same.push_back(i);
     }
@@ -93,22 +96,21 @@ private:
             return Task{job_for(who, test), [this, who, test](const Outcome& outcome) {
                             under_way_.erase({who, twins_[test].front()});
                             record(who, test, outcome);
-                            if (is_doubtful_timeout(outcome, contenders_[who].result.limits))
-                                doubtful_.emplace(who, test);
+                            if (is_doubtful(outcome, contenders_[who].result.limits)) doubtful_.emplace(who, test);
                         }};
         }
         return std::nullopt;
     }
 
-    void record(std::size_t who, std::size_t test, const Outcome& outcome, bool repeated = false) {
-        for (const std::size_t twin : twins_[test]) record_one(who, twin, outcome, repeated);
+    void record(std::size_t who, std::size_t test, const Outcome& outcome, bool was_close = false) {
+        for (const std::size_t twin : twins_[test]) record_one(who, twin, outcome, was_close);
     }
 
-    void record_one(std::size_t who, std::size_t test, const Outcome& outcome, bool repeated) {
+    void record_one(std::size_t who, std::size_t test, const Outcome& outcome, bool was_close) {
         Contender& contender = contenders_[who];
         auto& tests = contender.result.tests;
         tests[test] = test_result(outcome, contender.result.limits, *contender.program);
-        tests[test].close |= repeated;
+        tests[test].close |= was_close;
         if (problem_.scoring) score_test(problem_.tests[test].points, outcome.check, tests[test]);
         contender.failed.erase(test);
         if (is_failure(tests[test].verdict)) contender.failed.insert(test);
@@ -129,9 +131,10 @@ private:
                 continue;
             }
             at = doubtful_.erase(at);
+            const Verdict before = contender.result.tests[test].verdict;
             progress_.detail("repeating a close run alone");
-            record(who, test, executor.run_one(job_for(who, test), Executor::Pace::alone), true);
-            changed |= contender.result.tests[test].verdict != Verdict::TLE;
+            record(who, test, executor.run_one(job_for(who, test), Executor::Pace::alone), before == Verdict::TLE);
+            changed |= contender.result.tests[test].verdict != before;
         }
         return changed;
     }

@@ -37,7 +37,7 @@ TestFilter filter_for(const Problem& problem, bool stop_early) {
 void settle_time_limit(Problem& problem, std::vector<Contender>& contenders, const TestJobs& jobs,
                        const JudgeOptions& options, const ProgramLoader& loader, Executor& executor,
                        Progress& progress) {
-    std::vector<Contender> timed = load_contenders(problem.time_setters, problem.tests.size(), loader, {}, false);
+    std::vector<Contender> timed = load_contenders(problem.time_setters, problem.tests.size(), loader, false);
     build_contenders(timed, executor, progress);
     for (const Contender& setter : timed)
         if (!setter.can_run())
@@ -100,7 +100,7 @@ ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const
     prepare_tests(problem, jobs, tools, executor, progress);
 
     std::vector<Contender> contenders =
-        load_contenders(problem.solutions, problem.tests.size(), loader, options.header_rules, options.sanitize);
+        load_contenders(problem.solutions, problem.tests.size(), loader, options.sanitize);
     build_contenders(contenders, executor, progress);
     if (problem.time_limit_is_inferred)
         settle_time_limit(problem, contenders, jobs, options, loader, executor, progress);

@@ -13,7 +13,6 @@ struct JudgeOptions {
     /// Skips what cannot change a solution's verdict, score or promise.
     bool stop_early = false;
     bool sanitize = false;
-    HeaderRules header_rules{};
     /// The names of tests to run ahead of the others.
     Strings first{};
     bool assess_strength = false;

@@ -4,7 +4,8 @@ namespace gavel {
 
 TestJobs::TestJobs(const Problem& problem, Tools& tools, LineEnds line_ends) {
     const auto referee = [&](const RefereeSource& source, const char* role) {
-        return Referee{tools.add(source.source, role), source.protocol, {}, problem.allows_points};
+        return Referee{tools.add(source.source, role), source.protocol, problem.referee_arguments,
+                       problem.allows_points};
     };
     base_.line_ends = line_ends;
     base_.max_passes = problem.max_passes;
@@ -25,8 +26,8 @@ Job TestJobs::checked(ProgramPtr program, const Test& test, const Limits& limits
     job.arguments = test.arguments;
     job.files = test.files;
     job.comparator = test.comparator.value_or(base_.comparator);
-    for (Referee& checker : job.checkers) checker.arguments = test.referee_arguments;
-    if (job.interactor) job.interactor->arguments = test.referee_arguments;
+    for (Referee& checker : job.checkers) checker.arguments = test.referee_arguments.value_or(checker.arguments);
+    if (job.interactor && test.referee_arguments) job.interactor->arguments = *test.referee_arguments;
     job.show_always = !test.answer && !has_referee();
     return job;
 }

@@ -10,8 +10,7 @@ namespace {
 
 bool accepts(const Validator& validator, const Outcome& outcome) {
     const ProcessFacts& run = outcome.run;
-    return !run.signal && run.stopped_for == StopReason::none &&
-           std::count(validator.legal_codes.begin(), validator.legal_codes.end(), run.exit_code);
+    return !run.signal && std::count(validator.legal_codes.begin(), validator.legal_codes.end(), run.exit_code);
 }
 
 Job validation_job(const Validator& validator, ProgramPtr program, const Test& test) {
@@ -61,6 +60,10 @@ Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, P
         const Validator& validator = *validators[i / tests.size()].first;
         if (outcome.judge_error)
             throw Error("cannot run the validator: " + *outcome.judge_error, "", validator.source.path);
+        if (outcome.run.stopped_for != StopReason::none)
+            throw Error(
+                fmt::format("the validator {} on test {}", describe_end(outcome.run), tests[i % tests.size()].name),
+                "fix the validator", validator.source.path);
         if (tests[i % tests.size()].input && !accepts(validator, outcome))
             rejections.try_emplace(
                 i % tests.size(),

@@ -44,9 +44,8 @@ struct Test {
     /// For the solution, and put in its folder.
     Strings arguments{};
     std::vector<NamedBlob> files{};
-    /// For the checkers and the interactor.
-    Strings referee_arguments{};
-    /// In place of the problem's.
+    /// These two stand in place of the problem's.
+    std::optional<Strings> referee_arguments{};
     std::optional<Comparator> comparator{};
     TestPoints points{};
     /// If not empty, the SHA-256 that the bytes must have.
@@ -102,6 +101,8 @@ struct Problem {
     Comparator comparator{};
     std::vector<RefereeSource> checkers{};
     std::optional<RefereeSource> interactor{};
+    /// For the checkers and the interactor.
+    Strings referee_arguments{};
     int max_passes = 1;
     /// Whether answers are used byte for byte, and not decoded.
     bool raw_answers = false;

@@ -28,6 +28,8 @@ struct ProgramSource {
     std::string entry{};
     /// Each replaces {{name}} in the sources.
     std::map<std::string, std::string> constants{};
+    /// The folder of submissions that it was found in, which its includes may not reach out of.
+    std::filesystem::path boundary{};
     /// Whether `build` and `run` scripts in the folder count.
     bool scripts_allowed = false;
 };

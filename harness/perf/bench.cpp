@@ -72,7 +72,7 @@ void unless_it_fails(std::vector<Contender>& contenders, const std::function<voi
 
 ProblemResult bench_problem(Problem& problem, const BenchOptions& options, const ProgramLoader& loader,
                             Executor& executor, Progress& progress, BenchResult& bench) {
-    std::vector<Contender> contenders = load_contenders(problem.solutions, problem.tests.size(), loader, {}, false);
+    std::vector<Contender> contenders = load_contenders(problem.solutions, problem.tests.size(), loader, false);
     const Pairs pairs = pair_up(contenders, problem, options, loader.languages());
     Tools tools(loader, executor);
     const TestJobs jobs(problem, tools, options.line_ends);

@@ -139,7 +139,7 @@ ScalableInput scalable_input(const Generation& generation, std::int64_t largest,
 
 void measure_growth(const Problem& problem, const ScalableInput& input, LineEnds line_ends, const ProgramLoader& loader,
                     Executor& executor, Progress& progress, std::vector<Growth>& results) {
-    std::vector<Contender> contenders = load_contenders(problem.solutions, 0, loader, {}, false);
+    std::vector<Contender> contenders = load_contenders(problem.solutions, 0, loader, false);
     build_contenders(contenders, executor, progress);
     Tools tools(loader, executor);
     const TestJobs jobs(problem, tools, line_ends);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/digest.hpp"
 #include "base/resources.hpp"
@@ -80,6 +81,25 @@ std::optional<Diagnostic> probe_isolation(Isolation& isolation) {
             fmt::format("isolation by {} is not available: {}", tier_name(isolation.tier()), error.what()),
             help.empty() ? remedy(isolation.tier()) : help};
     }
+}
+
+std::string isolation_circumstances() {
+    const auto content = [](const char* path) {
+        const Fd file(::open(path, O_RDONLY | O_CLOEXEC));
+        std::string text(16 << 10, '\0');
+        text.resize(std::max<ssize_t>(::read(file.get(), text.data(), text.size()), 0));
+        return text;
+    };
+    KeyBuilder key;
+    for (const char* path :
+         {"/proc/sys/kernel/random/boot_id", "/proc/self/mountinfo", "/proc/self/uid_map", "/proc/self/attr/current",
+          "/proc/sys/user/max_user_namespaces", "/proc/sys/user/max_net_namespaces",
+          "/proc/sys/kernel/unprivileged_userns_clone", "/proc/sys/kernel/apparmor_restrict_unprivileged_userns"})
+        key.add(content(path));
+    for (const std::string& line : split_lines(content("/proc/self/status")))
+        for (const char* field : {"Uid", "Gid", "CapEff", "NoNewPrivs", "Seccomp"})
+            if (line.starts_with(field)) key.add(line);
+    return key.key();
 }
 
 std::unique_ptr<Isolation> choose_isolation(std::optional<Tier> wanted) {

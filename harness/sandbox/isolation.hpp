@@ -42,6 +42,9 @@ private:
 /// Sets a tier up in full and runs a program in it. Returns why that failed, with the remedy.
 std::optional<Diagnostic> probe_isolation(Isolation& isolation);
 
+/// A digest of everything that is known to decide whether namespaces work for this process. It changes at each boot.
+std::string isolation_circumstances();
+
 /// The tier that is wanted, else the strongest that works. Throws rather than fall back on none.
 std::unique_ptr<Isolation> choose_isolation(std::optional<Tier> wanted);
 

@@ -40,7 +40,7 @@ std::string describe(const std::string& key, const fs::path& folder) {
     std::sort(files.begin(), files.end());
     KeyBuilder digest;
     digest.add(key);
-    std::uint64_t total = 0;
+    std::uint64_t total = 16 * kib;
     for (const auto& file : files) {
         if (file.is_directory()) continue;
         const std::uint64_t size = file.file_size();

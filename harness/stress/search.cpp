@@ -75,13 +75,15 @@ std::optional<Trial> Search::next_failure(const std::vector<std::size_t>& soluti
                    });
         if (!suspect) return std::nullopt;
 
+        const auto is_served = [&](std::size_t solution) { return rules_.solutions[solution].server != nullptr; };
+        const bool used_servers = suspect->warm && std::any_of(solutions.begin(), solutions.end(), is_served);
         const bool was_stale = std::exchange(suspect->solutions, solutions) != solutions;
         Trial trial = rules_.confirm(*suspect, executor_);
         if (trial.end == End::reference_slow && reach_.note_timeout(trial, rules_.reference->limits.time)) continue;
         if (trial.end != End::generator_failed) count(trial);
         if (trial.end != End::passed) return trial;
         if (!was_stale) ++false_alarms_;
-        if (!was_stale && !suspect->warm && suspect->end == End::failed) ++unrepeatable_;
+        if (!was_stale && !used_servers && suspect->end == End::failed) ++unrepeatable_;
     }
 }
 

@@ -25,7 +25,9 @@ public:
     std::uint64_t iterations() const { return iterations_; }
     std::uint64_t distinct_inputs() const { return seen_.size(); }
     /// Whether every legal input was tried.
-    bool exhausted() const { return inputs_.exhausted() && queue_.queued() == 0 && !reach_.describe(); }
+    bool exhausted() const {
+        return inputs_.exhausted() && queue_.queued() == 0 && !reach_.describe() && unrepeatable_ == 0;
+    }
     /// Whether fork servers have proved to behave like fresh processes.
     bool warm() const { return false_alarms_ < 3; }
     /// Why a pass would mean little.

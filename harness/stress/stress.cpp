@@ -84,7 +84,7 @@ std::vector<Participant> build_solutions(const Problem& problem, const StressOpt
                                          const ProgramLoader& loader, Executor& executor, Progress& progress,
                                          StressResult& result) {
     std::vector<Contender> contenders =
-        load_contenders(problem.solutions, problem.tests.size(), loader, {}, options.sanitize);
+        load_contenders(problem.solutions, problem.tests.size(), loader, options.sanitize);
     build_contenders(contenders, executor, progress);
     std::vector<Participant> solutions;
     for (const Contender& contender : contenders) {

@@ -36,6 +36,7 @@ foreach topic : [
   'command_line',
   'daily_loop',
   'growth',
+  'hardship',
   'history',
   'html',
   'icpc',

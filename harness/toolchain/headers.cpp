@@ -40,32 +40,34 @@ bool defines_main(const std::string& text) {
     return false;
 }
 
-bool belongs_to_another(const fs::path& header, const fs::path& source, const HeaderRules& rules) {
-    return std::any_of(rules.submissions.begin(), rules.submissions.end(), [&](const fs::path& other) {
+bool belongs_to_another(const fs::path& header, const fs::path& source, const SubmissionPaths& submissions) {
+    return std::any_of(submissions.begin(), submissions.end(), [&](const fs::path& other) {
         const fs::path folder = other.parent_path();
         return header == other ||
                (is_within(header, folder) && !is_within(source, folder) && !is_within(folder, source.parent_path()));
     });
 }
 
-bool may_include(const fs::path& file, const ProgramSource& source, const HeaderRules& rules) {
+bool may_include(const fs::path& file, const ProgramSource& source, const SubmissionPaths& submissions) {
     if (source.provided.contains(file)) return true;
     if (!is_file(file)) return false;
     const fs::path own = full_path(source.path), real = fs::canonical(file);
     for (const fs::path& folder : source.include_folders)
-        if (is_within(real, fs::weakly_canonical(folder)) && !real.has_extension()) return true;
-    for (const fs::path& boundary : rules.boundaries) {
+        if (is_within(real, fs::weakly_canonical(folder)) && !real.has_extension() &&
+            contains(Blob::from_file(real).read(4096), "#include"))
+            return true;
+    if (!source.boundary.empty()) {
         const auto holds = [&](const fs::path& folder) { return is_within(real, fs::weakly_canonical(folder)); };
-        if (is_within(own, boundary) && !holds(boundary) &&
+        if (!holds(source.boundary) &&
             std::none_of(source.include_folders.begin(), source.include_folders.end(), holds))
             return false;
     }
-    if (belongs_to_another(file, own, rules) || belongs_to_another(real, fs::weakly_canonical(own), rules))
+    if (belongs_to_another(file, own, submissions) || belongs_to_another(real, fs::weakly_canonical(own), submissions))
         return false;
     if (has_extension(real, ".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp")) return true;
     // A source with a main function is somebody's submission, whether or not it is judged in this run.
     return has_extension(real, ".c .cc .cpp .cxx .c++") &&
-           (rules.submissions.empty() || !defines_main(read_source(file, source)));
+           (submissions.empty() || !defines_main(read_source(file, source)));
 }
 
 }  // namespace
@@ -80,7 +82,7 @@ std::string read_source(const fs::path& file, const ProgramSource& source) {
     return text;
 }
 
-void add_local_headers(FileContents& files, const ProgramSource& source, const HeaderRules& rules) {
+void add_local_headers(FileContents& files, const ProgramSource& source, const SubmissionPaths& submissions) {
     std::vector<fs::path> pending;
     for (const auto& [path, text] : files) pending.push_back(path);
     while (!pending.empty()) {
@@ -94,7 +96,7 @@ void add_local_headers(FileContents& files, const ProgramSource& source, const H
             for (const fs::path& folder : folders) {
                 const fs::path file = full_path(folder / include->name);
                 if (files.contains(file)) break;
-                if (!may_include(file, source, rules)) continue;
+                if (!may_include(file, source, submissions)) continue;
                 if (files.size() > max_headers)
                     throw SourceTooLarge(fmt::format("it includes more than {} local headers", max_headers),
                                          "include fewer", source.path);

@@ -13,13 +13,8 @@
 
 namespace gavel {
 
-/// What a source may not include, whatever it says. Only headers, and sources with no main function, ever count.
-struct HeaderRules {
-    /// The full paths of every submission in this run.
-    std::set<std::filesystem::path> submissions{};
-    /// Folders of submissions, which a source inside may not reach out of.
-    std::vector<std::filesystem::path> boundaries{};
-};
+/// The full paths of every submission in a run. None may include another, or a header in another's folder.
+using SubmissionPaths = std::set<std::filesystem::path>;
 
 /// A program past a limit on its size or its number of files. Unlike other errors, this is the program's own fault.
 struct SourceTooLarge : Error {
@@ -32,9 +27,9 @@ using FileContents = std::map<std::filesystem::path, std::string>;
 /// Reads a source file as the program's build will see it.
 std::string read_source(const std::filesystem::path& file, const ProgramSource& source);
 
-/// Adds the local headers that the files include, at any remove. One that the rules forbid is left out, so the
+/// Adds the local headers that the files include, at any remove. One that is forbidden is left out, so the
 /// compiler reports it as missing.
-void add_local_headers(FileContents& files, const ProgramSource& source, const HeaderRules& rules);
+void add_local_headers(FileContents& files, const ProgramSource& source, const SubmissionPaths& submissions);
 
 /// Whether the first thing that the preprocessor sees is `#include <header>`, comments and system headers aside.
 bool starts_by_including(std::string_view text, std::string_view header);

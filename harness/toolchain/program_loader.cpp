@@ -34,7 +34,7 @@ public:
           is_folder_(is_folder(path_)),
           folder_(is_folder_ ? path_ : path_.parent_path()) {}
 
-    Program gather(const HeaderRules& rules) {
+    Program gather(const SubmissionPaths& submissions) {
         for (const fs::path& file : is_folder_ ? list_files_below(path_) : std::vector{path_})
             add(file, Blob::from_file(file));
         const auto companions =
@@ -42,7 +42,7 @@ public:
         if (companions != source_.companions.end())
             for (const NamedBlob& file : companions->second) add(folder_ / file.name, file.content);
         const fs::path main = choose_main();
-        if (language_.local_headers) add_local_headers(texts_, source_, rules);
+        if (language_.local_headers) add_local_headers(texts_, source_, submissions);
         return name_files(main);
     }
 
@@ -149,14 +149,14 @@ const Language* ProgramLoader::language_of(const ProgramSource& source) const {
     return found;
 }
 
-ProgramPtr ProgramLoader::load(const ProgramSource& source, const HeaderRules& rules) const {
+ProgramPtr ProgramLoader::load(const ProgramSource& source, const SubmissionPaths& submissions) const {
     if (!is_file(source.path) && !is_folder(source.path) && !source.provided.contains(full_path(source.path)))
         throw Error("there is no such file", "check the path", shown_path(source.path));
     const Language* language = language_of(source);
     if (!language)
         throw Error("this is in no known language", "the known extensions are " + languages_.known_extensions(),
                     shown_path(source.path));
-    Program program = Gatherer(source, *language).gather(rules);
+    Program program = Gatherer(source, *language).gather(submissions);
     if (!language->has_custom_compile && source.provided.empty() && source.companions.empty()) {
         Strings flags = language->flags;
         append(flags, program.flags);

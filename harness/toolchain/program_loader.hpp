@@ -16,7 +16,7 @@ public:
     const Languages& languages() const { return languages_; }
     /// Null if the source is in no known language.
     const Language* language_of(const ProgramSource& source) const;
-    ProgramPtr load(const ProgramSource& source, const HeaderRules& rules = {}) const;
+    ProgramPtr load(const ProgramSource& source, const SubmissionPaths& submissions = {}) const;
 
 private:
     const Languages& languages_;

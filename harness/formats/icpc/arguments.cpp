@@ -66,10 +66,12 @@ void apply_arguments(const Value& settings, const Package& package, Test& test) 
     Flags flags;
     add_flags(package.settings["validator_flags"], flags);
     add_flags(setting_for(settings, "output"), flags);
-    if (package.has_custom_validator)
-        for (const auto& [word, setting] : flags) test.referee_arguments.push_back(word);
-    else
+    if (package.has_custom_validator) {
+        test.referee_arguments.emplace();
+        for (const auto& [word, setting] : flags) test.referee_arguments->push_back(word);
+    } else {
         test.comparator = default_validator(flags, package.dialect);
+    }
     test.arguments = settings["args"].words();
     test.validator_arguments = input_validator_arguments(setting_for(settings, "input"));
 }

@@ -25,6 +25,7 @@ void read_tests(Package& package) {
                      package.folder / "data/secret");
     // For inputs that are not the package's own, as in a stress test.
     problem.comparator = problem.tests.back().comparator.value_or(problem.comparator);
+    problem.referee_arguments = problem.tests.back().referee_arguments.value_or(Strings{});
     problem.allows_points = package.is_scored;
     if (package.is_scored)
         problem.scoring = (package.is_legacy() ? read_legacy_scoring : read_modern_scoring)(folders, package);

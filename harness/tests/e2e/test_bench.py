@@ -34,8 +34,8 @@ class Bench(GavelTest):
         self.assertEqual((run.verdicts["wrong.c"], run.report["bench"]["comparisons"]), ("WA", []))
 
     def test_more_memory_is_a_regression(self):
-        self.write({"hungry.c": working(1000000).replace(
-            "for (", "static volatile char block[9 << 20];\nfor (long j = 0; j < 9 << 20; j += 4096) block[j] = 1;\nfor (")})
+        hoard = "static volatile char block[9 << 20];\nfor (long j = 0; j < 9 << 20; j += 4096) block[j] = 1;\n"
+        self.write({"hungry.c": working(1000000).replace("for (", hoard + "for (")})
         run = self.gavel("bench", "a.c", "hungry.c", "--threshold", 100000, "--seconds", "200ms", status=1)
         self.assertTrue(run.report["bench"]["comparisons"][0]["memory_regressed"])
 
@@ -70,6 +70,7 @@ class Bench(GavelTest):
                     "solutions/sum/accepted/a.c": working(1), "solutions/sum/accepted/b.c": working(2),
                     "solutions/sum/wrong_answer/c.c": working(1, "0L")})
         self.gavel("bench", "--save", "first", status=0)
-        comparisons = self.gavel("bench", "--baseline", "first", "--seconds", "1ms", status=0).report["bench"]["comparisons"]
+        run = self.gavel("bench", "--baseline", "first", "--seconds", "1ms", status=0)
+        comparisons = run.report["bench"]["comparisons"]
         self.assertEqual([(each["candidate"][-3:], each["result"]) for each in comparisons],
                          [("a.c", "inconclusive"), ("b.c", "inconclusive")])

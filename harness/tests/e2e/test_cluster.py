@@ -54,7 +54,8 @@ class ClusterTest(GavelTest):
 
     def queued_messages(self):
         with socket.create_connection(("127.0.0.1", self.port)) as link, link.makefile() as lines:
-            link.sendall(b'CONNECT {"verbose":false}\r\nSUB count 1\r\nPUB $JS.API.STREAM.INFO.GAVEL_JOBS count 0\r\n\r\n')
+            link.sendall(b'CONNECT {"verbose":false}\r\nSUB count 1\r\n'
+                         b'PUB $JS.API.STREAM.INFO.GAVEL_JOBS count 0\r\n\r\n')
             return json.loads(next(line for line in lines if line.startswith("{")))["state"]["messages"]
 
 
@@ -78,10 +79,11 @@ class Working(ClusterTest):
 
     def test_large_files_of_any_bytes_travel_both_ways(self):
         self.start_worker("one")
+        write = "import sys\nsys.stdout.buffer.write({})\n".format
         self.write({"testdata/echo/problem.yaml": "generate: [{name: big, generator: big.py}]\nchecker: exact\n",
-                    "generators/echo/big.py": "import sys\nsys.stdout.buffer.write(bytes(range(14, 256)) * 9000 + b'\\n')\n",
-                    "solutions/echo/accepted/cat.py": "import sys\nsys.stdout.buffer.write(sys.stdin.buffer.read())\n",
-                    "solutions/echo/wrong_answer/cut.py": "import sys\nsys.stdout.buffer.write(sys.stdin.buffer.read()[:-9])\n"})
+                    "generators/echo/big.py": write("bytes(range(14, 256)) * 9000 + bytes([10])"),
+                    "solutions/echo/accepted/cat.py": write("sys.stdin.buffer.read()"),
+                    "solutions/echo/wrong_answer/cut.py": write("sys.stdin.buffer.read()[:-9]")})
         self.gavel("judge", "--server", self.url, status=0)
 
     def test_stress_finds_the_same_failure(self):
@@ -169,8 +171,8 @@ class Servers(ClusterTest):
         self.gavel("test", "a.c", "--server", url, *trust, status=0)
         self.assert_refused(["test", "a.c", "--server", url], "TLS")
         self.assert_refused(["test", "a.c", "--server", url.replace("localhost", "127.0.0.1"), *trust], "TLS")
-        for arguments in (["--server", url.replace("@", ":wrong-pear@")], ["--sever", url.replace("@", ":wrong-pear@")]):
-            run = self.gavel("test", "a.c", *arguments, *trust, status=2)
+        for option in ("--server", "--sever"):
+            run = self.gavel("test", "a.c", option, url.replace("@", ":wrong-pear@"), *trust, status=2)
             self.assertNotIn("wrong-pear", f"{run} {run.report}")
 
     def test_a_token_comes_from_a_file(self):

@@ -95,8 +95,9 @@ class Table(GavelTest):
         self.assertEqual(self.verdicts("a.c", "--time-limit", "50ms", "--languages", "rules.yaml"), ["AC"])
 
     def test_flags_define_macros_and_find_a_library(self):
-        self.write_file("lib/kit/all", "#define BASE 5\n")
-        self.write_file("a.c", '#include <stdio.h>\n#include <kit/all>\nint main(void) { printf("%d", BASE + MORE); }\n')
+        self.write_file("lib/kit/all", "#include <stddef.h>\n#define BASE 5\n")
+        self.write_file("a.c", '#include <stdio.h>\n#include <kit/all>\n'
+                               'int main(void) { printf("%d", BASE + MORE); }\n')
         self.assertEqual(self.verdicts("a.c", "--flags=-DMORE=2 -Ilib"), ["AC"])
         self.assertEqual(self.verdicts("a.c", "--flags=-DMORE=3 -Ilib"), ["WA"])
 

@@ -1,0 +1,56 @@
+"""On a machine that is short of something, gavel gives a clear error or the right verdict."""
+
+import json
+import subprocess
+
+from support import GAVEL, SUM_C, SUM_TESTS, GavelTest
+
+
+class Hardship(GavelTest):
+    def setUp(self):
+        super().setUp()
+        self.write({**SUM_TESTS, "a.c": SUM_C})
+        self.env["GAVEL_CACHE"] = str(self.private / "cache")
+        (self.private / "cache").mkdir()
+
+    def judge_after(self, preparation, *wrapper, tier="auto"):
+        script = f'{preparation}; exec "$0" test a.c --isolation {tier} -j 2 --json -'
+        done = subprocess.run([*wrapper, "bash", "-ec", script, GAVEL], cwd=self.folder, env=self.env,
+                              capture_output=True, text=True, timeout=120)
+        self.assertIn(done.returncode, (0, 2), done.stderr)
+        report = json.loads(done.stdout)
+        verdicts = {each["verdict"] for problem in report["problems"] for each in problem["solutions"]}
+        self.assertLessEqual(verdicts, {"AC", "JE"} if done.returncode else {"AC"}, done.stderr)
+        return done
+
+    def with_mounts(self, preparation, tier="auto"):
+        if "namespaces" not in self.working_tiers():
+            self.skipTest("mounting a small disk needs user namespaces")
+        return self.judge_after(preparation, "unshare", "--map-root-user", "--mount", tier=tier)
+
+    def test_few_descriptors(self):
+        for tier in self.working_tiers():
+            statuses = {self.judge_after(f"ulimit -n {limit}", tier=tier).returncode for limit in (*range(6, 20), 64)}
+            self.assertEqual(statuses, {0, 2})
+
+    def test_a_full_cache(self):
+        self.assertIn("No space left", self.with_mounts('mount -t tmpfs -o size=64k none "$GAVEL_CACHE"').stderr)
+
+    def test_a_full_scratch_disk(self):
+        done = self.with_mounts('export TMPDIR=$PWD/../tmp; mkdir "$TMPDIR"; mount -t tmpfs -o size=64k none "$TMPDIR"',
+                                tier="none")
+        self.assertIn("disk filled up", done.stderr)
+
+    def test_a_read_only_cache(self):
+        self.assertIn("GAVEL_CACHE", self.with_mounts('mount -t tmpfs -o ro none "$GAVEL_CACHE"').stderr)
+
+    def test_a_limit_on_file_sizes(self):
+        self.judge_after(":")
+        self.assertEqual(self.judge_after("ulimit -f 100").returncode, 2)
+
+    def test_no_namespaces_means_landlock_even_if_they_worked_before(self):
+        if "landlock" not in self.working_tiers():
+            self.skipTest("this machine has no Landlock")
+        self.with_mounts(":")
+        done = self.with_mounts("echo 0 > /proc/sys/user/max_user_namespaces")
+        self.assertEqual((done.returncode, json.loads(done.stdout)["isolation"]), (0, "landlock"))

@@ -1,0 +1,128 @@
+#!/usr/bin/env python3
+"""Times gavel against what people use instead. The two sides take turns, and each figure is a ratio of medians."""
+
+import argparse
+import contextlib
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+GAVEL = Path(os.environ.get("GAVEL", ROOT / "build/harness/gavel")).resolve()
+ROUNDS = 5
+
+DOUBLE = r"""#include <cstdio>
+int main() { long n; return std::scanf("%ld", &n) != 1 || std::printf("%ld\n", 2 * n) < 0; }
+"""
+STREAMS = "#include <%s>\nint main() { long n; std::cin >> n; std::cout << %s << '\\n'; }  // %s\n"
+BARE_LOOP = r"""#include <fcntl.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+    const int sink = creat("output", 0600);
+    for (int i = 2, status = 0; i < argc; i++) {
+        const int input = open(argv[i], O_RDONLY);
+        if (vfork() == 0) dup2(input, 0), dup2(sink, 1), execl(argv[1], argv[1], (char *)0), _exit(1);
+        if (wait(&status) < 0 || status != 0) return 1;
+        close(input);
+    }
+}
+"""
+
+# Each side is a shell command, and how many units of work it does.
+Side = tuple[str, int]
+
+
+def shell(command: str) -> float:
+    start = time.perf_counter()
+    subprocess.run(["bash", "-ec", command], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def write_tests(count: int) -> None:
+    Path("tests").mkdir()
+    for number in range(count):
+        Path(f"tests/{number}.in").write_text(f"{number}\n")
+        Path(f"tests/{number}.ans").write_text(f"{2 * number}\n")
+
+
+def tiny_tests(baseline: str) -> tuple[Side, Side]:
+    write_tests(1000)
+    Path("a.cpp").write_text(DOUBLE)
+    Path("loop.c").write_text(BARE_LOOP)
+    shell("g++ -O2 a.cpp -o dynamic; g++ -O2 -static a.cpp -o static; gcc -O2 loop.c -o loop")
+    return (f"{GAVEL} test a.cpp -j 1", 1), (baseline, 1)
+
+
+def stress(extension: str) -> tuple[Side, Side]:
+    if extension == "cpp":
+        for name, value in [("a", "2 * n"), ("b", "n + n")]:
+            Path(f"{name}.cpp").write_text(STREAMS % ("iostream", value, ""))
+        Path("g.cpp").write_text("#include <iostream>\nint main(int, char** v) { std::cout << v[1] << '\\n'; }\n")
+        shell("for name in a b g; do g++ -O2 $name.cpp -o $name; done")
+        a, b, g, tries = "./a", "./b", "./g", 3000
+    else:
+        for name, text in [("a", "2 * int(input())"), ("b", "int(input()) << 1"), ("g", "__import__('sys').argv[1]")]:
+            Path(f"{name}.py").write_text(f"print({text})\n")
+        a, b, g, tries = "python3 a.py", "python3 b.py", "python3 g.py", 400
+    loop = f"for i in $(seq {tries // 20}); do {g} $i > in; {a} < in > out; {b} < in > ans; cmp out ans; done"
+    ours = f"{GAVEL} stress a.{extension} --ref b.{extension} --gen g.{extension} --iterations {tries} -j 1"
+    return (ours, tries), (loop, tries // 20)
+
+
+def compare() -> tuple[Side, Side]:
+    numbers = random.Random(1)
+    block = "".join(f"{numbers.randrange(10**9)}\n" for _ in range(100_000))
+    for name in ("output", "answer"):
+        Path(name).write_text(block * 100)
+    return (f"{GAVEL} compare output answer", 1), ("cmp output answer", 1)
+
+
+def rebuild(edit: str) -> tuple[Side, Side]:
+    write_tests(3)
+    Path("a.cpp").write_text(STREAMS % ("bits/stdc++.h", "2 * n", ""))
+    shell(f"{GAVEL} test a.cpp")
+    deadline = time.monotonic() + 60
+    while not any(Path(".cache/entries").rglob("*.gch")) and time.monotonic() < deadline:
+        time.sleep(0.2)
+    return (f"{edit}{GAVEL} test a.cpp -j 1", 1), ("g++ -O2 a.cpp -o a; for t in tests/*.in; do ./a < $t; done", 1)
+
+
+WORKLOADS: dict[str, Callable[[], tuple[Side, Side]]] = {
+    "tiny-floor": lambda: tiny_tests("./loop ./static tests/*.in"),
+    "tiny-shell": lambda: tiny_tests("for t in tests/*.in; do ./dynamic < $t > out; cmp out ${t%in}ans; done"),
+    "stress-cpp": lambda: stress("cpp"),
+    "stress-python": lambda: stress("py"),
+    "compare": compare,
+    "edit": lambda: rebuild("echo // $RANDOM $$ >> a.cpp; "),
+    "unchanged": lambda: rebuild(""),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(WORKLOADS)}; default: all")
+    names = parser.parse_args().names or list(WORKLOADS)
+    if not set(names) <= set(WORKLOADS):
+        parser.error("there is no workload of that name")
+    # A version manager's shim would slow the shell loops down.
+    os.environ["PATH"] = f"{Path(sys.executable).resolve().parent}:{os.environ['PATH']}"
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            os.environ["GAVEL_CACHE"] = f"{folder}/.cache"
+            sides = WORKLOADS[name]()
+            rounds = [[shell(command) / units for command, units in sides] for _ in range(ROUNDS + 1)][1:]
+        ours, theirs = (statistics.median(times) for times in zip(*rounds))
+        print(f"{name:14} gavel {ours * 1000:8.2f} ms  baseline {theirs * 1000:8.2f} ms  "
+              f"{ours / theirs:6.3f} x the time, {theirs / ours:5.1f} x the speed", flush=True)
+
+
+if __name__ == "__main__":
+    main()
