@@ -21,7 +21,7 @@ int main(void) {
 """
 
 # Title, the candidate's work in percent, steps, options, and the least and most share of `slower` that passes.
-EXPERIMENTS = [
+EXPERIMENTS: list[tuple[str, int, int, list[str], float, float]] = [
     ("a program with itself", 100, 8_000_000, [], 0.0, 0.01),
     ("10% slower", 110, 8_000_000, [], 0.95, 1.0),
     ("2% more instructions", 102, 1_000_000, ["--metric", "instructions", "--threshold", "1"], 1.0, 1.0),

@@ -152,7 +152,9 @@ bool natural_less(std::string_view a, std::string_view b) {
 std::string nearest_word(std::string_view word, const Strings& candidates) {
     word = word.substr(0, 64);
     const auto best = std::min_element(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) {
-        return edit_distance(word, a) < edit_distance(word, b);
+        // A word that was cut short is likelier than a mistyped one.
+        return std::pair(!a.starts_with(word), edit_distance(word, a)) <
+               std::pair(!b.starts_with(word), edit_distance(word, b));
     });
     return best == candidates.end() ? "" : *best;
 }

@@ -24,9 +24,10 @@ CheckResult interpret_icpc(const RefereeEnd& end, const std::string& role) {
         return broke_down(role, fmt::format("exited with status {}, not 42 or 43", code),
                           end.errors + end.judge_message.value_or(""));
     CheckResult result{code == 42 ? accepted : wrong, flattened(end.judge_message.value_or(end.errors))};
-    if (end.score && !(result.score = to_number(trim(*end.score))))
-        return broke_down(role, "wrote a score that is no number", *end.score);
-    if (end.score_multiplier && !(result.score_multiplier = to_number(trim(*end.score_multiplier))))
+    result.score = to_number(trim(end.score.value_or("")));
+    result.score_multiplier = to_number(trim(end.score_multiplier.value_or("")));
+    if (end.score && !result.score) return broke_down(role, "wrote a score that is no number", *end.score);
+    if (end.score_multiplier && !result.score_multiplier)
         return broke_down(role, "wrote a score multiplier that is no number", *end.score_multiplier);
     return result;
 }

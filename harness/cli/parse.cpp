@@ -56,6 +56,8 @@ ParsedLine parse_command_line(const Strings& words, const std::vector<Command>& 
     }
     app.require_subcommand(0, 1);
     if (words.empty()) throw Error("no command was given", "use one of " + join(names, ", ") + "; see gavel --help");
+    if (!chosen && contains(words.front(), "."))
+        throw Error("the command must come first", "to judge a source: gavel test " + shell_quote(words.front()));
     if (!chosen && !words.front().starts_with('-'))
         throw Error("there is no command '" + words.front() + "'",
                     "did you mean '" + nearest_word(words.front(), names) + "'? See gavel --help");

@@ -8,6 +8,7 @@
 #include "cli/terminal.hpp"
 #include "cluster/server_options.hpp"
 #include "report/renderers.hpp"
+#include "toolchain/language.hpp"
 
 namespace gavel {
 namespace {
@@ -26,6 +27,15 @@ constexpr Format formats[] = {
 };
 
 constexpr int interrupted_status = 130;
+
+void refuse_to_overwrite_work(const std::string& option, const fs::path& path) {
+    const std::string extension = ascii_lower(path.extension().native());
+    if (!is_file(path) || contains(split_words(".json .xml .html .csv"), extension)) return;
+    if (contains(split_words(".in .ans .h .hpp .yaml .toml .db .zip .kpp"), extension) ||
+        Languages::built_in().for_file(path))
+        throw Error("refusing to replace this file with a report",
+                    "give " + option + " a file of its own, such as report." + option.substr(2), path);
+}
 
 void settle_status(Report& report) {
     const auto is_error = [](const Diagnostic& each) { return each.severity == Severity::error; };
@@ -93,6 +103,7 @@ void publish(Report& report, const Arguments& arguments) {
         if (!arguments.has(format.option)) continue;
         record_failures(report, [&] {
             const std::string path = arguments.text(format.option), text = format.render(report);
+            refuse_to_overwrite_work(format.option, path);
             path == "-" ? print(STDOUT_FILENO, text) : write_file_atomically(path, text);
         });
     }

@@ -16,7 +16,7 @@ std::string secret(const Arguments& arguments, const std::string& file_option, c
 }  // namespace
 
 Options server_options() {
-    return {{"--server", "URL", "Run on the workers of this NATS server, such as tls://user@host:4222"},
+    return {{"--server", "URL", "The NATS server that joins clients and workers, such as tls://user@host:4222"},
             {"--password-file", "FILE", "The user's password (or set GAVEL_NATS_USER and GAVEL_NATS_PASSWORD)"},
             {"--token-file", "FILE", "The server's token (or set GAVEL_NATS_TOKEN)"},
             {"--creds", "FILE", "A NATS credentials file"},

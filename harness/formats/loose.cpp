@@ -36,9 +36,10 @@ void read_settings_in(const fs::path& folder, Problem& problem) {
     }
     const bool in_a_set = is_native_problem(folder);
     Strings keys = common_setting_keys();
-    if (in_a_set) append(keys, {"reference", "generate", "input"});
+    if (in_a_set) append(keys, {"reference", "generate", "groups"});
     settings.allow_keys(keys);
     read_common_settings(settings, in_a_set ? (folder / "../../checkers").lexically_normal() : folder, problem);
+    if (settings["groups"]) problem.warnings.push_back(warning("the groups are not scored", use_problem, path));
     if (settings["generate"]) problem.warnings.push_back(warning("generated tests are left out", use_problem, path));
 }
 

@@ -20,7 +20,7 @@ std::string language_of_type(std::string_view type) {
 }
 
 std::string cpp_standard(std::string_view type) {
-    for (const std::string year : {"11", "14", "17", "20", "23"})
+    for (std::string year : {"11", "14", "17", "20", "23"})
         if (contains(type, "++" + year) || contains(type, "ms20" + year)) return year;
     return type == "cpp.g++" || type == "cpp.ms" ? "14" : "20";
 }

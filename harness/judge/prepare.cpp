@@ -86,7 +86,8 @@ void generate_inputs(Problem& problem, Tools& tools, Executor& executor, Progres
         const Job job = job_for(i);
         const auto failure = tool_failure(outcome, job);
         for (Test* test : runs[i]) {
-            if (!failure && (test->input = generated_input(*test->generation, outcome))) continue;
+            if (!failure) test->input = generated_input(*test->generation, outcome);
+            if (test->input) continue;
             faults.add(i,
                        {fmt::format("the generator failed on test {}: {}", test->name,
                                     failure ? *failure : "it wrote no file " + test->generation->output_files.front()),

@@ -51,7 +51,8 @@ std::optional<std::string> broken_score(const PromiseRule& rule, const SolutionR
                                                     !covers(rule, std::filesystem::path(name).parent_path());
         const double score = result.groups[i].score;
         if (named && (score < rule.score->first - 1e-6 || score > rule.score->second + 1e-6))
-            return fmt::format("{} scores {:g}, which is too {}", i ? name : "it", score, score < rule.score->first ? "little" : "much");
+            return fmt::format("{} scores {:g}, which is too {}", i ? name : "it", score,
+                               score < rule.score->first ? "little" : "much");
     }
     return std::nullopt;
 }

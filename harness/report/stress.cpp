@@ -43,7 +43,7 @@ std::string render_stress(const StressResult& stress, bool completed, const Styl
                             inputs);
     }
     if (!stress.has_reference && !stress.has_referee && completed && failed.empty())
-        text += "Its output was not checked: there is no --ref and no checker program.\n";
+        text += "No output was checked. To check it, name a solution that you trust with --ref.\n";
     if (stress.iterations == 0) return text;
     return text +
            paint(fmt::format("{} {} in {}, {:.0f} a second, with --seed {}", stress.iterations,

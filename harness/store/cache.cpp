@@ -82,7 +82,8 @@ Cache::Cache(const fs::path& root, std::uint64_t limit_bytes) : root_(full_path(
     std::error_code error;
     for (const char* part : {"entries", "temporary"})
         if (!error && fs::create_directories(root_ / part, error)) ::chmod((root_ / part).c_str(), 0700);
-    if (!error && !(locks_ = open_locks(root_))) error.assign(errno, std::generic_category());
+    if (!error) locks_ = open_locks(root_);
+    if (!error && !locks_) error.assign(errno, std::generic_category());
     if (error)
         throw Error("cannot use the cache: " + error.message(), "set GAVEL_CACHE to a folder that you can write to",
                     root_);

@@ -20,7 +20,8 @@ struct Include {
 
 std::optional<Include> parse_include(std::string_view line) {
     for (const std::string_view word : {"#", "include"}) {
-        if (!(line = trim(line)).starts_with(word)) return std::nullopt;
+        line = trim(line);
+        if (!line.starts_with(word)) return std::nullopt;
         line.remove_prefix(word.size());
     }
     line = trim(line);

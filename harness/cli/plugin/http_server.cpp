@@ -28,7 +28,8 @@ extern "C" bool gavel_serve_http(const HttpService& service) {
             std::size_t size = 0;
             // A refused body is read too, up to a point, so that the sender gets the reply and not a reset.
             const bool whole = !request.is_multipart_form_data() && read([&](const char* bytes, std::size_t count) {
-                if ((size += count) <= service.max_body_bytes) body.append(bytes, count);
+                size += count;
+                if (size <= service.max_body_bytes) body.append(bytes, count);
                 return size <= 8 * service.max_body_bytes;
             });
             if (size > service.max_body_bytes) reply = {413, "the body is too large"};

@@ -44,6 +44,11 @@ class Hardship(GavelTest):
     def test_a_read_only_cache(self):
         self.assertIn("GAVEL_CACHE", self.with_mounts('mount -t tmpfs -o ro none "$GAVEL_CACHE"').stderr)
 
+    def test_a_report_never_replaces_a_source_or_a_test(self):
+        for words in (["--json", "a.c"], ["a.c", "--html", "a.c"], ["a.c", "--csv", "tests/1.ans"]):
+            self.assertIn("refusing to replace", self.gavel("test", *words, report=False, status=2).stderr)
+        self.assertEqual([(self.folder / name).read_text() for name in ("a.c", "tests/1.ans")], [SUM_C, "3\n"])
+
     def test_a_limit_on_file_sizes(self):
         self.judge_after(":")
         self.assertEqual(self.judge_after("ulimit -f 100").returncode, 2)

@@ -114,5 +114,29 @@ TEST_P(SandboxTest, CancellingEndsTheWait) {
 INSTANTIATE_TEST_SUITE_P(Tiers, SandboxTest, testing::Values(Tier::none, Tier::landlock, Tier::namespaces),
                          [](const auto& each) { return tier_name(each.param); });
 
+// The software clock takes the same path as a hardware counter, which many machines lack.
+TEST(SandboxCounter, EachRunHasACountOfItsOwn) {
+    const auto isolation = choose_isolation(std::nullopt);
+    const Cancellation never;
+    std::optional<Sandbox> sandbox;
+    try {
+        sandbox.emplace(*isolation, Policy{.counter = Counter::task_clock}, never);
+    } catch (const Error& error) {
+        GTEST_SKIP() << error.what();
+    }
+    const Fd nothing = make_memory_file();
+    const auto count = [&](const std::string& script) {
+        const std::chrono::seconds patience(60);
+        return sandbox
+            ->run({.arguments = {"/bin/sh", "-c", script},
+                   .limits = {patience, patience, 256 << 20, 0},
+                   .descriptors = {nothing.get(), nothing.get()}})
+            .facts.instructions;
+    };
+    const std::uint64_t busy = count("i=0; while [ $i -lt 200000 ]; do i=$((i + 1)); done"), idle = count(":");
+    EXPECT_GT(idle, 0U);
+    EXPECT_LT(idle, busy);
+}
+
 }  // namespace
 }  // namespace gavel
