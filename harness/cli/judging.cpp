@@ -100,11 +100,18 @@ void report_verdicts(const Problem& problem, const ProblemResult& result, Report
 void judge_into_report(Problem& problem, const JudgeOptions& options, const std::string& where, Engine& engine,
                        const Invocation& invocation, Report& report) {
     if (invocation.arguments.has("--only")) keep_only(invocation.arguments.all("--only"), problem);
-    report.diagnostics.insert(report.diagnostics.end(), problem.warnings.begin(), problem.warnings.end());
-    problem.warnings.clear();
-    ProblemResult& result = report.problems.emplace_back(
-        judge_problem(problem, options, engine.loader(), engine.executor(), invocation.progress));
-    report.diagnostics.insert(report.diagnostics.end(), problem.warnings.begin(), problem.warnings.end());
+    const auto tell_warnings = [&] {
+        report.diagnostics.insert(report.diagnostics.end(), problem.warnings.begin(), problem.warnings.end());
+    };
+    try {
+        report.problems.push_back(
+            judge_problem(problem, options, engine.loader(), engine.executor(), invocation.progress));
+    } catch (const Error&) {
+        tell_warnings();
+        throw;
+    }
+    tell_warnings();
+    ProblemResult& result = report.problems.back();
     for (SolutionResult& solution : result.solutions)
         if (solution.first_failure && is_file(solution.path))
             solution.rerun_command = fmt::format(

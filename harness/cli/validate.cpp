@@ -42,10 +42,9 @@ void run(const Invocation& invocation, Report& report) {
                         problem.folder);
         problem.tests = tests;
         Tools tools(engine.loader(), engine.executor());
-        Faults faults;
+
         problem.warnings.clear();
-        rejections = validate_inputs(problem, tools, engine.executor(), invocation.progress, faults);
-        faults.throw_if_any();
+        rejections = validate_inputs(problem, tools, engine.executor(), invocation.progress);
 
         report.diagnostics = problem.warnings;
         if (!problem.input_spec && problem.warnings.size() == problem.validators.size())

@@ -40,7 +40,7 @@ void check_digests(const Problem& problem, bool answers, Faults& faults) {
 }
 
 void find_illegal_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress, Faults& faults) {
-    for (const auto& [index, rejection] : validate_inputs(problem, tools, executor, progress, faults)) {
+    for (const auto& [index, rejection] : validate_inputs(problem, tools, executor, progress)) {
         const Test& test = problem.tests[index];
         const bool generated = test.generation.has_value();
         const std::string where = generated && rejection.line ? fmt::format(" at its line {}", rejection.line) : "";

@@ -36,7 +36,7 @@ Rejections validate_with_spec(const Spec& spec, const std::vector<Test>& tests) 
     return rejections;
 }
 
-Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress, Faults& faults) {
+Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress) {
     const std::vector<Test>& tests = problem.tests;
     Rejections rejections =
         problem.input_spec ? validate_with_spec(parse_spec(*problem.input_spec), tests) : Rejections{};
@@ -48,7 +48,11 @@ Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, P
         else
             validators.emplace_back(&validator, tools.add(validator.source, "validator"));
     }
-    tools.build(faults);
+    try {
+        tools.build();
+    } catch (const Error& error) {
+        problem.warnings.insert(problem.warnings.end(), error.faults().begin(), error.faults().end());
+    }
     std::erase_if(validators, [&](const auto& validator) { return tools.is_broken(validator.second); });
     const auto job_for = [&](std::size_t i) {
         return validation_job(*validators[i / tests.size()].first, validators[i / tests.size()].second,

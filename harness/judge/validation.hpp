@@ -14,7 +14,8 @@ using Rejections = std::map<std::size_t, Diagnostic>;
 Rejections validate_with_spec(const Spec& spec, const std::vector<Test>& tests);
 
 /// Checks every test's input with the problem's spec and validators. A validator whose interpreter is missing adds a
-/// warning to the problem, and one that does not build adds a fault. A test with no input is passed over.
-Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress, Faults& faults);
+/// warning to the problem, and one that does not build adds an error there, since solutions can be judged without it. A
+/// test with no input is passed over.
+Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress);
 
 }  // namespace gavel

@@ -46,6 +46,12 @@ class Layout(PackageTest):
         self.assertEqual([problem["name"] for problem in run.report["problems"]], ["first", "second", "third"])
         self.assertEqual(self.files_of(run, "error"), ["all/torn.zip"])
 
+    def test_a_validator_that_does_not_build_is_an_error_but_the_solutions_are_judged(self):
+        self.package(files={"input_validators/broken.py": "print(\n"}, tests={"secret/1": (1, 2)})
+        run = self.gavel("judge", "p", status=2)
+        self.assertEqual((run.solution["verdict"], self.files_of(run, "error")),
+                         ("AC", ["p/input_validators/broken.py"]))
+
     def test_the_time_limit_may_come_from_domjudge(self):
         self.package(files={"domjudge-problem.ini": "name = Sum\ntimelimit='12.5'\n"})
         (self.folder / "p/.timelimit").unlink()
