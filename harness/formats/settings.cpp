@@ -49,10 +49,13 @@ void read_common_settings(const Value& settings, const fs::path& programs, Probl
     if (settings["interactor"]) problem.interactor = {named_program(settings["interactor"], programs), protocol};
     if (const Value& checker = settings["checker"]) {
         if (names_comparator(checker.text()) ||
-            (!contains(checker.text(), ".") && !fs::exists(programs / checker.text())))
+            (!contains(checker.text(), ".") && !fs::exists(programs / checker.text()))) {
             problem.comparator = checker.parsed(parse_comparator);
-        else
+            // An outer problem.yaml may have named one, and it would outrank the comparator.
+            problem.checkers.clear();
+        } else {
             problem.checkers = {{named_program(checker, programs), protocol}};
+        }
     }
 }
 

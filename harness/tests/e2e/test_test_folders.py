@@ -102,6 +102,12 @@ class Places(FolderCase):
         self.write({"tests/problem.yaml": "checker: tokens\n"})
         self.assertEqual(self.verdicts(), [("1", "WA")])
 
+    def test_an_inner_comparator_replaces_an_outer_checker_program(self):
+        self.write({"tests/1.in": "1\n", "tests/1.ans": "2\n", "lax.py": "", "problem.yaml": "checker: lax.py\n"})
+        self.assert_passes(["1"])
+        self.write({"tests/problem.yaml": "checker: tokens\n"})
+        self.assertEqual(self.verdicts(), [("1", "WA")])
+
     def test_saved_tests_are_found_after_the_folder_has_moved(self):
         saved = {"timeLimit": 1500, "memoryLimit": 64, "srcPath": "C:\\old\\echo.c",
                  "tests": [{"id": 5, "input": "1\r\n", "output": "1"}, {"id": 6, "input": "2\n", "output": "3\n"}]}
