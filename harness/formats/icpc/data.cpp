@@ -49,9 +49,9 @@ private:
         read_settings(folder, inherited);
         const std::vector<fs::path> entries = entries_of(path);
         // A dialogue may do without answers, but one that is missing among others has been lost.
-        const bool needs_answers = (!package_.is_interactive && package_.problem.max_passes == 1) ||
-                                   std::any_of(entries.begin(), entries.end(),
-                                               [](const fs::path& each) { return each.extension() == ".ans"; });
+        const bool needs_answers =
+            !package_.has_dialogue() || std::any_of(entries.begin(), entries.end(),
+                                                    [](const fs::path& each) { return each.extension() == ".ans"; });
         for (const auto& [base, is_group] : children_of(entries, name.empty())) {
             const std::string child = name.empty() ? base : fmt::format("{}/{}", name, base);
             if (is_group && may_enter(path / base))
@@ -116,7 +116,8 @@ private:
         const fs::path input = base + ".in", answer = base + ".ans", files = base + ".files";
         // Such a sample is only for the statement.
         if (!is_file(input) && !is_link(input) && is_file(base + ".interaction")) return false;
-        needs_answer &= is_file(answer) || is_link(answer) || !is_file(base + ".interaction");
+        if (package_.has_dialogue() && is_file(base + ".interaction") && !is_file(answer) && !is_link(answer))
+            needs_answer = false;
         const bool has_input = is_usable(input, name), has_answer = !needs_answer || is_usable(answer, name);
         if (!has_input || !has_answer) return false;
         Test test{.name = name,

@@ -28,6 +28,8 @@ public:
     std::map<std::string, std::string> constants{};
 
     bool is_legacy() const { return dialect == Dialect::legacy; }
+    /// Whether the problem is interactive or multi-pass.
+    bool has_dialogue() const { return is_interactive || problem.max_passes > 1; }
 
     /// A fault that keeps the package from being judged.
     void refuse(const Diagnostic& fault);

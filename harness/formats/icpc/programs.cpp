@@ -78,8 +78,7 @@ void read_input_validators(Package& package) {
 
 void read_output_validators(Package& package) {
     const std::vector<fs::path> programs = output_validators_of(package);
-    package.has_custom_validator |=
-        package.is_interactive || package.problem.max_passes > 1 || (!package.is_legacy() && !programs.empty());
+    package.has_custom_validator |= package.has_dialogue() || (!package.is_legacy() && !programs.empty());
     const fs::path folder = package.folder / (package.is_legacy() ? "output_validators" : "output_validator");
     if (!package.has_custom_validator) {
         for (const fs::path& path : programs)
@@ -89,7 +88,7 @@ void read_output_validators(Package& package) {
     }
     if (programs.empty())
         throw Error("the problem needs an output validator, but there is none", "add it here", shown_path(folder));
-    if (programs.size() > 1 && (package.is_interactive || package.problem.max_passes > 1))
+    if (programs.size() > 1 && package.has_dialogue())
         throw Error("an interactive or multi-pass problem can have only one output validator", "remove the others",
                     shown_path(programs.front().parent_path()));
     for (const fs::path& path : programs) {

@@ -92,6 +92,12 @@ class Faults(PackageTest):
         self.assertEqual(self.files_of(run, "error"), ["p/data/secret/c.in"])
         self.assertEqual(run.test_verdicts, ["AC"] * len(TESTS))
 
+    def test_a_transcript_stands_in_for_no_answer_in_a_plain_problem(self):
+        self.package(files={"data/sample/2.in": "1 2\n", "data/sample/2.interaction": "<1 2\n>3\n"})
+        run = self.gavel("judge", "p", status=2)
+        self.assertEqual(self.files_of(run, "error"), ["p/data/sample/2.ans"])
+        self.assertEqual(run.test_verdicts, ["AC"] * len(TESTS))
+
     def test_what_cannot_be_run_is_a_warning(self):
         self.package(files={
             "submissions/accepted/old.py": "#!/usr/bin/env python2\nprint 2\n",
