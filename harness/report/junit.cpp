@@ -83,6 +83,19 @@ std::vector<Case> stress_cases(const StressResult& stress) {
     return cases;
 }
 
+std::vector<Case> growth_cases(const std::vector<Growth>& growths) {
+    std::vector<Case> cases;
+    for (const Growth& growth : growths) {
+        Case& each = cases.emplace_back(Case{growth.path});
+        if (!growth.failed()) continue;
+        each.failure_type = verdict_name(growth.stop->verdict);
+        each.message = each.failure_type;
+        if (growth.stop->size) each.message += fmt::format(" at {} = {}", growth.size_name, growth.stop->size);
+        each.details = growth.stop->message;
+    }
+    return cases;
+}
+
 }  // namespace
 
 std::string render_junit(const Report& report) {
@@ -94,6 +107,7 @@ std::string render_junit(const Report& report) {
         text += suite(problem.name, cases);
     }
     if (report.stress) text += suite("stress", stress_cases(*report.stress));
+    if (report.bench && !report.bench->growth.empty()) text += suite("growth", growth_cases(report.bench->growth));
     // Without these, a problem that could not be judged at all would look like a pass.
     std::vector<Case> errors;
     for (const Diagnostic& each : report.diagnostics)

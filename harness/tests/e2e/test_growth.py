@@ -1,6 +1,7 @@
 """Growth, and the export for Google Benchmark. The programs end at once or never, so no result depends on a clock."""
 
 import json
+from xml.etree import ElementTree
 
 from support import SUM_C, SUM_TESTS, GavelTest
 
@@ -32,6 +33,12 @@ class Growth(GavelTest):
         self.write({"gen.py": "import sys\nprint(sys.argv[2])\n"})
         _, growth = self.grow("if (n == 20) return 3;", "--gen", "gen.py", "--max-size", 20, status=1)
         self.assertEqual((growth["stop"]["size"], growth["stop"]["verdict"]), (20, "RE"))
+
+    def test_junit_has_a_case_that_fails_with_the_solution(self):
+        for body, status, failures in [("", 0, []), ("if (n > 8) return 3;", 1, ["RE at n = 16"])]:
+            self.grow(body, "--spec", SPEC, "--junit", "out.xml", status=status)
+            (case,) = ElementTree.parse(self.folder / "out.xml").iter("testcase")
+            self.assertEqual((case.get("name"), [each.get("message") for each in case]), ("a.c", failures))
 
     def test_running_out_of_time_is_narrowed_down_and_is_no_failure(self):
         _, growth = self.grow("while (n > 29) {}", "--spec", SPEC, "--time-limit", "300ms")
