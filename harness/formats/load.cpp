@@ -19,9 +19,10 @@ struct Format {
     Problem (*load)(const fs::path& folder);
 };
 
+constexpr Format native_format{is_native_problem, load_native_problem};
+
 /// The first that recognises a folder reads it.
-constexpr Format formats[] = {
-    {is_native_problem, load_native_problem},
+constexpr Format package_formats[] = {
     {is_icpc_package, load_icpc_package},
     {is_polygon_package, load_polygon_package},
     {is_library_checker_problem, load_library_checker_problem},
@@ -29,10 +30,17 @@ constexpr Format formats[] = {
 
 constexpr int max_folder_depth = 6, max_archive_depth = 2;
 
-const Format* format_of(const fs::path& folder) {
-    for (const Format& format : formats)
+const Format* package_format_of(const fs::path& folder) {
+    for (const Format& format : package_formats)
         if (format.recognises(folder)) return &format;
     return nullptr;
+}
+
+const Format* format_of(const fs::path& folder) {
+    // A package may be kept in a folder that merely happens to be named testdata.
+    if (native_format.recognises(folder) && (has_native_solutions(folder) || !is_plainly_a_package(folder)))
+        return &native_format;
+    return package_format_of(folder);
 }
 
 class ProblemSearch {
@@ -79,6 +87,12 @@ private:
 };
 
 }  // namespace
+
+bool is_plainly_a_package(const fs::path& folder) {
+    // ICPC's problem.yaml and data/ are names that gavel's own layouts use too.
+    if (is_file(folder / "problem.yaml") || is_icpc_package(folder)) return is_plainly_icpc_package(folder);
+    return package_format_of(folder) != nullptr;
+}
 
 std::vector<fs::path> find_problems(const fs::path& path, Cache& cache) {
     if (!fs::exists(path)) throw Error("there is no such folder", "check the path", path);

@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "formats/archive.hpp"
 #include "formats/cph.hpp"
+#include "formats/load.hpp"
 #include "formats/native.hpp"
 #include "formats/settings.hpp"
 #include "formats/test_folder.hpp"
@@ -25,15 +26,14 @@ fs::path parent_of(const fs::path& path) {
 
 void read_settings_in(const fs::path& folder, Problem& problem) {
     const fs::path path = (folder / "problem.yaml").lexically_normal();
-    if (!is_file(path)) return;
-    const Value settings = load_yaml(path);
     const std::string use_problem = "use --problem " + shell_quote(shown_path(folder));
-    if (is_folder(folder / "data/secret") &&
-        (is_folder(folder / "submissions") || settings["problem_format_version"])) {
-        problem.warnings.push_back(
-            warning("the limits and checker of this contest package are not used", use_problem, path));
+    if (is_plainly_a_package(folder)) {
+        problem.warnings.push_back(warning("the limits and checker of this contest package are not used", use_problem,
+                                           is_file(path) ? path : folder));
         return;
     }
+    if (!is_file(path)) return;
+    const Value settings = load_yaml(path);
     const bool in_a_set = is_native_problem(folder);
     Strings keys = common_setting_keys();
     if (in_a_set) append(keys, {"reference", "generate", "groups"});

@@ -16,6 +16,10 @@ namespace {
 
 constexpr std::int64_t max_generated_tests = 100'000;
 
+fs::path root_of_set(const fs::path& problem) {
+    return (problem / "../..").lexically_normal();
+}
+
 Generation read_generation(const Value& entry, const fs::path& generators, const Problem& problem) {
     if (entry["generator"]) {
         if (entry["spec"] || entry["size"])
@@ -79,8 +83,12 @@ bool is_native_problem(const fs::path& folder) {
     return is_folder(folder) && full_path(folder).parent_path().filename() == "testdata";
 }
 
+bool has_native_solutions(const fs::path& folder) {
+    return is_folder(root_of_set(folder) / "solutions" / full_path(folder).filename());
+}
+
 Problem load_native_problem(const fs::path& folder) {
-    const fs::path root = (folder / "../..").lexically_normal();
+    const fs::path root = root_of_set(folder);
     Problem problem{
         .name = full_path(folder).filename(), .folder = folder, .regressions_folder = folder / "regressions"};
     const Value settings = is_file(folder / "problem.yaml") ? load_yaml(folder / "problem.yaml") : Value();

@@ -56,6 +56,13 @@ bool is_icpc_package(const fs::path& folder) {
     return std::any_of(parts.begin(), parts.end(), [&](const std::string& part) { return is_folder(folder / part); });
 }
 
+bool is_plainly_icpc_package(const fs::path& folder) {
+    const fs::path settings = folder / "problem.yaml";
+    // The text is not parsed, so that a mistake in it is left for a loader to report.
+    return is_file(settings) && is_folder(folder / "data/secret") &&
+           (is_folder(folder / "submissions") || contains(read_text_file(settings), "problem_format_version"));
+}
+
 Problem load_icpc_package(const fs::path& folder) {
     using namespace icpc;
     Package package(folder);

@@ -7,6 +7,9 @@ namespace gavel {
 
 bool is_icpc_package(const std::filesystem::path& folder);
 
+/// A stricter test, for a place where problem.yaml and data/ may be gavel's own.
+bool is_plainly_icpc_package(const std::filesystem::path& folder);
+
 /// Reads any version of the ICPC/Kattis format. Throws all the faults that judging cannot go on with, together.
 Problem load_icpc_package(const std::filesystem::path& folder);
 

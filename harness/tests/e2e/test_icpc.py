@@ -46,6 +46,10 @@ class Layout(PackageTest):
         self.assertEqual([problem["name"] for problem in run.report["problems"]], ["first", "second", "third"])
         self.assertEqual(self.files_of(run, "error"), ["all/torn.zip"])
 
+    def test_a_package_may_lie_in_a_folder_named_testdata(self):
+        self.package(MODERN, root="testdata/p")
+        self.assertEqual(self.gavel("judge", status=0).verdicts, {"sum.py": "AC"})
+
     def test_a_validator_that_does_not_build_is_an_error_but_the_solutions_are_judged(self):
         self.package(files={"input_validators/broken.py": "print(\n"}, tests={"secret/1": (1, 2)})
         run = self.gavel("judge", "p", status=2)

@@ -105,6 +105,17 @@ class PolygonTest(GavelTest):
                      assets=f"<interactor>{source('files/talk.py')}</interactor>")
         self.assertEqual(self.gavel("judge", "sum", status=0).verdicts, {"main.c": "AC", "off.py": "WA"})
 
+    def test_the_checker_is_not_dropped_in_silence(self):
+        self.package([MANUAL], {"tests/01": "1 2\n", "tests/01.a": "3\n", "files/check.py": "# Any output will do.\n"})
+        self.write({"other.py": "print(4)\n"})
+        run = self.gavel("test", "other.py", "--tests", "sum/tests", status=1)
+        self.assertEqual([each["help"] for each in run.diagnostics("warning")], ["use --problem sum"])
+        (self.folder / "testdata").mkdir()
+        (self.folder / "sum").rename(self.folder / "testdata/sum")
+        self.gavel("test", "other.py", "--problem", "testdata/sum", status=0)
+        self.write({"solutions/sum/accepted/own.py": SUM_PY})
+        self.assertEqual(self.gavel("judge", status=0).verdicts, {"own.py": "AC"})
+
     def test_a_missing_test_is_named_and_the_rest_are_judged(self):
         self.package([MANUAL, MANUAL], {"tests/01": "1 2\n"})
         run = self.assert_refused(["judge", "sum"], "tests/02", file="sum/problem.xml", line=7)
