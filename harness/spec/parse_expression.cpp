@@ -22,7 +22,7 @@ public:
 
     Expression sum(int depth) {
         Expression left = product(depth);
-        while (scanner_.peek() == '+' || scanner_.peek() == '-') {
+        while (at_any_of("+-")) {
             const std::size_t at = scanner_.offset();
             const Kind kind = scanner_.next() == '+' ? Kind::add : Kind::subtract;
             left = combine(at, kind, std::move(left), product(depth));
@@ -35,7 +35,7 @@ public:
         if (at_literal()) {
             Literal number = literal();
             number.exponent += decimals;
-            if (!contains("+-*/", std::string(1, scanner_.peek()))) {
+            if (!at_any_of("+-*/^")) {
                 return value_of(number, at, "this bound has more than " + count_of(decimals, "decimal"));
             }
             scanner_.move_to(at);
@@ -46,7 +46,11 @@ public:
 private:
     Expression product(int depth) {
         Expression left = operand(depth);
-        while (scanner_.peek() == '*' || scanner_.peek() == '/') {
+        while (at_any_of("*/^")) {
+            if (scanner_.peek() == '^' || scanner_.rest().starts_with("**")) {
+                scanner_.fail(scanner_.offset(), "there is no operator for powers",
+                              "write 1e5 for 10^5, 2e5 for 2*10^5, and any other power as a number or a product");
+            }
             const std::size_t at = scanner_.offset();
             const Kind kind = scanner_.next() == '*' ? Kind::multiply : Kind::divide;
             left = combine(at, kind, std::move(left), operand(depth));
@@ -103,6 +107,7 @@ private:
         return {Kind::variable, static_cast<std::int64_t>(*known->second)};
     }
 
+    bool at_any_of(std::string_view symbols) const { return symbols.find(scanner_.peek()) != std::string_view::npos; }
     bool at_literal() const { return is_decimal_digit(scanner_.peek(scanner_.peek() == '-')); }
 
     Literal literal() {

@@ -117,6 +117,12 @@ TEST(Spec, ErrorsGiveTheColumnAndTheCause) {
     EXPECT_TRUE(refusal("n:1..top").ends_with("\nn:1..top\n     ^"));
 }
 
+TEST(Spec, SaysHowToWriteAPower) {
+    for (const char* text : {"n:1..10^5", "n:10^5..1e6", "n:1..2*10**5", "a[10^5]:1..2", "x:real(0..10^5,2)"})
+        EXPECT_TRUE(contains(refusal(text), "write 1e5 for 10^5")) << refusal(text);
+    EXPECT_EQ(refusal("c:choice(^,v) s:string(3,^*)"), "accepted");
+}
+
 TEST(Spec, HugeUpperBoundsRefuseOnlyTheLargestSize) {
     for (const char* text : {"n:1..1e18; a[n]:1..2", "T:1..1e5; repeat T { s:string(1..1e5,ab) }"}) {
         EXPECT_EQ(refusal(text, InputSize::small), "accepted");
