@@ -24,7 +24,7 @@ struct TestFile {
 };
 
 /// The files that may make one test.
-struct Group {
+struct Candidates {
     std::vector<TestFile> inputs;
     std::vector<TestFile> answers;
 
@@ -78,8 +78,8 @@ public:
             folders.insert(path.native().substr(0, path.native().rfind('/') + 1));
             std::string relative = path.native().substr(prefix_size);
             if (auto meaning = read_test_file_name(relative)) {
-                Group& group = groups_[meaning->key];
-                group.add({path, std::move(relative), std::move(*meaning)});
+                Candidates& candidates = by_key_[meaning->key];
+                candidates.add({path, std::move(relative), std::move(*meaning)});
             } else {
                 other_stems_.insert(without_extension(relative));
             }
@@ -88,9 +88,9 @@ public:
     }
 
     std::vector<Test> take_tests() {
-        for (auto& [key, group] : groups_) {
-            drop_bystanders(group);
-            group.inputs.size() > 1 ? pair_by_exact_name(group) : pair(group);
+        for (auto& [key, candidates] : by_key_) {
+            drop_bystanders(candidates);
+            candidates.inputs.size() > 1 ? pair_by_exact_name(candidates) : pair(candidates);
         }
         sort_tests(tests_);
         for (std::size_t i = 1; i < tests_.size(); ++i)
@@ -112,54 +112,55 @@ private:
                (!other_stems_.empty() && other_stems_.contains(without_extension(file.relative)));
     }
 
-    void drop_bystanders(Group& group) const {
-        if (group.answers.empty() || std::any_of(group.inputs.begin(), group.inputs.end(), is_certain))
-            std::erase_if(group.inputs, std::not_fn(is_certain));
-        if (group.inputs.empty() || std::any_of(group.answers.begin(), group.answers.end(), is_certain))
-            std::erase_if(group.answers, std::not_fn(is_certain));
-        const bool plain_pair = group.inputs.size() == 1 && group.answers.size() == 1;
+    void drop_bystanders(Candidates& candidates) const {
+        if (candidates.answers.empty() || std::any_of(candidates.inputs.begin(), candidates.inputs.end(), is_certain))
+            std::erase_if(candidates.inputs, std::not_fn(is_certain));
+        if (candidates.inputs.empty() || std::any_of(candidates.answers.begin(), candidates.answers.end(), is_certain))
+            std::erase_if(candidates.answers, std::not_fn(is_certain));
+        const bool plain_pair = candidates.inputs.size() == 1 && candidates.answers.size() == 1;
         const auto is_program = [&](const TestFile& file) {
             return (!plain_pair || is_named_like_a_program(file)) && is_compiled(file);
         };
-        std::erase_if(group.inputs, is_program);
-        std::erase_if(group.answers, is_program);
-        if (group.answers.empty()) std::erase_if(group.inputs, std::not_fn(is_certain));
-        if (group.inputs.empty())
-            std::erase_if(group.answers, [](const TestFile& file) { return file.path.filename() == "a.out"; });
+        std::erase_if(candidates.inputs, is_program);
+        std::erase_if(candidates.answers, is_program);
+        if (candidates.answers.empty()) std::erase_if(candidates.inputs, std::not_fn(is_certain));
+        if (candidates.inputs.empty())
+            std::erase_if(candidates.answers, [](const TestFile& file) { return file.path.filename() == "a.out"; });
     }
 
     /// A.in and a.in are two tests, if each answer says which it belongs to.
-    void pair_by_exact_name(const Group& group) {
-        std::map<std::string, Group> by_name;
-        for (const TestFile& input : group.inputs) by_name[input.meaning.name].add(input);
-        for (const TestFile& answer : group.answers) {
+    void pair_by_exact_name(const Candidates& candidates) {
+        std::map<std::string, Candidates> by_name;
+        for (const TestFile& input : candidates.inputs) by_name[input.meaning.name].add(input);
+        for (const TestFile& answer : candidates.answers) {
             if (const auto found = by_name.find(answer.meaning.name); found != by_name.end())
                 found->second.add(answer);
             else
                 refuse(answer.path,
-                       fmt::format("this could be the answer to {} or to {}", group.inputs[0].relative,
-                                   group.inputs[1].relative),
+                       fmt::format("this could be the answer to {} or to {}", candidates.inputs[0].relative,
+                                   candidates.inputs[1].relative),
                        "rename it after its input");
         }
         for (const auto& [name, part] : by_name) pair(part);
     }
 
-    void pair(const Group& group) {
-        if (group.inputs.empty()) {
-            for (const TestFile& answer : group.answers)
+    void pair(const Candidates& candidates) {
+        if (candidates.inputs.empty()) {
+            for (const TestFile& answer : candidates.answers)
                 refuse(answer.path, "this answer has no input", "add the input, or remove this file");
             return;
         }
-        const TestFile& input = group.inputs.front();
-        if (group.inputs.size() > 1) return refuse_twins(input.path, group.inputs[1].relative, input.meaning.name);
+        const TestFile& input = candidates.inputs.front();
+        if (candidates.inputs.size() > 1)
+            return refuse_twins(input.path, candidates.inputs[1].relative, input.meaning.name);
         Test test{.name = input.meaning.name, .input = Blob::from_file(input.path), .origin = input.path};
-        for (const TestFile& answer : group.answers) {
+        for (const TestFile& answer : candidates.answers) {
             if (!test.answer)
                 test.answer = Blob::from_file(answer.path);
             else if (decoded_digest(answer.path) != decoded_digest(test.answer->path()))
                 refuse(input.path,
                        fmt::format("this input has two answers that disagree, {} and {}",
-                                   group.answers.front().relative, answer.relative),
+                                   candidates.answers.front().relative, answer.relative),
                        "remove the wrong one");
         }
         tests_.push_back(std::move(test));
@@ -174,7 +175,7 @@ private:
                            file.lexically_normal()});
     }
 
-    std::map<std::string, Group> groups_;
+    std::map<std::string, Candidates> by_key_;
     std::set<std::string> other_stems_;
     std::vector<Test> tests_;
     Diagnostics faults_;
