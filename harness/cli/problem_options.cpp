@@ -94,7 +94,7 @@ Problem load_chosen_problem(const Arguments& arguments, const fs::path& source, 
     arguments.allow_one_of({"--tests", "--problem"});
     Problem problem = arguments.has("--problem") ? load_single_problem(arguments.text("--problem"), engine.cache())
                       : arguments.has("--tests") ? load_test_folder(arguments.text("--tests"), engine.cache())
-                                                 : load_tests_beside(source, engine.cache());
+                                                 : load_tests_beside(source);
     if (arguments.has("--with-tests")) {
         problem.tests = load_test_folder(arguments.text("--with-tests"), engine.cache()).tests;
         problem.scoring.reset();

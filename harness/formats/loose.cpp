@@ -34,11 +34,10 @@ void read_settings_in(const fs::path& folder, Problem& problem) {
     }
     if (!is_file(path)) return;
     const Value settings = load_yaml(path);
-    const bool in_a_set = is_native_problem(folder);
-    Strings keys = common_setting_keys();
-    if (in_a_set) append(keys, {"reference", "generate", "groups"});
-    settings.allow_keys(keys);
-    read_common_settings(settings, in_a_set ? (folder / "../../checkers").lexically_normal() : folder, problem);
+    if (is_native_problem(folder))
+        read_native_settings(settings, folder, problem);
+    else
+        read_common_settings(settings, {}, folder, problem);
     if (settings["groups"]) problem.warnings.push_back(warning("the groups are not scored", use_problem, path));
     if (settings["generate"]) problem.warnings.push_back(warning("generated tests are left out", use_problem, path));
 }
@@ -130,7 +129,7 @@ Problem load_test_folder(const fs::path& path, Cache& cache) {
     return problem;
 }
 
-Problem load_tests_beside(const fs::path& source, Cache& /*cache*/) {
+Problem load_tests_beside(const fs::path& source) {
     const std::vector<Place> places = places_beside(source);
     for (auto place = places.begin(); place != places.end(); ++place) {
         Problem problem = place->load(place->path);

@@ -11,6 +11,6 @@ namespace gavel {
 Problem load_test_folder(const std::filesystem::path& path, Cache& cache);
 
 /// A problem made of the tests beside a source, or in a folder of submissions. Throws if there are none.
-Problem load_tests_beside(const std::filesystem::path& source, Cache& cache);
+Problem load_tests_beside(const std::filesystem::path& source);
 
 }  // namespace gavel

@@ -87,15 +87,16 @@ bool has_native_solutions(const fs::path& folder) {
     return is_folder(root_of_set(folder) / "solutions" / full_path(folder).filename());
 }
 
+void read_native_settings(const Value& settings, const fs::path& folder, Problem& problem) {
+    read_common_settings(settings, {"reference", "generate", "groups"}, root_of_set(folder) / "checkers", problem);
+}
+
 Problem load_native_problem(const fs::path& folder) {
     const fs::path root = root_of_set(folder);
     Problem problem{
         .name = full_path(folder).filename(), .folder = folder, .regressions_folder = folder / "regressions"};
     const Value settings = is_file(folder / "problem.yaml") ? load_yaml(folder / "problem.yaml") : Value();
-    Strings keys = common_setting_keys();
-    append(keys, {"reference", "generate", "groups"});
-    settings.allow_keys(keys);
-    read_common_settings(settings, root / "checkers", problem);
+    read_native_settings(settings, folder, problem);
 
     const fs::path solutions = root / "solutions" / problem.name;
     add_solutions(solutions, problem);
@@ -109,10 +110,6 @@ Problem load_native_problem(const fs::path& folder) {
         add_generated_tests(entry, root / "generators" / problem.name, problem, names);
     sort_tests(problem.tests);
     add_native_groups(settings["groups"], problem);
-    for (const Solution& solution : problem.solutions)
-        if (solution.promise.best_score && !problem.scoring)
-            throw Error("this promises part of the points, but the problem has none",
-                        "add 'groups' to problem.yaml, or move it to rejected/", shown_path(solution.source.path));
     return problem;
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/value.hpp"
 #include "model/problem.hpp"
 
 namespace gavel {
@@ -11,6 +12,9 @@ bool is_native_problem(const std::filesystem::path& folder);
 
 /// Whether that problem has its folder in the set's solutions/.
 bool has_native_solutions(const std::filesystem::path& folder);
+
+/// Reads from that problem's problem.yaml the keys that a folder of tests may have too, and allows the others.
+void read_native_settings(const Value& settings, const std::filesystem::path& folder, Problem& problem);
 
 Problem load_native_problem(const std::filesystem::path& folder);
 

@@ -7,10 +7,6 @@
 
 namespace gavel {
 
-Strings common_setting_keys() {
-    return {"name", "limits", "checker", "interactor", "protocol", "input", "input_file", "output_file"};
-}
-
 Result<Protocol> parse_protocol(std::string_view name) {
     if (name == "testlib" || name == "icpc") return name == "icpc" ? Protocol::icpc : Protocol::testlib;
     return failure(fmt::format("'{}' is not a protocol", name), "use testlib or icpc");
@@ -35,7 +31,13 @@ std::string read_spec(const Value& value) {
     return parse_spec(value.text(), value.fault("").file, value.line()).text;
 }
 
-void read_common_settings(const Value& settings, const fs::path& programs, Problem& problem) {
+void read_common_settings(const Value& settings, const Strings& other_keys, const fs::path& programs,
+                          Problem& problem) {
+    // `name` is only for people who read the file: reports use the folder's name.
+    Strings keys{"name", "limits", "checker", "interactor", "protocol", "input", "input_file", "output_file"};
+    append(keys, other_keys);
+    settings.allow_keys(keys);
+
     const Value& limits = settings["limits"];
     limits.allow_keys({"time", "memory", "output"});
     if (limits["time"]) problem.limits.time = limits["time"].parsed(parse_duration);
