@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "formats/package_faults.hpp"
+#include "formats/package_paths.hpp"
 #include "formats/toml.hpp"
 
 namespace gavel {

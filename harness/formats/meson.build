@@ -19,6 +19,7 @@ formats_sources = files(
   'native.cpp',
   'native_groups.cpp',
   'package_faults.cpp',
+  'package_paths.cpp',
   'polygon.cpp',
   'polygon_programs.cpp',
   'polygon_scoring.cpp',

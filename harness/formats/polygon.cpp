@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "formats/package_paths.hpp"
 #include "formats/polygon_programs.hpp"
 #include "formats/polygon_scoring.hpp"
 #include "formats/settings.hpp"

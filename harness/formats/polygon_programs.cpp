@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "base/files.hpp"
+#include "formats/package_paths.hpp"
 #include "formats/xml.hpp"
 
 namespace gavel {
@@ -96,12 +97,11 @@ ProgramSource PolygonPrograms::read(const Value& element, const std::string& ass
 }
 
 ProgramSource PolygonPrograms::generator(const std::string& name, const Value& command) const {
-    if (generators_.contains(name)) return generators_.at(name);
     auto found = executables_.find(name);
     if (found == executables_.end()) found = executables_.find(fs::path(name).stem());
     if (found == executables_.end())
         command.fail(fmt::format("there is no generator named '{}'", name), "list its source under <executables>");
-    return generators_[name] = read(found->second, "generator");
+    return read(found->second, "generator");
 }
 
 bool source_mentions(const ProgramSource& source, const Strings& words) {

@@ -31,8 +31,6 @@ private:
     std::vector<std::filesystem::path> include_folders_;
     std::map<std::string, decltype(ProgramSource::companions)> companions_by_asset_;
     std::map<std::string, Value> executables_;
-    /// Many tests share a generator, whose warnings are given once.
-    mutable std::map<std::string, ProgramSource> generators_;
 };
 
 /// Whether the program's own file holds any of these words.

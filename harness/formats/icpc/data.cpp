@@ -87,7 +87,8 @@ private:
             } else if (is_folder(entry) && (package_.is_legacy() || entry.extension() != ".files")) {
                 children.emplace(entry.filename(), true);
             } else if (is_link(entry) && !entry.has_extension() && !is_file(entry)) {
-                package_.note({"this link leads nowhere", "restore its target, or remove it", shown_path(entry)});
+                package_.faults.add_error(
+                    {"this link leads nowhere", "restore its target, or remove it", shown_path(entry)});
             }
         }
         return children;
@@ -95,10 +96,10 @@ private:
 
     bool may_enter(const fs::path& folder) {
         if (is_within(fs::canonical(folder.parent_path()), fs::canonical(folder)))
-            package_.refuse({"this link leads to a folder that holds it", "remove it", shown_path(folder)});
+            package_.faults.add_fatal({"this link leads to a folder that holds it", "remove it", shown_path(folder)});
         else if (folders_.size() >= max_folders)
-            package_.refuse({fmt::format("there are over {} folders of tests", max_folders),
-                             "check for links that lead in a circle", shown_path(package_.folder / "data")});
+            package_.faults.add_fatal({fmt::format("there are over {} folders of tests", max_folders),
+                                       "check for links that lead in a circle", shown_path(package_.folder / "data")});
         else
             return true;
         return false;
@@ -107,8 +108,8 @@ private:
     bool is_usable(const fs::path& file, const std::string& test) {
         const auto defect = defect_of(file);
         if (defect)
-            package_.note({fmt::format("this file {}, so test {} is left out", *defect, test),
-                           "restore the file, or remove the test", shown_path(file)});
+            package_.faults.add_error({fmt::format("this file {}, so test {} is left out", *defect, test),
+                                       "restore the file, or remove the test", shown_path(file)});
         return !defect;
     }
 
@@ -126,7 +127,7 @@ private:
                   .origin = input};
         const Value own = package_.is_legacy() ? Value() : package_.read_map(base + ".yaml");
         package_.warn_of_unknown_keys(own, known_keys_);
-        package_.attempt([&] { apply_arguments(inherit(own, inherited), package_, test); });
+        package_.faults.required([&] { apply_arguments(inherit(own, inherited), package_, test); });
         if (!package_.is_legacy() && is_folder(files))
             for (const fs::path& file : list_files_below(files))
                 test.files.push_back({file.lexically_relative(files), Blob::from_file(file)});

@@ -81,8 +81,8 @@ void add_rules_for_tests(const Value& entry, Package& package, Solution& solutio
                                fmt::format("did you mean '{}'?", nearest_word(glob, keys)));
         member.second.allow_keys(rule_keys);
         if (std::none_of(tests.begin(), tests.end(), [&](const Test& test) { return glob_matches(glob, test.name); }))
-            package.note(warning(fmt::format("'{}' matches no test", glob), "give a path below data/",
-                                 member.second.fault("").file, member.second.line()));
+            package.faults.add_warning(
+                member.second.fault(fmt::format("'{}' matches no test", glob), "give a path below data/"));
         add_rule({.tests = {glob}}, member.second, package, solution);
     }
 }

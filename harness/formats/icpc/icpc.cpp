@@ -68,8 +68,9 @@ Problem load_icpc_package(const fs::path& folder) {
     Package package(folder);
     for (const auto read : {read_metadata, read_input_validators, read_output_validators, warn_of_unused_validators,
                             read_included_files, read_tests, read_submissions})
-        package.attempt([&] { read(package); });
-    Problem problem = package.finish();
+        package.faults.required([&] { read(package); });
+    Problem problem = std::move(package.problem);
+    package.faults.settle(problem);
     problem.first_accepted_is_reference = false;
     problem.raw_answers = true;
     if (problem.limits.output_bytes == 0) problem.limits.output_bytes = default_output_limit(problem.tests);

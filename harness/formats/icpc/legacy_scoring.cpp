@@ -69,14 +69,14 @@ public:
           general_(package.settings[package.settings["scoring"] ? "scoring" : "grading"]) {}
 
     Scoring read() {
-        package_.attempt([&] { scoring_.lower_is_better = chooses(general_["objective"], "min", "max"); });
+        package_.faults.required([&] { scoring_.lower_is_better = chooses(general_["objective"], "min", "max"); });
         for (const DataFolder& folder : folders_) {
             Group group{.name = folder.name.empty() ? "data" : folder.name,
                         .members = folder.members,
                         .ruling = Group::Ruling::worst_error};
-            package_.attempt([&] { read_range(setting(folder, "range"), group); });
-            package_.attempt([&] { read_grading(folder, group); });
-            package_.attempt([&] { give_points(folder); });
+            package_.faults.required([&] { read_range(setting(folder, "range"), group); });
+            package_.faults.required([&] { read_grading(folder, group); });
+            package_.faults.required([&] { give_points(folder); });
             scoring_.groups.push_back(std::move(group));
         }
         return scoring_;

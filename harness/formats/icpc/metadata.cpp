@@ -107,9 +107,10 @@ void read_limits(Package& package) {
                            "output code compilation_time compilation_memory validation_time validation_memory "
                            "validation_output validation_passes"));
     Limits& limits = package.problem.limits;
-    package.attempt([&] { limits.memory_bytes = given["memory"] ? given["memory"].parsed(parse_bytes) : 2 * gib; });
-    package.attempt([&] { limits.output_bytes = given["output"] ? given["output"].parsed(parse_bytes) : 0; });
-    package.attempt([&] { read_time_rule(package, given); });
+    package.faults.required(
+        [&] { limits.memory_bytes = given["memory"] ? given["memory"].parsed(parse_bytes) : 2 * gib; });
+    package.faults.required([&] { limits.output_bytes = given["output"] ? given["output"].parsed(parse_bytes) : 0; });
+    package.faults.required([&] { read_time_rule(package, given); });
     const auto time = stated_time_limit(package.folder, given);
     limits.time = time.value_or(limits.time);
     package.problem.time_limit_is_inferred = !time;
@@ -127,7 +128,7 @@ void read_metadata(Package& package) {
                     "rights_owner embargo_until limits validation validator_flags grading scoring keywords languages "
                     "allow_file_writing constants"));
     for (const auto read : {read_dialect, read_type, read_validation, read_constants, read_limits})
-        package.attempt([&] { read(package); });
+        package.faults.required([&] { read(package); });
 }
 
 }  // namespace gavel::icpc

@@ -36,7 +36,7 @@ public:
             const DataFolder& folder = folders_[member.index];
             const std::size_t index = add_group(folder, 0);
             if (folder.name == "secret") {
-                package_.attempt([&] { read_secret(folder, index); });
+                package_.faults.required([&] { read_secret(folder, index); });
             } else {
                 groups_.front().members.back().counts = false;
                 add_tests_below(folder, groups_[index]);
@@ -78,7 +78,7 @@ private:
         for (const Group::Member& member : secret.members) {
             const DataFolder& folder = folders_[member.index];
             const std::size_t group = add_group(folder, index);
-            package_.attempt([&] {
+            package_.faults.required([&] {
                 const auto own = maximum_of(folder, share);
                 if (maximum && !own)
                     throw Error("this group is unbounded, but secret is not", "give it a max_score",
@@ -133,7 +133,8 @@ private:
         // With no test to fail, every solution would get the points.
         if (group.members.empty()) {
             group.points.reset();
-            package_.note({"this group has no tests, so it scores nothing", "add some", shown_path(folder.path)});
+            package_.faults.add_error(
+                {"this group has no tests, so it scores nothing", "add some", shown_path(folder.path)});
         }
         // One failure makes the minimum 0.
         group.stops_on_reject = group.combine == Group::Combine::min;

@@ -6,6 +6,7 @@
 #include <vector>
 #include "base/files.hpp"
 #include "base/value.hpp"
+#include "formats/package_faults.hpp"
 #include "model/problem.hpp"
 
 namespace gavel::icpc {
@@ -13,12 +14,12 @@ namespace gavel::icpc {
 enum class Dialect { legacy, draft, modern };
 
 /// A package while it is being read: what problem.yaml says of the other parts, and the faults so far.
-class Package {
-public:
+struct Package {
     explicit Package(const fs::path& root) : folder(root), problem{full_path(root).filename(), root} {}
 
     const fs::path folder;
     Problem problem;
+    PackageFaults faults{};
     Value settings{};
     Dialect dialect = Dialect::legacy;
     bool is_scored = false;
@@ -31,34 +32,11 @@ public:
     /// Whether the problem is interactive or multi-pass.
     bool has_dialogue() const { return is_interactive || problem.max_passes > 1; }
 
-    /// A fault that keeps the package from being judged.
-    void refuse(const Diagnostic& fault);
-    /// A warning, or an error that judging can go on with.
-    void note(const Diagnostic& remark);
     void warn(std::string message, std::string help, const fs::path& file);
     void warn_of_unknown_keys(const Value& map, const Strings& known);
 
-    /// Refuses the package for whatever the step throws, and goes on.
-    template <class Step>
-    void attempt(Step step) {
-        try {
-            step();
-        } catch (const Error& error) {
-            for (const Diagnostic& fault : error.faults()) refuse(fault);
-        }
-    }
-
     /// A map with the constants filled in. Null if the file is missing or faulty.
     Value read_map(const fs::path& file);
-
-    /// Throws if anything was refused.
-    Problem finish();
-
-private:
-    bool is_new(const Diagnostic& diagnostic);
-
-    Diagnostics faults_;
-    std::set<std::string> said_;
 };
 
 /// The entries that the format does not ignore, in lexicographic order.

@@ -36,12 +36,13 @@ public:
             if (!is_folder(folder))
                 package_.warn("this file makes no promise, so it is not judged",
                               "move it into a folder such as accepted/", folder);
-            for (const fs::path& path : programs_in(folder)) package_.attempt([&] { add(folder.filename(), path); });
+            for (const fs::path& path : programs_in(folder))
+                package_.faults.required([&] { add(folder.filename(), path); });
         }
         for (const auto& [glob, entry] : entries_.members())
             if (!used_globs_.contains(glob))
-                package_.note(warning(fmt::format("'{}' matches no submission", glob), "give a path below submissions/",
-                                      entry.fault("").file, entry.line()));
+                package_.faults.add_warning(
+                    entry.fault(fmt::format("'{}' matches no submission", glob), "give a path below submissions/"));
         if (programs_in(root_ / "accepted").empty())
             package_.warn("there is no accepted submission", "add one here", root_ / "accepted");
     }
@@ -68,7 +69,8 @@ private:
     void add(const std::string& folder, const fs::path& path) {
         const std::vector<Value::Member> entries = entries_for(path);
         if (!is_file(path) && !is_folder(path))
-            return package_.note({"this link leads nowhere", "restore its target, or remove it", shown_path(path)});
+            return package_.faults.add_error(
+                {"this link leads nowhere", "restore its target, or remove it", shown_path(path)});
         Solution solution{program_at(path, package_)};
         solution.source.companions = package_.problem.solution_template.companions;
         if (!find_promise(folder, entries, solution))
