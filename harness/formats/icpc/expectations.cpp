@@ -7,6 +7,11 @@
 namespace gavel::icpc {
 namespace {
 
+/// The keys of an entry of submissions.yaml that promise nothing.
+Strings descriptive_keys() {
+    return {"language", "entrypoint", "authors", "model_solution"};
+}
+
 /// Gavel tells more verdicts apart than the format does.
 Verdicts verdicts_named(const Strings& names, const Value& place = {}) {
     using enum Verdict;
@@ -70,7 +75,7 @@ void add_rule(PromiseRule rule, const Value& entry, const Package& package, Solu
 
 void add_rules_for_tests(const Value& entry, Package& package, Solution& solution) {
     const Strings rule_keys = split_words("permitted required score message use_for_time_limit");
-    Strings keys = split_words("language entrypoint authors model_solution");
+    Strings keys = descriptive_keys();
     append(keys, rule_keys);
     const std::vector<Test>& tests = package.problem.tests;
     for (const Value::Member& member : entry.members()) {
@@ -88,6 +93,11 @@ void add_rules_for_tests(const Value& entry, Package& package, Solution& solutio
 }
 
 }  // namespace
+
+bool states_rules(const Value::Member& entry) {
+    return std::any_of(entry.second.members().begin(), entry.second.members().end(),
+                       [](const Value::Member& member) { return !contains(descriptive_keys(), member.first); });
+}
 
 bool expect_legacy(const std::string& folder, Solution& solution) {
     Promise& promise = solution.promise = {.name = folder};

@@ -6,6 +6,9 @@
 
 namespace gavel::icpc {
 
+/// Whether an entry of submissions.yaml does more than describe its submissions.
+bool states_rules(const Value::Member& entry);
+
 /// Sets the promise and the timing role of a folder of submissions/. False if the format has no such folder.
 bool expect_legacy(const std::string& folder, Solution& solution);
 

@@ -9,6 +9,10 @@ std::vector<fs::path> files_of(const fs::path& program) {
     return is_folder(program) ? list_files_below(program) : std::vector{program};
 }
 
+bool has_scripts(const fs::path& program) {
+    return is_file(program / "build") || is_file(program / "run");
+}
+
 std::vector<fs::path> output_validators_of(const Package& package) {
     const fs::path single = package.folder / "output_validator";
     const std::vector<fs::path> inside = entries_of(single);
@@ -56,7 +60,7 @@ bool asks_for_python2(const fs::path& program) {
 ProgramSource tool_at(const fs::path& path, Package& package) {
     ProgramSource source = program_at(path, package);
     source.scripts_allowed = true;
-    if (is_file(path / "build") || is_file(path / "run"))
+    if (has_scripts(path))
         source.language.clear();
     else if (asks_for_python2(path))
         package.warn("this asks for Python 2, but is run with Python 3", "port it if it fails", path);
@@ -68,7 +72,7 @@ void read_input_validators(Package& package) {
         for (const fs::path& path : programs_in(package.folder / folder)) {
             const bool is_grammar = path.extension() == ".ctd" || path.extension() == ".viva";
             // Under Python 3 its crash would be taken for an illegal input.
-            if (asks_for_python2(path) && !is_file(path / "build") && !is_file(path / "run"))
+            if (asks_for_python2(path) && !has_scripts(path))
                 package.warn("this validator is not run: it is in Python 2", "port it to Python 3", path);
             else
                 package.problem.validators.push_back({tool_at(path, package), {is_grammar ? 0 : 42}, !is_grammar});

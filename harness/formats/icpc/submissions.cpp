@@ -15,12 +15,6 @@ bool has_built_in_language(const ProgramSource& source) {
                     source.path.extension().native());
 }
 
-bool states_rules(const Value::Member& entry) {
-    const Strings descriptive = split_words("language entrypoint authors model_solution");
-    return std::any_of(entry.second.members().begin(), entry.second.members().end(),
-                       [&](const Value::Member& member) { return !contains(descriptive, member.first); });
-}
-
 class SubmissionReader {
 public:
     explicit SubmissionReader(Package& package)
