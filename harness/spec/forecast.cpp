@@ -51,7 +51,7 @@ Interval Forecast::span(const Expression& expression) {
     ++work_;
     if (expression.kind == constant) return {expression.value, expression.value};
     if (expression.kind == variable) return ranges_[expression.value];
-    const Interval a = expression.kind == negate ? Interval{0, 0} : span(expression.operands.front());
+    const Interval a = span(expression.operands.front());
     const Interval b = span(expression.operands.back());
     switch (expression.kind) {
         case add:

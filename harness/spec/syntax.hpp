@@ -12,11 +12,12 @@ namespace gavel {
 
 /// A 64-bit integer expression over earlier names.
 struct Expression {
-    enum class Kind { constant, variable, negate, add, subtract, multiply, divide, min, max };
+    enum class Kind { constant, variable, add, subtract, multiply, divide, min, max };
 
     Kind kind = Kind::constant;
     /// The constant, or the variable's slot.
     std::int64_t value = 0;
+    /// Two, for any other kind. A leading minus subtracts from zero.
     std::vector<Expression> operands{};
 };
 

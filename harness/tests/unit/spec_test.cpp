@@ -117,6 +117,14 @@ TEST(Spec, ErrorsGiveTheColumnAndTheCause) {
     EXPECT_TRUE(refusal("n:1..top").ends_with("\nn:1..top\n     ^"));
 }
 
+TEST(Spec, EvaluatesEachOperator) {
+    const std::vector<std::pair<std::string, std::string>> cases{{"a+2", "-5"},    {"2-a", "9"},  {"-a", "7"},
+                                                                 {"a*3", "-21"},   {"a/2", "-4"}, {"min(1,a,0)", "-7"},
+                                                                 {"max(a,1)", "1"}};
+    for (const auto& [bound, value] : cases)
+        EXPECT_EQ(largest("a:-7..-7 b:" + bound + ".." + bound), "-7 " + value + "\n");
+}
+
 TEST(Spec, SaysHowToWriteAPower) {
     for (const char* text : {"n:1..10^5", "n:10^5..1e6", "n:1..2*10**5", "a[10^5]:1..2", "x:real(0..10^5,2)"})
         EXPECT_TRUE(contains(refusal(text), "write 1e5 for 10^5")) << refusal(text);
