@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "spec/forecast.hpp"
+#include "spec/primes.hpp"
 #include "spec/vertex_groups.hpp"
 
 namespace gavel {
@@ -165,7 +167,7 @@ private:
         const Int vertices = count_in(item.count, tree ? 1 : 0);
         Int left = tree ? vertices - 1 : count_in(item.width);
         if (!spend(std::min<std::size_t>(vertices, most_work + 1))) return;
-        if (left > vertices * (vertices - 1) / (item.directed && !item.acyclic ? 1 : 2)) stop();
+        if (left > most_edges(item, vertices)) stop();
         if (connected && left < vertices - 1) stop();
         VertexGroups groups(vertices);
         std::set<std::pair<Int, Int>> made;

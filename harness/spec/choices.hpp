@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <spec/instance.hpp>
 #include <vector>
+
+#include "spec/instance.hpp"
 
 namespace gavel {
 

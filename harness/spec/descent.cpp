@@ -38,7 +38,7 @@ std::string Descent::run(const std::function<void(Int)>& passes) {
 bool Descent::is_worth_trying(const Candidate& candidate) {
     idle_work_ += best_.size() + work_per_candidate;
     if (idle_work_ > most_idle_work) throw ShrinkStop{};
-    return candidate && refused_.insert(std::hash<std::string>{}(*candidate)).second &&
+    return candidate && seen_.insert(std::hash<std::string>{}(*candidate)).second &&
            is_smaller_input(*candidate, best_) && is_legal_(*candidate);
 }
 
@@ -58,7 +58,7 @@ std::optional<Int> Descent::first(Int from, Int to, const Maker& make) {
         if (const auto failing = oracle_(batch)) {
             // The oracle gave no answer for those after the first that fails.
             for (std::size_t i = *failing + 1; i < batch.size(); ++i) {
-                refused_.erase(std::hash<std::string>{}(batch[i]));
+                seen_.erase(std::hash<std::string>{}(batch[i]));
             }
             best_ = std::move(batch.at(*failing));
             ++gains_;

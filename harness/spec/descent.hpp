@@ -3,9 +3,10 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <spec/shrink.hpp>
 #include <string>
 #include <unordered_set>
+
+#include "spec/shrink.hpp"
 
 namespace gavel {
 
@@ -43,7 +44,8 @@ private:
     const ShrinkOracle& oracle_;
     Check is_legal_;
     std::function<void(const std::string&)> adopt_;
-    std::unordered_set<std::size_t> refused_;
+    /// The hashes of the candidates that need no second look.
+    std::unordered_set<std::size_t> seen_;
     std::size_t gains_ = 0;
     std::size_t idle_work_ = 0;
 };

@@ -2,8 +2,9 @@
 
 #include <memory>
 #include <optional>
-#include <spec/syntax.hpp>
 #include <string>
+
+#include "spec/syntax.hpp"
 
 namespace gavel {
 

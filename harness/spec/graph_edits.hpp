@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <spec/syntax.hpp>
 #include <vector>
+
+#include "spec/syntax.hpp"
 
 namespace gavel {
 

@@ -3,10 +3,11 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <spec/syntax.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "spec/syntax.hpp"
 
 namespace gavel {
 
@@ -26,8 +27,6 @@ struct Datum {
 
 /// The variables' values, by slot. Nothing on overflow or division by zero. Division rounds down.
 std::optional<std::int64_t> evaluate(const Expression& expression, std::span<const std::int64_t> variables);
-
-bool is_prime(std::int64_t number);
 
 /// The input's text: single spaces, and LF after every line. The instance need not be legal, but each matrix must have
 /// as many tokens as its expressions say.

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "spec/instance.hpp"
-
 namespace gavel {
 namespace {
 

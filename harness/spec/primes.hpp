@@ -8,6 +8,8 @@
 
 namespace gavel {
 
+bool is_prime(std::int64_t number);
+
 std::optional<std::int64_t> first_prime(Interval range);
 std::optional<std::int64_t> last_prime(Interval range);
 

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "base/decoding.hpp"
+#include "spec/primes.hpp"
 #include "spec/write.hpp"
 
 namespace gavel {

@@ -6,6 +6,7 @@
 
 #include "spec/descent.hpp"
 #include "spec/graph_edits.hpp"
+#include "spec/primes.hpp"
 
 namespace gavel {
 namespace {
@@ -30,12 +31,8 @@ struct Range {
         if (low > high) throw Misfit{};
         value = std::clamp(value, low, high);
         if (!primes) return value;
-        for (Int up = std::max<Int>(value, 2); up < high; ++up) {
-            if (is_prime(up)) return up;
-        }
-        for (Int down = high; down >= std::max<Int>(low, 2); --down) {
-            if (is_prime(down)) return down;
-        }
+        if (const auto above = first_prime({value, high})) return *above;
+        if (const auto below = last_prime({low, value})) return *below;
         throw Misfit{};
     }
 };

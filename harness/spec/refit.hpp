@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <spec/instance.hpp>
+
+#include "spec/instance.hpp"
 
 namespace gavel {
 

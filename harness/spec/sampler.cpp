@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "spec/instance.hpp"
 #include "spec/primes.hpp"
 
 namespace gavel {

@@ -2,9 +2,10 @@
 
 #include <functional>
 #include <optional>
-#include <spec/syntax.hpp>
 #include <string>
 #include <string_view>
+
+#include "spec/syntax.hpp"
 
 namespace gavel {
 

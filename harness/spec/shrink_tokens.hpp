@@ -2,8 +2,9 @@
 
 #include <cstdint>
 #include <functional>
-#include <spec/descent.hpp>
 #include <vector>
+
+#include "spec/descent.hpp"
 
 namespace gavel {
 

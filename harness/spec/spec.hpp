@@ -2,12 +2,12 @@
 
 #include <cstdint>
 #include <optional>
-#include <spec/instance.hpp>
 #include <string>
 #include <string_view>
 
 #include "base/error.hpp"
 #include "base/reader.hpp"
+#include "spec/instance.hpp"
 
 namespace gavel {
 

@@ -1,8 +1,8 @@
 #include "spec/structure.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "spec/vertex_groups.hpp"
 #include "spec/write.hpp"
 
 namespace gavel {
@@ -23,25 +23,6 @@ std::optional<std::size_t> first_repeat(const std::vector<Value>& values) {
         seen[rank] = true;
     }
 }
-
-class Components {
-public:
-    explicit Components(std::int64_t vertices) : parent_(vertices + 1) { std::iota(parent_.begin(), parent_.end(), 0); }
-
-    std::int64_t root(std::int64_t vertex) {
-        while (parent_[vertex] != vertex) vertex = parent_[vertex] = parent_[parent_[vertex]];
-        return vertex;
-    }
-
-    bool join(Edge edge) {
-        const std::int64_t a = root(edge.first), b = root(edge.second);
-        parent_[a] = b;
-        return a != b;
-    }
-
-private:
-    std::vector<std::int64_t> parent_;
-};
 
 /// The index of an edge on a directed cycle. It keeps nothing per vertex, since there may be far more than edges.
 std::optional<std::size_t> edge_on_cycle(const std::vector<Edge>& edges) {
@@ -113,12 +94,12 @@ std::optional<StructureFault> graph_fault(const SpecItem& graph, std::int64_t ve
     if (const auto index = is_tree ? std::nullopt : first_repeat(edges)) return fault(*index, " is repeated");
     if (const auto index = graph.acyclic ? edge_on_cycle(edges) : std::nullopt) return fault(*index, " is on a cycle");
     if (!is_tree && !graph.connected) return std::nullopt;
-    Components components(vertices);
+    VertexGroups groups(vertices);
     for (std::size_t i = 0; i < edges.size(); ++i) {
-        if (!components.join(edges[i]) && is_tree) return fault(i, " closes a cycle");
+        if (!groups.join(edges[i].first, edges[i].second) && is_tree) return fault(i, " closes a cycle");
     }
     for (std::int64_t vertex = 2; vertex <= vertices; ++vertex) {
-        if (components.root(vertex) == components.root(1)) continue;
+        if (groups.leader(vertex) == groups.leader(1)) continue;
         return StructureFault{edges.size() - 1,
                               graph.name + " is not connected: no path joins 1 and " + std::to_string(vertex)};
     }
