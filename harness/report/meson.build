@@ -1,6 +1,5 @@
 report_sources = files(
   'bench.cpp',
-  'catches.cpp',
   'csv.cpp',
   'diagnostics.cpp',
   'doctor.cpp',
@@ -11,6 +10,7 @@ report_sources = files(
   'history.cpp',
   'html.cpp',
   'html_problems.cpp',
+  'html_stress.cpp',
   'html_text.cpp',
   'html_timings.cpp',
   'json.cpp',
@@ -18,7 +18,10 @@ report_sources = files(
   'paint.cpp',
   'result_tables.cpp',
   'scores.cpp',
+  'strength.cpp',
   'stress.cpp',
+  'summary.cpp',
   'table.cpp',
   'terminal.cpp',
+  'validation.cpp',
 )

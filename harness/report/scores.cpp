@@ -44,18 +44,4 @@ std::string render_scores(const ProblemResult& problem, const Style& style) {
     return render_table(columns, std::move(rows), style);
 }
 
-std::string render_time_margin(const TimeMargin& margin, const Style& style) {
-    const auto name = [](const std::string& path) {
-        return printable_line(std::filesystem::path(path).filename().native());
-    };
-    std::string text = fmt::format("  The slowest solution in time takes {} ({}).",
-                                   format_duration(margin.slowest_accepted), name(margin.accepted_path));
-    if (!margin.too_slow_path.empty())
-        text += fmt::format("\n  The fastest too-slow one takes {}{} ({}), {:.3g} × as long.",
-                            margin.is_lower_bound ? "at least " : "", format_duration(margin.fastest_too_slow),
-                            name(margin.too_slow_path),
-                            to_seconds(margin.fastest_too_slow) / std::max(to_seconds(margin.slowest_accepted), 1e-4));
-    return paint(text, Tone::faint, style) + '\n';
-}
-
 }  // namespace gavel

@@ -20,5 +20,7 @@ std::string render_scores(const ProblemResult& problem, const Style& style);
 std::string render_catches(const ProblemResult& problem, const Style& style);
 std::string render_time_margin(const TimeMargin& margin, const Style& style);
 std::string render_validation(const std::vector<InputCheck>& checks, const Style& style);
+/// The last line of `judge` and `test`, which claims only what was checked.
+std::string render_summary(const Report& report, const Style& style);
 
 }  // namespace gavel

@@ -1,3 +1,7 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "report/sections.hpp"
 #include "report/table.hpp"
 
@@ -20,6 +24,20 @@ std::string render_catches(const ProblemResult& problem, const Style& style) {
                : render_table(
                      {{"wrong solution", Align::left, 24}, {"caught by", Align::right}, {"tests", Align::left, 20}},
                      rows, style);
+}
+
+std::string render_time_margin(const TimeMargin& margin, const Style& style) {
+    const auto name = [](const std::string& path) {
+        return printable_line(std::filesystem::path(path).filename().native());
+    };
+    std::string text = fmt::format("  The slowest solution in time takes {} ({}).",
+                                   format_duration(margin.slowest_accepted), name(margin.accepted_path));
+    if (!margin.too_slow_path.empty())
+        text += fmt::format("\n  The fastest too-slow one takes {}{} ({}), {:.3g} × as long.",
+                            margin.is_lower_bound ? "at least " : "", format_duration(margin.fastest_too_slow),
+                            name(margin.too_slow_path),
+                            to_seconds(margin.fastest_too_slow) / std::max(to_seconds(margin.slowest_accepted), 1e-4));
+    return paint(text, Tone::faint, style) + '\n';
 }
 
 }  // namespace gavel
