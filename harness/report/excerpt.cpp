@@ -54,10 +54,7 @@ std::vector<Line> lines_of(const Excerpt& excerpt) {
         line.cut_before = start == 0 && excerpt.cut_before;
         line.cut_after = end == text.size() && excerpt.cut_after;
         if (mark >= start && mark <= end) {
-            // A difference may lie inside a character.
-            std::size_t at = mark;
-            while (at > start && at < end && mark - at < 3 && continues_character(text[at])) --at;
-            line.mark = at - start;
+            line.mark = start_of_character(line.bytes, mark - start);
             line.note = note_on_mark(excerpt, mark);
         }
         lines.push_back(line);
@@ -83,6 +80,12 @@ Strings draw(const Line& line, std::size_t room, const Style& style) {
 }
 
 }  // namespace
+
+std::size_t start_of_character(std::string_view text, std::size_t offset) {
+    std::size_t at = std::min(offset, text.size());
+    while (at > 0 && at < text.size() && offset - at < 3 && continues_character(text[at])) --at;
+    return at;
+}
 
 Strings excerpt_lines(const Excerpt& excerpt, std::size_t most_lines, const Style& style) {
     const std::vector<Line> lines = lines_of(excerpt);

@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "report/excerpt.hpp"
 #include "report/html_data.hpp"
 #include "report/paint.hpp"
 
@@ -12,13 +11,6 @@ std::string visible(std::string_view bytes) {
     Strings lines;
     for (const std::string& line : split(bytes, '\n')) lines.push_back(printable_line(line));
     return join(lines, "\n");
-}
-
-/// A difference may lie inside a character.
-std::size_t start_of_character(std::string_view text, std::size_t offset) {
-    std::size_t at = std::min(offset, text.size());
-    while (at > 0 && at < text.size() && offset - at < 3 && (text[at] & 0xc0) == 0x80) --at;
-    return at;
 }
 
 std::string end_of_text(std::string_view bytes) {
