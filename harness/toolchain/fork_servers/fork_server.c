@@ -30,11 +30,13 @@ static void become_the_program(int argc, char** argv) {
 
 __attribute__((constructor(101))) static void gavel_serve(int argc, char** argv) {
     if (gavel_start_streams) gavel_start_streams(&request);
-    while (read(channel, &request, sizeof request) > 0) {
+    for (;;) {
         struct rusage usage;
         int status = 0;
         const pid_t child = fork();
         if (child == 0) {
+            // It is forked ahead of its request, while the other programs of the try run.
+            if (read(channel, &request, sizeof request) <= 0) break;
             become_the_program(argc, argv);
             return;
         }

@@ -7,13 +7,17 @@ import atexit
 import builtins
 import gc
 import os
+import resource
 import signal
 import struct
 import sys
 from types import CodeType, ModuleType
 
 ENTRY = bytes.fromhex("@ENTRY@").decode()
-CHANNEL = 3
+# A fork keeps the channel, so it is moved out of the program's way.
+CHANNEL = os.dup2(3, 250, inheritable=False)
+# The exit status of a fork that has sent its own reply.
+REPLIED = 251
 # Importing these ahead changes nothing that a program can see. `random` seeds itself again in each fork.
 PRELOADED = frozenset(
     "array bisect collections copy decimal fractions functools heapq io itertools math operator queue random re "
@@ -22,7 +26,7 @@ PRELOADED = frozenset(
 
 
 def run(code: CodeType, request: bytes) -> int:
-    os.close(CHANNEL)
+    """Returns the exit status that the interpreter would have."""
     signal.setitimer(signal.ITIMER_PROF, struct.unpack_from("q", request)[0] / 1e6)
     sys.argv = [code.co_filename, *map(os.fsdecode, request[8:].split(b"\0")[:-1])]
     main = sys.modules["__main__"] = ModuleType("__main__")
@@ -31,7 +35,7 @@ def run(code: CodeType, request: bytes) -> int:
         exec(code, main.__dict__)
     except SystemExit as leaving:
         if leaving.code not in (None, 0):
-            return 1
+            return leaving.code & 0xFF if isinstance(leaving.code, int) else 1
     if "threading" in sys.modules:
         getattr(sys.modules["threading"], "_shutdown")()
     atexit._run_exitfuncs()
@@ -41,7 +45,26 @@ def run(code: CodeType, request: bytes) -> int:
     return 0
 
 
+def reply(status: int, usage: resource.struct_rusage) -> None:
+    os.write(CHANNEL, struct.pack("qqq", status, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss))
+
+
+def take_one_request(code: CodeType) -> int:
+    """Replies before it exits, since the kernel takes a while to free an interpreter."""
+    request = os.read(CHANNEL, 1 << 16)
+    if not request:
+        return 1
+    own_id = os.getpid()
+    status = run(code, request)
+    if os.getpid() != own_id:
+        return status
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    reply(status << 8, resource.getrusage(resource.RUSAGE_SELF))
+    return REPLIED
+
+
 def serve() -> None:
+    os.close(3)
     path = os.path.join(os.path.dirname(__file__), ENTRY)
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec", dont_inherit=True)
@@ -49,16 +72,18 @@ def serve() -> None:
         __import__(name)
     if hasattr(gc, "freeze"):
         gc.freeze()
-    while request := os.read(CHANNEL, 1 << 16):
+    while True:
+        # It is forked ahead of its request, while the other programs of the try run.
         child = os.fork()
         if child == 0:
             status = 1
             try:
-                status = run(code, request)
+                status = take_one_request(code)
             finally:
                 os._exit(status)
         _, status, usage = os.wait4(child, 0)
-        os.write(CHANNEL, struct.pack("qqq", status, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss))
+        if status != REPLIED << 8:
+            reply(status, usage)
 
 
 serve()
