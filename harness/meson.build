@@ -1,5 +1,6 @@
 cpp = meson.get_compiler('cpp')
 python = find_program('python3')
+embed = [python, files('tools/embed.py')]
 harness_includes = include_directories('.')
 
 if not cpp.has_header('boost/process/v2.hpp', args: get_option('boost_headers') == '' ? [] : ['-isystem' + get_option('boost_headers')])
@@ -8,7 +9,7 @@ endif
 
 # Static where possible, since every shared library costs start-up time.
 static_libraries = []
-foreach names : [['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'yaml-cpp'], ['seccomp', 'libseccomp']]
+foreach names : [['crypto', 'libcrypto'], ['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'yaml-cpp']]
   shared = dependency(names[1])
   archive = cpp.find_library(names[0], static: true, required: false)
   static_libraries += archive.found() ? [shared.partial_dependency(compile_args: true, includes: true), archive] : shared
@@ -22,12 +23,20 @@ if not cpp.has_header('toml++/toml.h')
   error('toml++ is missing: install version 3 or later')
 endif
 
+# Built into the program, and loaded by the commands that use them; see base/module.hpp.
+module_options = {'name_prefix': '', 'override_options': ['b_sanitize=none', 'b_coverage=false']}
+modules = [shared_module('http-server', 'cli/plugin/http_server.cpp', dependencies: dependency('cpp-httplib'), link_args: '-s', name_prefix: '')]
+module_headers = []
+foreach name : ['nats', 'zip']
+  library = dependency('lib' + name)
+  modules += shared_module(name, 'tools/empty_module.c', dependencies: library, link_args: ['-s', '-Wl,--no-as-needed'], kwargs: module_options)
+  module_headers += library.partial_dependency(compile_args: true, includes: true)
+endforeach
+
 libraries = [
   dependency('fmt'),
   dependency('threads'),
-  dependency('libcrypto'),
-  dependency('libnats'),
-  dependency('libzip'),
+  module_headers,
   cpp.find_library('SQLiteCpp'),
   static_libraries,
   # Header-only before Boost 1.86.
@@ -37,6 +46,7 @@ libraries = [
 helper = executable(
   'gavel-helper',
   files(
+    'sandbox/core_pin.cpp',
     'sandbox/helper/landlock.cpp',
     'sandbox/helper/main.cpp',
     'sandbox/helper/namespaces.cpp',
@@ -50,14 +60,37 @@ helper = executable(
   override_options: ['b_sanitize=none', 'b_coverage=false'],
 )
 
+sources = []
+foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'exec', 'judge', 'cluster', 'stress', 'perf', 'report', 'cli']
+  subdir(layer)
+  sources += get_variable(layer + '_sources')
+endforeach
 
+layers = static_library('layers', sources, dependencies: libraries, cpp_args: '-DBOOST_PROCESS_USE_STD_FS', cpp_pch: 'pch/common.hpp', pic: false)
 
-http_server = shared_module(
-  'http-server',
-  'cli/plugin/http_server.cpp',
-  name_prefix: '',
-  dependencies: dependency('cpp-httplib'),
-  link_args: '-s',
+# The programs in tools/ do at build time what gavel would otherwise do at every start.
+tool_objects = layers.extract_objects(base_sources)
+no_resources = custom_target(output: 'no_resources.cpp', command: [embed, '@OUTPUT@'])
+write_filter = executable('write-filter', 'tools/write_filter.cpp', no_resources, objects: tool_objects, dependencies: [libraries, dependency('libseccomp')])
+yaml_to_json = executable('yaml-to-json', 'tools/yaml_to_json.cpp', no_resources, objects: tool_objects, dependencies: libraries)
+
+filters = []
+foreach name : ['namespaces', 'namespaces-children', 'landlock', 'landlock-children']
+  filters += custom_target(output: name + '.bpf', command: [write_filter, '@OUTPUT@'])
+endforeach
+
+language_table = custom_target(
+  output: 'languages.json',
+  input: configure_file(
+    input: 'toolchain/languages.yaml.in',
+    output: 'languages.yaml',
+    configuration: {
+      'C_FLAGS': ', '.join(contest_c_flags),
+      'CPP_FLAGS': ', '.join(contest_cpp_flags),
+      'LINK_FLAGS': ', '.join(contest_link_flags),
+    },
+  ),
+  command: [yaml_to_json, '@INPUT@', '@OUTPUT@'],
 )
 
 starter_sources = files(
@@ -70,8 +103,10 @@ resources = [
   helper,
   starter_sources,
   files('cli/starter/starter_problem.yaml', 'cli/starter/starter_statement.md'),
-  http_server,
-  files('toolchain/fork_servers/fork_server.c', 'toolchain/fork_servers/fork_server.py'),
+  modules,
+  filters,
+  language_table,
+  files('toolchain/header_warm_up.hpp', 'toolchain/fork_servers/fork_server.c', 'toolchain/fork_servers/fork_server.py'),
   files(
     'report/html/elements.js',
     'report/html/evidence.js',
@@ -84,32 +119,18 @@ resources = [
     'report/html/timings.js',
   ),
   configure_file(input: 'version.txt.in', output: 'version.txt', configuration: {'VERSION': meson.project_version()}),
-  configure_file(
-    input: 'toolchain/languages.yaml.in',
-    output: 'languages.yaml',
-    configuration: {
-      'C_FLAGS': ', '.join(contest_c_flags),
-      'CPP_FLAGS': ', '.join(contest_cpp_flags),
-      'LINK_FLAGS': ', '.join(contest_link_flags),
-    },
-  ),
 ]
 
-sources = []
-foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'exec', 'judge', 'cluster', 'stress', 'perf', 'report', 'cli']
-  subdir(layer)
-  sources += get_variable(layer + '_sources')
-endforeach
-
-sources += custom_target('resources', input: resources, output: 'resources.cpp', command: [python, files('embed.py'), '@OUTPUT@', '@INPUT@'])
+embedded = custom_target(input: resources, output: 'resources.cpp', command: [embed, '@OUTPUT@', '@INPUT@'])
 
 harness = declare_dependency(
-  link_with: static_library('harness', sources, dependencies: libraries, cpp_args: '-DBOOST_PROCESS_USE_STD_FS', cpp_pch: 'pch/common.hpp', pic: false),
+  link_with: [layers, static_library('resources', embedded, pic: false)],
   include_directories: harness_includes,
   dependencies: libraries,
 )
 
-gavel = executable('gavel', 'cli/main.cpp', dependencies: harness, install: true)
+# Binding the shared C++ library's symbols would take a tenth of a short run.
+gavel = executable('gavel', 'cli/main.cpp', dependencies: harness, link_args: get_option('b_sanitize') == 'none' ? cpp.get_supported_link_arguments('-static-libstdc++') : [], install: true)
 
 data = get_option('datadir')
 foreach form : [

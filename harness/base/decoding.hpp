@@ -23,16 +23,4 @@ std::unique_ptr<Reader> decoding_reader(Reader& source, Decoding decoding = {});
 
 std::string decode_text(std::string_view bytes, Decoding decoding = {});
 
-/// Replaces each byte that is not part of valid UTF-8 with U+FFFD.
-std::string valid_utf8(std::string_view bytes);
-
-/// Valid UTF-8 that cannot move a cursor: control characters but LF and tab, and invalid bytes, become `\xNN`.
-std::string printable(std::string_view bytes);
-
-/// The terminal columns that printable text takes. East Asian wide characters take two.
-std::size_t display_width(std::string_view text);
-
-/// Cuts printable text to at most `width` columns, between characters, ending it with "…" if it was cut.
-std::string cut_to_width(std::string_view text, std::size_t width);
-
 }  // namespace gavel

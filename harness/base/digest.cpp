@@ -7,6 +7,8 @@
 
 #include <span>
 
+#include <openssl/evp.h>
+#include <array>
 #include "base/error.hpp"
 
 namespace gavel {
@@ -21,16 +23,26 @@ std::string hexadecimal(std::span<const unsigned char> bytes) {
     return text;
 }
 
-}  // namespace
-
-std::string sha256(Reader& reader) {
+std::array<unsigned char, SHA256_DIGEST_LENGTH> raw_sha256(Reader& reader) {
     SHA256_CTX context;
     SHA256_Init(&context);
     char buffer[1 << 16];
     while (const std::size_t count = reader.read(buffer, sizeof buffer)) SHA256_Update(&context, buffer, count);
-    unsigned char digest[SHA256_DIGEST_LENGTH];
-    SHA256_Final(digest, &context);
-    return hexadecimal(digest);
+    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+    SHA256_Final(digest.data(), &context);
+    return digest;
+}
+
+}  // namespace
+
+std::string sha256(Reader& reader) {
+    return hexadecimal(raw_sha256(reader));
+}
+
+std::string sha256_base64(std::string_view bytes) {
+    MemoryReader reader(bytes);
+    unsigned char text[2 * SHA256_DIGEST_LENGTH];
+    return {text, text + EVP_EncodeBlock(text, raw_sha256(reader).data(), SHA256_DIGEST_LENGTH)};
 }
 
 std::string sha256(std::string_view bytes) {

@@ -12,6 +12,8 @@ namespace gavel {
 std::string sha256(std::string_view bytes);
 std::string sha256(Reader& reader);
 
+std::string sha256_base64(std::string_view bytes);
+
 /// The first 64 bits of the SHA-256.
 std::uint64_t sha256_prefix(std::string_view bytes);
 

@@ -1,8 +1,8 @@
-// The functions of base/decoding.hpp that make bytes fit to show.
+
 #include <algorithm>
 #include <span>
 
-#include "base/decoding.hpp"
+#include "base/display.hpp"
 
 namespace gavel {
 namespace {

@@ -7,12 +7,17 @@
 
 #include <cerrno>
 
+#include <sys/socket.h>
 #include "base/error.hpp"
 
 namespace gavel {
 
 void Fd::close() {
     if (fd_ >= 0) ::close(std::exchange(fd_, -1));
+}
+
+std::string descriptor_path(int fd) {
+    return "/proc/self/fd/" + std::to_string(fd);
 }
 
 Fd open_for_reading(const std::filesystem::path& path) {
@@ -30,6 +35,12 @@ Fd create_file(const std::filesystem::path& path, int mode) {
 Pipe make_pipe() {
     int ends[2];
     if (::pipe2(ends, O_CLOEXEC) != 0) throw_system_error("make a pipe");
+    return {Fd(ends[0]), Fd(ends[1])};
+}
+
+SocketPair make_socket_pair() {
+    int ends[2];
+    if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) throw_system_error("make a socket");
     return {Fd(ends[0]), Fd(ends[1])};
 }
 
@@ -64,6 +75,11 @@ void write_all(int fd, std::string_view bytes) {
 void copy_all(Reader& from, int to) {
     char buffer[1 << 16];
     while (const std::size_t count = from.read(buffer, sizeof buffer)) write_all(to, {buffer, count});
+}
+
+std::string read_all(const Fd& file, std::size_t limit) {
+    FdReader reader(file.get());
+    return read_all(reader, limit);
 }
 
 std::uint64_t size_of(int fd) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/wait.h>
 #include <chrono>
 #include <cstdint>
 
@@ -27,6 +28,10 @@ struct ProcessFacts {
     std::uint64_t memory_bytes = 0;
     std::uint64_t instructions = 0;
 
+    void set_wait_status(int status) {
+        exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+        signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    }
     bool succeeded() const { return exit_code == 0 && signal == 0 && stopped_for == StopReason::none; }
 };
 

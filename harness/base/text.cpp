@@ -9,10 +9,6 @@
 namespace gavel {
 namespace {
 
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 /// Takes a run of digits off the front, and returns it without leading zeros.
 std::string_view take_number(std::string_view& text) {
     std::string_view digits = text.substr(0, std::find_if_not(text.begin(), text.end(), is_digit) - text.begin());
@@ -50,8 +46,7 @@ std::string_view trim(std::string_view text) {
 
 std::string ascii_lower(std::string_view text) {
     std::string lower(text);
-    for (char& c : lower)
-        if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+    for (char& c : lower) c = ascii_lower(c);
     return lower;
 }
 
@@ -119,8 +114,13 @@ std::string join(const Strings& parts, std::string_view separator) {
     return text;
 }
 
-void append(Strings& words, const Strings& more) {
-    words.insert(words.end(), more.begin(), more.end());
+std::string join_first_few(Strings parts, std::string_view separator) {
+    constexpr std::size_t most = 5;
+    if (const std::size_t count = parts.size(); count > most) {
+        parts.resize(most);
+        parts.push_back("and " + std::to_string(count - most) + " more");
+    }
+    return join(parts, separator);
 }
 
 std::optional<std::int64_t> to_integer(std::string_view text) {

@@ -10,8 +10,16 @@ namespace gavel {
 
 using Strings = std::vector<std::string>;
 
-inline bool is_ascii_space(char c) {
+constexpr bool is_ascii_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+constexpr bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+constexpr char ascii_lower(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
 }
 
 std::string_view trim(std::string_view text);
@@ -28,7 +36,13 @@ Strings split_words(std::string_view text);
 /// Splits at white space outside single and double quotes, and drops the quotes.
 Strings split_arguments(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
-void append(Strings& words, const Strings& more);
+/// Joins the first five, and says how many more there are.
+std::string join_first_few(Strings parts, std::string_view separator);
+
+template <class T>
+void append(std::vector<T>& items, const std::vector<T>& more) {
+    items.insert(items.end(), more.begin(), more.end());
+}
 
 /// Nothing unless the whole text is the number, and the number is finite.
 std::optional<std::int64_t> to_integer(std::string_view text);

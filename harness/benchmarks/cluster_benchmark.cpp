@@ -15,9 +15,9 @@
 namespace gavel {
 namespace {
 
-class SleepingWorkplace final : public Workplace {
+class SleepingRunner final : public JobRunner {
 public:
-    SleepingWorkplace(Cache& cache, Duration nap) : files_(cache), nap_(nap) {}
+    SleepingRunner(Cache& cache, Duration nap) : files_(cache), nap_(nap) {}
 
     FetchedFiles& files() override { return files_; }
     Outcome run(const Job& /*job*/) override {
@@ -82,7 +82,7 @@ void feed_workers(benchmark::State& state) {
     for (std::size_t i = 0; i < workers; ++i)
         threads.emplace_back([&, i] {
             Worker(server.options, {protocol::version(), std::to_string(i), "simulated", 1, {"c"}},
-                   [&](const Cancellation&) { return std::make_unique<SleepingWorkplace>(cache, nap); })
+                   [&](const Cancellation&) { return std::make_unique<SleepingRunner>(cache, nap); })
                 .serve(drain, never);
         });
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "check/scanning.hpp"
+#include "check/byte_loops.hpp"
 
 namespace gavel {
 namespace {
@@ -13,7 +13,7 @@ constexpr std::size_t large_capacity = 1 << 16;
 }  // namespace
 
 std::uint64_t Cursor::line() {
-    line_ += fastest_scanner().count_newlines({buffer_ + counted_, position_ - counted_});
+    line_ += fastest_loops().count_newlines({buffer_ + counted_, position_ - counted_});
     counted_ = position_;
     return line_;
 }

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "check/byte_loops.hpp"
 #include "check/compare.hpp"
 #include "check/numbers.hpp"
 #include "check/rejection.hpp"
-#include "check/scanning.hpp"
 
 namespace gavel {
 namespace {
@@ -21,14 +21,14 @@ bool accepts(const Comparator& comparator, std::string_view output, std::string_
 }
 
 std::string_view without_leading_space(std::string_view text) {
-    while (!text.empty() && is_white_space(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_ascii_space(text.front())) text.remove_prefix(1);
     return text;
 }
 
 /// Empty at the end of the text.
 std::string_view take_token(std::string_view& text) {
     text = without_leading_space(text);
-    const std::string_view token = text.substr(0, fastest_scanner().token_size(text));
+    const std::string_view token = text.substr(0, fastest_loops().token_size(text));
     text.remove_prefix(token.size());
     return token;
 }
@@ -38,7 +38,7 @@ std::string_view take_line(std::string_view& text) {
     text = without_leading_space(text);
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(line.size());
-    while (!line.empty() && is_white_space(line.back())) line.remove_suffix(1);
+    while (!line.empty() && is_ascii_space(line.back())) line.remove_suffix(1);
     return line;
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "check/byte_loops.hpp"
 #include "check/numbers.hpp"
-#include "check/scanning.hpp"
 
 namespace gavel {
 namespace {
@@ -18,19 +18,18 @@ public:
 
     MatchingRun find() {
         const MatchingRun whole{output_.size(), answer_.size()};
-        const auto common_prefix =
-            comparator_.ignore_case ? scanner_.common_prefix_ignoring_case : scanner_.common_prefix;
+        const auto common_prefix = comparator_.ignore_case ? loops_.common_prefix_ignoring_case : loops_.common_prefix;
         for (bool moved = true; moved;) {
             const std::size_t limit = std::min(output_.size(), answer_.size());
             std::size_t same = common_prefix(output_.data(), answer_.data(), limit);
-            if (same == limit || !is_white_space(output_[same]) || !is_white_space(answer_[same])) {
-                while (same > 0 && !is_white_space(output_[same - 1])) --same;
+            if (same == limit || !is_ascii_space(output_[same]) || !is_ascii_space(answer_[same])) {
+                while (same > 0 && !is_ascii_space(output_[same - 1])) --same;
             }
             // What a CR means depends on the byte after it.
             if (comparator_.kind == Kind::exact && same > 0 && output_[same - 1] == '\r') --same;
             advance(same, same);
             if (same == limit) break;
-            moved = is_white_space(output_.front()) || is_white_space(answer_.front()) ? skip_gaps() : skip_numbers();
+            moved = is_ascii_space(output_.front()) || is_ascii_space(answer_.front()) ? skip_gaps() : skip_numbers();
         }
         return {whole.output_size - output_.size(), whole.answer_size - answer_.size()};
     }
@@ -43,7 +42,7 @@ private:
 
     static Gap first_gap(std::string_view text) {
         Gap gap;
-        while (gap.size < text.size() && is_white_space(text[gap.size])) gap.newlines += text[gap.size++] == '\n';
+        while (gap.size < text.size() && is_ascii_space(text[gap.size])) gap.newlines += text[gap.size++] == '\n';
         return gap;
     }
 
@@ -77,8 +76,8 @@ private:
 
     bool skip_numbers() {
         if (!has_tolerance(comparator_)) return false;
-        const std::size_t found_size = scanner_.token_size(output_);
-        const std::size_t expected_size = scanner_.token_size(answer_);
+        const std::size_t found_size = loops_.token_size(output_);
+        const std::size_t expected_size = loops_.token_size(answer_);
         if (found_size == output_.size() || expected_size == answer_.size()) return false;
         const auto found = parse_decimal({output_.data(), found_size});
         const auto expected = parse_decimal({answer_.data(), expected_size});
@@ -88,7 +87,7 @@ private:
     }
 
     const Comparator& comparator_;
-    const Scanner& scanner_ = fastest_scanner();
+    const ByteLoops& loops_ = fastest_loops();
     std::string_view output_;
     std::string_view answer_;
 };

@@ -1,4 +1,5 @@
 check_sources = files(
+  'byte_loops.cpp',
   'compare.cpp',
   'cursor.cpp',
   'excerpt.cpp',
@@ -8,6 +9,5 @@ check_sources = files(
   'ordered.cpp',
   'protocol.cpp',
   'rejection.cpp',
-  'scanning.cpp',
   'unordered.cpp',
 )

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include "base/text.hpp"
 
 namespace gavel {
 namespace {
@@ -12,10 +13,6 @@ namespace {
 constexpr std::size_t kept_digits = 800;
 // Far more than the length of any token, so no run of zeros can bring a capped exponent back into range.
 constexpr std::int64_t exponent_cap = 100'000'000'000'000'000;
-
-bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
 
 }  // namespace
 

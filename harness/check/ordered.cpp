@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "check/byte_loops.hpp"
 #include "check/matching_run.hpp"
 #include "check/numbers.hpp"
 #include "check/rejection.hpp"
-#include "check/scanning.hpp"
 
 namespace gavel {
 namespace {
@@ -23,7 +23,7 @@ public:
     /// The next bytes of the token. Empty at its end.
     std::string_view piece() {
         const std::string_view bytes = cursor_.ahead();
-        return bytes.substr(0, fastest_scanner().token_size(bytes));
+        return bytes.substr(0, fastest_loops().token_size(bytes));
     }
 
     void take(std::string_view bytes) {
@@ -67,7 +67,7 @@ std::string describe_next(Cursor& cursor) {
         case '\f':
             return "a form feed";
         default:
-            return quoted_excerpt(bytes.substr(0, fastest_scanner().token_size(bytes)));
+            return quoted_excerpt(bytes.substr(0, fastest_loops().token_size(bytes)));
     }
 }
 
@@ -76,7 +76,7 @@ std::uint64_t skip_gap(Cursor& cursor) {
     std::uint64_t newlines = 0;
     for (std::string_view bytes = cursor.ahead(); !bytes.empty(); bytes = cursor.ahead()) {
         std::size_t size = 0;
-        while (size < bytes.size() && is_white_space(bytes[size])) newlines += bytes[size++] == '\n';
+        while (size < bytes.size() && is_ascii_space(bytes[size])) newlines += bytes[size++] == '\n';
         cursor.advance(size);
         if (size < bytes.size()) break;
     }
@@ -122,7 +122,7 @@ private:
     char next_space(Cursor& cursor) const {
         if (comparator_.kind == Kind::exact && cursor.ahead(2).starts_with("\r\n")) cursor.advance(1);
         const std::string_view bytes = cursor.ahead();
-        return !bytes.empty() && is_white_space(bytes.front()) ? bytes.front() : '\0';
+        return !bytes.empty() && is_ascii_space(bytes.front()) ? bytes.front() : '\0';
     }
 
     /// Stops at the first difference and returns false, if there is one.
@@ -149,9 +149,8 @@ private:
 
     Rejection compare_tokens() {
         const Difference start = here();
-        const Scanner& scanner = fastest_scanner();
-        const auto common_prefix =
-            comparator_.ignore_case ? scanner.common_prefix_ignoring_case : scanner.common_prefix;
+        const ByteLoops& loops = fastest_loops();
+        const auto common_prefix = comparator_.ignore_case ? loops.common_prefix_ignoring_case : loops.common_prefix;
         Token found(output_, has_tolerance(comparator_));
         Token expected(answer_, has_tolerance(comparator_));
         for (std::size_t same = 1; same > 0;) {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/decoding.hpp"
+#include "base/display.hpp"
 
 namespace gavel {
 

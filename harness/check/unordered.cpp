@@ -10,8 +10,8 @@
 #include <cstring>
 #include <unordered_map>
 
+#include "check/byte_loops.hpp"
 #include "check/rejection.hpp"
-#include "check/scanning.hpp"
 
 namespace gavel {
 namespace {
@@ -86,7 +86,7 @@ LineKey take_line(Cursor& cursor, bool ignore_case) {
     for (std::string_view bytes = cursor.ahead(); !bytes.empty(); bytes = cursor.ahead()) {
         const std::size_t newline = bytes.find('\n');
         for (const char byte : bytes.substr(0, newline)) {
-            const bool is_space = is_white_space(byte);
+            const bool is_space = is_ascii_space(byte);
             if (!is_space && after_space && !builder.empty()) builder.add(' ');
             if (!is_space) builder.add(ignore_case ? ascii_lower(byte) : byte);
             after_space = is_space;

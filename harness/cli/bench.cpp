@@ -6,7 +6,6 @@
 #include "cli/history_option.hpp"
 #include "cli/judging.hpp"
 #include "cli/problem_options.hpp"
-#include "cli/publish.hpp"
 #include "cli/spec_option.hpp"
 #include "perf/bench.hpp"
 #include "perf/git.hpp"
@@ -90,10 +89,10 @@ void run(const Invocation& invocation, Report& report) {
         if (!problem.solutions.empty())
             report.problems.push_back(
                 bench_problem(problem, options, engine.loader(), engine.executor(), invocation.progress, bench));
-        report.diagnostics.insert(report.diagnostics.end(), problem.warnings.begin(), problem.warnings.end());
+        append(report.diagnostics, problem.diagnostics);
         if (!problem.solutions.empty()) report_verdicts(problem, report.problems.back(), report);
     }
-    for (const Comparison& comparison : bench.comparisons) {
+    for (const TimingComparison& comparison : bench.comparisons) {
         if (comparison.change == Change::slower || comparison.memory_regressed()) report.exit_status = 1;
         if (comparison.too_short)
             report.diagnostics.push_back(warning("the tests are too short to measure anything but start-up",
@@ -117,7 +116,7 @@ Command bench_command() {
                      Option::Count::any}} +
                 test_source_options() +
                 Options{spec_option_declaration(),
-                        {"--gen", "SOURCE", "A program that prints an input for the seed that it is given"},
+                        generator_option_declaration(),
                         {"--gen-args", "TEXT", "Its arguments, with {seed} filled in, and {size} for --growth"},
                         {"--save", "NAME", "Record the solutions as a baseline, and their times in the history"},
                         {"--baseline", "NAME", "Compare with a saved baseline, or with git:REV"},
@@ -128,8 +127,7 @@ Command bench_command() {
                         {"--threshold", "PERCENT", "The smallest change that counts (default: 3)"},
                         {"--seconds", "S", "The time for each comparison (default: 15, or what 14 pairs need)"},
                         history_option_declaration()} +
-                growth_options() + problem_options() + engine_options() +
-                report_options({"json", "junit", "csv", "html", "benchmark-json"}),
+                growth_options() + problem_options() + engine_options(),
             run};
 }
 

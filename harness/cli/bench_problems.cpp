@@ -19,8 +19,7 @@ void use_generated_tests(const Arguments& arguments, Problem& problem) {
     if (arguments.has("--spec"))
         problem.input_spec = generation.spec = spec_option(arguments).text;
     else
-        generation = {user_source(arguments, arguments.text("--gen")),
-                      split_arguments(arguments.text("--gen-args", "{seed}"))};
+        generation = generator_option(arguments);
     problem.tests.clear();
     problem.scoring.reset();
     for (generation.seed = 1; generation.seed <= generated_tests; ++generation.seed)
@@ -31,7 +30,7 @@ void keep_accepted_solutions(const Arguments& arguments, Problem& problem) {
     std::erase_if(problem.solutions, [](const Solution& solution) { return !solution.promise.is_accepted(); });
     for (Solution& solution : problem.solutions) add_user_flags(arguments, solution.source);
     if (problem.solutions.empty())
-        problem.warnings.push_back(warning("this problem has no accepted solution to time", "", problem.folder));
+        problem.diagnostics.push_back(warning("this problem has no accepted solution to time", "", problem.folder));
 }
 
 }  // namespace

@@ -2,31 +2,24 @@
 #include "base/files.hpp"
 #include "check/excerpt.hpp"
 #include "cli/problem_options.hpp"
-#include "cli/publish.hpp"
 #include "exec/local_executor.hpp"
 #include "exec/referee.hpp"
+#include "exec/test_files.hpp"
 #include "judge/test_jobs.hpp"
 
 namespace gavel {
 namespace {
 
 /// Drops a byte-order mark and reads UTF-16, but changes and adds nothing else.
-class DecodedFile final : public Reader {
-public:
-    explicit DecodedFile(const std::string& path)
-        : bytes_(Blob::from_file(path).open()), decoded_(decoding_reader(*bytes_, {LineEnds::raw, false})) {}
-    std::size_t read(char* buffer, std::size_t capacity) override { return decoded_->read(buffer, capacity); }
-
-private:
-    std::unique_ptr<Reader> bytes_;
-    std::unique_ptr<Reader> decoded_;
-};
+TextSource decoded_file(const std::string& path) {
+    return {Blob::from_file(path), Decoding{LineEnds::raw, false}};
+}
 
 CheckResult ask_checker(const Problem& problem, const Invocation& invocation, Report& report) {
     const Arguments& arguments = invocation.arguments;
     Engine engine(invocation, report);
     const auto decoded = [&](const char* name) {
-        DecodedFile file(arguments.text(name));
+        TextSource file = decoded_file(arguments.text(name));
         return engine.cache().spill(file);
     };
     Tools tools(engine.loader(), engine.executor());
@@ -51,7 +44,7 @@ void run(const Invocation& invocation, Report& report) {
     FileComparison comparison{arguments.text("OUTPUT"), arguments.text("ANSWER")};
     Outcome outcome;
     if (problem.checkers.empty()) {
-        DecodedFile output(comparison.output_path), answer(comparison.answer_path);
+        TextSource output = decoded_file(comparison.output_path), answer = decoded_file(comparison.answer_path);
         outcome.check = compare(problem.comparator, output, answer);
     } else {
         outcome.check = ask_checker(problem, invocation, report);
@@ -60,7 +53,7 @@ void run(const Invocation& invocation, Report& report) {
     comparison.message = outcome.check->message;
     if (const auto& difference = outcome.check->difference;
         difference && is_file(comparison.output_path) && is_file(comparison.answer_path)) {
-        DecodedFile output(comparison.output_path), answer(comparison.answer_path);
+        TextSource output = decoded_file(comparison.output_path), answer = decoded_file(comparison.answer_path);
         comparison.evidence = {
             {}, take_excerpt(output, difference->output_offset), take_excerpt(answer, difference->answer_offset)};
     }
@@ -75,7 +68,7 @@ Command compare_command() {
             Options{{"OUTPUT", "", "What the solution printed", Option::Count::required},
                     {"ANSWER", "", "What was expected", Option::Count::required},
                     {"--input", "FILE", "The test's input, for a checker program"}} +
-                checker_options() + engine_options() + report_options({"json"}),
+                checker_options() + engine_options(),
             run};
 }
 

@@ -1,5 +1,4 @@
 #include "cli/engine.hpp"
-#include "cli/publish.hpp"
 
 namespace gavel {
 namespace {
@@ -34,7 +33,7 @@ void run(const Invocation& invocation, Report& report) {
 
 Command doctor_command() {
     return {"doctor", "Show the languages and the isolation on this machine, and how to get the rest", "gavel doctor",
-            language_options() + report_options({"json"}), run};
+            language_options(), run};
 }
 
 }  // namespace gavel

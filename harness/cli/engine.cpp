@@ -2,8 +2,8 @@
 
 #include <sys/resource.h>
 
-#include <cstdlib>
-
+#include <fmt/core.h>
+#include "base/environment.hpp"
 #include "base/files.hpp"
 #include "cli/server_option.hpp"
 #include "cluster/cluster_executor.hpp"
@@ -24,19 +24,45 @@ std::unique_ptr<Isolation> isolation_for(std::optional<Tier> wanted, Cache& cach
     return isolation;
 }
 
-void warn_if_the_stack_is_capped(Diagnostics& diagnostics) {
-    rlimit stack{};
-    if (::getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_max < 256 * mib)
-        diagnostics.push_back(
-            warning("the stack is capped at " + format_bytes(stack.rlim_max) + ", so deep recursion may get RE",
-                    "run gavel where `ulimit -Hs` is unlimited"));
+/// Programs inherit these hard limits, and nothing can raise them.
+void warn_of_inherited_limits(Diagnostics& diagnostics) {
+    const auto check = [&](auto resource, std::uint64_t enough, char flag, const char* what, const char* effect) {
+        rlimit limit{};
+        if (::getrlimit(resource, &limit) != 0 || limit.rlim_max >= enough) return;
+        const std::string amount =
+            resource == RLIMIT_CPU ? format_duration(from_seconds(limit.rlim_max)) : format_bytes(limit.rlim_max);
+        diagnostics.push_back(warning(fmt::format("{} is capped at {}, so {}", what, amount, effect),
+                                      fmt::format("run gavel where `ulimit -H{}` is unlimited", flag)));
+    };
+    check(RLIMIT_STACK, 256 * mib, 's', "the stack", "deep recursion may get RE");
+    check(RLIMIT_AS, RLIM_INFINITY, 'v', "virtual memory", "a solution may get RE or MLE below its limit");
+    check(RLIMIT_DATA, RLIM_INFINITY, 'd', "the heap", "a solution may get RE or MLE below its limit");
+    check(RLIMIT_FSIZE, 128 * mib, 'f', "the size of a file", "a long output may get RE");
+    check(RLIMIT_CPU, 120, 't', "CPU time", "a long run may get RE");
+}
+
+/// Names files by the archives that they came from, and not by their places in the cache.
+void restore_archive_names(const Cache& cache, Report& report) {
+    // The latest first, since an archive may have come out of another.
+    for (auto origin = cache.origins().rbegin(); origin != cache.origins().rend(); ++origin) {
+        const ArchiveNames names{origin->second, origin->first};
+        report.diagnostics = names.restore(std::move(report.diagnostics));
+        for (ProblemResult& problem : report.problems) {
+            for (SolutionResult& solution : problem.solutions) {
+                const std::string path = names.restore(solution.path);
+                // A file inside an archive cannot be named on a command line.
+                if (std::exchange(solution.path, path) != path) solution.rerun_command.clear();
+                solution.message = names.restore(solution.message);
+            }
+        }
+    }
 }
 
 }  // namespace
 
 fs::path user_config_folder() {
-    const char *config = std::getenv("XDG_CONFIG_HOME"), *home = std::getenv("HOME");
-    return (config && *config == '/' ? fs::path(config) : fs::path(home ? home : "/") / ".config") / "gavel";
+    const fs::path config = environment_variable("XDG_CONFIG_HOME");
+    return (config.is_absolute() ? config : fs::path(environment_variable("HOME") + "/.config")) / "gavel";
 }
 
 Options language_options() {
@@ -82,19 +108,7 @@ Engine::Engine(const Invocation& invocation, Report& report)
       builder_(languages_, cache_) {}
 
 Engine::~Engine() {
-    // The latest first, since an archive may have come out of another.
-    for (auto origin = cache_.origins().rbegin(); origin != cache_.origins().rend(); ++origin) {
-        const ArchiveNames names{origin->second, origin->first};
-        report_.diagnostics = names.restore(std::move(report_.diagnostics));
-        for (ProblemResult& problem : report_.problems) {
-            for (SolutionResult& solution : problem.solutions) {
-                const std::string path = names.restore(solution.path);
-                // A file inside an archive cannot be named on a command line.
-                if (std::exchange(solution.path, path) != path) solution.rerun_command.clear();
-                solution.message = names.restore(solution.message);
-            }
-        }
-    }
+    restore_archive_names(cache_, report_);
     if (const auto* cluster = dynamic_cast<ClusterExecutor*>(executor_.get())) report_.isolation = cluster->isolation();
     if (!cancellation_.requested()) precompile_in_background();
 }
@@ -108,7 +122,7 @@ Executor& Engine::executor() {
     }
     const std::size_t jobs = jobs_option(arguments_);
     isolation_ = isolation_for(parse_tier(arguments_.text("--isolation")), cache_);
-    warn_if_the_stack_is_capped(report_.diagnostics);
+    warn_of_inherited_limits(report_.diagnostics);
     report_.isolation = tier_name(isolation_->tier());
     executor_ = std::make_unique<LocalExecutor>(builder_, *isolation_, cancellation_, jobs);
     return *executor_;

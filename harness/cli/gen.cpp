@@ -22,7 +22,7 @@ void write_problem_tests(const Invocation& invocation, Report& report) {
     settle_solutions(problem, engine.loader());
     Tools tools(engine.loader(), engine.executor());
     prepare_tests(problem, TestJobs(problem, tools, LineEnds::lf), tools, engine.executor(), invocation.progress);
-    report.diagnostics = problem.warnings;
+    report.diagnostics = problem.diagnostics;
 
     const fs::path out = arguments.text("--out");
     for (const Test& test : problem.tests) {
@@ -78,7 +78,7 @@ Command gen_command() {
                 {.name = "--size", .value = "SIZE", .help = "Default: random", .choices = {"small", "random", "max"}},
                 {"--count", "N", "How many inputs to make"},
                 {"--out", "DIR", "Where to write NAME.in and NAME.ans"}} +
-            engine_options() + report_options({"json"}),
+            engine_options(),
         run};
 }
 

@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::int64_t most_size = 1'000'000'000'000'000'000;
 
-Strings generator_arguments(const Arguments& arguments) {
-    return split_arguments(arguments.text("--gen-args", "{seed} {size}"));
+Generation sized_generator(const Arguments& arguments) {
+    return generator_option(arguments, "{seed} {size}");
 }
 
 void check_options(const Arguments& arguments) {
@@ -23,7 +23,7 @@ void check_options(const Arguments& arguments) {
                         "give --spec, --gen or --problem, as in --spec 'n:1..2e5; a[n]:1..1e9'");
         return;
     }
-    if (!contains(join(generator_arguments(arguments), " "), "{size}"))
+    if (!contains(join(sized_generator(arguments).arguments, " "), "{size}"))
         throw Error("--gen-args has no {size}, so the inputs would not grow", "write it as --gen-args '{seed} {size}'");
     if (!arguments.has("--max-size"))
         throw Error("--growth does not know the generator's largest legal size", "give it, as in --max-size 200000");
@@ -44,12 +44,11 @@ void run_growth(const Invocation& invocation, Report& report) {
     const std::vector<Problem> problems = bench_problems(arguments, engine);
     std::vector<Growth>& results = report.bench.emplace().growth;
     for (const Problem& problem : problems) {
-        report.diagnostics.insert(report.diagnostics.end(), problem.warnings.begin(), problem.warnings.end());
+        append(report.diagnostics, problem.diagnostics);
         std::optional<Spec> spec;
         std::optional<ScalableInput> input;
         if (arguments.has("--gen"))
-            input = scalable_input({user_source(arguments, arguments.text("--gen")), generator_arguments(arguments)},
-                                   *most, engine.loader(), engine.executor());
+            input = scalable_input(sized_generator(arguments), *most, engine.loader(), engine.executor());
         else if (problem.input_spec)
             input = scalable_input(spec.emplace(parse_spec(*problem.input_spec)), most);
         if (input)

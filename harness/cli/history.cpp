@@ -4,7 +4,6 @@
 
 #include "base/files.hpp"
 #include "cli/history_option.hpp"
-#include "cli/publish.hpp"
 #include "perf/trend.hpp"
 
 namespace gavel {
@@ -41,8 +40,7 @@ void run(const Invocation& invocation, Report& report) {
 Command history_command() {
     return {"history", "Show recorded timings, and where they changed", "gavel history solutions/prime-path",
             Options{{"PATH", "", "A solution, or a folder of them (default: all)", Option::Count::any},
-                    history_option_declaration()} +
-                report_options({"json", "html"}),
+                    history_option_declaration()},
             run};
 }
 

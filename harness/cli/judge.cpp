@@ -1,7 +1,7 @@
 #include "base/files.hpp"
+#include "cli/failures.hpp"
 #include "cli/judging.hpp"
 #include "cli/problem_options.hpp"
-#include "cli/publish.hpp"
 #include "formats/load.hpp"
 #include "judge/prepare.hpp"
 

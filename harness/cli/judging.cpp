@@ -7,7 +7,6 @@
 #include "base/files.hpp"
 #include "check/excerpt.hpp"
 #include "cli/problem_options.hpp"
-#include "cli/publish.hpp"
 #include "exec/test_files.hpp"
 #include "sandbox/isolation.hpp"
 
@@ -50,12 +49,11 @@ void report_unchecked(const Problem& problem, bool is_error, Diagnostics& diagno
         if (!test.answer) names.push_back(test.name);
     if (names.empty()) return;
     const bool all = names.size() == problem.tests.size();
-    const std::string count = count_of(names.size(), "test"), more = names.size() > 5 ? ", …" : "";
-    names.resize(std::min<std::size_t>(names.size(), 5));
-    diagnostics.push_back(
-        {fmt::format("{} cannot be checked, for lack of an answer: {}{}", count, join(names, ", "), more),
-         "add the answers (1.ans beside 1.in), a checker program or a reference solution", shown_path(problem.folder),
-         0, is_error || all ? Severity::error : Severity::warning});
+
+    diagnostics.push_back({fmt::format("{} cannot be checked, for lack of an answer: {}",
+                                       count_of(names.size(), "test"), join_first_few(names, ", ")),
+                           "add the answers (1.ans beside 1.in), a checker program or a reference solution",
+                           shown_path(problem.folder), 0, is_error || all ? Severity::error : Severity::warning});
 }
 
 void warn_if_exposed(const Problem& problem, Diagnostics& diagnostics) {
@@ -77,8 +75,8 @@ Options judging_options() {
            Options{{"--only", "TEST", "Run only this test or folder of tests; may be repeated"},
                    {"--run-all", "", "Go on after a failed test"},
                    {"--stop-early", "", "Skip the tests after a failed one"},
-                   {"--sanitize", "", "Build C and C++ with AddressSanitizer and UBSan"}} +
-           engine_options() + report_options({"json", "junit", "html", "csv"});
+                   sanitize_option_declaration()} +
+           engine_options();
 }
 
 JudgeOptions read_judge_options(const Arguments& arguments, bool stop_early_by_default) {
@@ -100,17 +98,15 @@ void report_verdicts(const Problem& problem, const ProblemResult& result, Report
 void judge_into_report(Problem& problem, const JudgeOptions& options, const std::string& where, Engine& engine,
                        const Invocation& invocation, Report& report) {
     if (invocation.arguments.has("--only")) keep_only(invocation.arguments.all("--only"), problem);
-    const auto tell_warnings = [&] {
-        report.diagnostics.insert(report.diagnostics.end(), problem.warnings.begin(), problem.warnings.end());
-    };
+    const auto tell_diagnostics = [&] { append(report.diagnostics, problem.diagnostics); };
     try {
         report.problems.push_back(
             judge_problem(problem, options, engine.loader(), engine.executor(), invocation.progress));
     } catch (const Error&) {
-        tell_warnings();
+        tell_diagnostics();
         throw;
     }
-    tell_warnings();
+    tell_diagnostics();
     ProblemResult& result = report.problems.back();
     for (SolutionResult& solution : result.solutions)
         if (solution.first_failure && is_file(solution.path))

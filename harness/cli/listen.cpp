@@ -1,13 +1,11 @@
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <atomic>
 
 #include "base/files.hpp"
-#include "base/resources.hpp"
+#include "base/module.hpp"
 #include "cli/engine.hpp"
 #include "cli/plugin/http_server.hpp"
-#include "cli/publish.hpp"
 #include "formats/companion.hpp"
 
 namespace gavel {
@@ -16,12 +14,8 @@ namespace {
 constexpr int default_port = 10043;
 
 bool serve_http(const HttpService& service) {
-    MemoryReader bytes(resource("http-server.so"));
-    const Fd file = sealed_memory_file(bytes);
-    void* module = ::dlopen(fmt::format("/proc/self/fd/{}", file.get()).c_str(), RTLD_NOW);
-    if (!module)
-        throw Error(fmt::format("cannot load the HTTP server: {}", ::dlerror()), "install the cpp-httplib library");
-    return reinterpret_cast<decltype(&gavel_serve_http)>(::dlsym(module, "gavel_serve_http"))(service);
+    const Module module("http-server.so", "the cpp-httplib library");
+    return module.find<decltype(gavel_serve_http)>("gavel_serve_http")(service);
 }
 
 /// A browser names the sending page in Origin, and a page cannot forge it. A script sends none.
@@ -66,6 +60,8 @@ void run(const Invocation& invocation, Report& report) {
         } catch (const Error& error) {
             invocation.progress.notice("turned a request down: " + one_line(error.faults().front()));
             return {status, error.what()};
+        } catch (const std::exception& error) {
+            return {500, error.what()};
         }
     };
     const int port = arguments.integer("--port", 0, 65535).value_or(default_port);
@@ -90,8 +86,7 @@ Command listen_command() {
             Options{{"--port", "N", "Default: 10043"},
                     {"--dir", "DIR", "Each problem becomes a new folder in it (default: the current folder)"},
                     {"--template", "FILE", "Copied in as sol.EXT (default: ~/.config/gavel/template.*)"},
-                    {"--once", "", "Exit after one problem or contest"}} +
-                report_options({"json"}),
+                    {"--once", "", "Exit after one problem or contest"}},
             run};
 }
 

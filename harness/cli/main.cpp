@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "cli/failures.hpp"
 #include "cli/parse.hpp"
 #include "cli/publish.hpp"
 #include "cli/signals.hpp"
@@ -24,6 +25,7 @@ int main(int argc, char** argv) {
         line.command->run({line.arguments, cancellation, *make_terminal_progress()}, report);
         cancellation.throw_if_requested();
     });
-    if (line.text.empty() && !(report.is_published && report.exit_status == 130)) publish(report, line.arguments);
+    if (line.text.empty() && !(report.is_published && report.exit_status == interrupted_status))
+        publish(report, line.arguments);
     return report.exit_status;
 }

@@ -7,6 +7,7 @@ cli_sources = files(
   'describe.cpp',
   'doctor.cpp',
   'engine.cpp',
+  'failures.cpp',
   'gen.cpp',
   'growth.cpp',
   'history.cpp',

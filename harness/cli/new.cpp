@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "base/digest.hpp"
+#include "base/display.hpp"
 #include "base/files.hpp"
 #include "base/resources.hpp"
-#include "cli/publish.hpp"
+#include "cli/command.hpp"
 #include "store/cache.hpp"
 
 namespace gavel {
@@ -49,7 +50,7 @@ void run(const Invocation& invocation, Report& report) {
 
 Command new_command() {
     return {"new", "Add a small working problem to the set in this folder, or start a set", "gavel new two-sum",
-            Options{{"NAME", "", "The problem's folder", Option::Count::required}} + report_options({"json"}), run};
+            Options{{"NAME", "", "The problem's folder", Option::Count::required}}, run};
 }
 
 }  // namespace gavel

@@ -1,5 +1,6 @@
 #include "cli/problem_options.hpp"
 
+#include <fmt/core.h>
 #include "base/files.hpp"
 #include "formats/load.hpp"
 #include "formats/loose.hpp"
@@ -35,7 +36,7 @@ void apply_checker(const Arguments& arguments, Problem& problem) {
 }  // namespace
 
 Options checker_options() {
-    return {{"--checker", "C", "tokens (default), lines, exact, nocase, unordered, float:EPS, or a checker program"},
+    return {{"--checker", "C", join(comparator_names(), ", ") + ", or a checker program (default: tokens)"},
             {.name = "--protocol",
              .value = "NAME",
              .help = "How a checker or interactor is called (default: testlib)",
@@ -64,10 +65,21 @@ Options test_source_options() {
             {"--with-tests", "DIR", "Use these tests in place of the problem's own"}};
 }
 
+Option sanitize_option_declaration() {
+    return {"--sanitize", "", "Build C and C++ with AddressSanitizer and UBSan"};
+}
+
+Option generator_option_declaration() {
+    return {"--gen", "SOURCE", "A program that prints an input for the seed that it is given"};
+}
+
 void apply_problem_options(const Arguments& arguments, Problem& problem) {
     Limits& limits = problem.limits;
     limits.time = arguments.parsed("--time-limit", parse_duration).value_or(limits.time);
     if (arguments.has("--time-limit")) problem.time_limit_is_inferred = false;
+    if (const auto bare = to_number(arguments.text("--time-limit")); bare >= 200)
+        problem.diagnostics.push_back(warning(fmt::format("the time limit is {} seconds", *bare),
+                                              fmt::format("for milliseconds, write --time-limit {}ms", *bare)));
     limits.memory_bytes = arguments.parsed("--memory-limit", parse_bytes).value_or(limits.memory_bytes);
     limits.output_bytes = arguments.parsed("--output-limit", parse_bytes).value_or(limits.output_bytes);
     problem.input_file = arguments.parsed("--input-file", parse_stream_file).value_or(problem.input_file);
@@ -88,6 +100,11 @@ ProgramSource user_source(const Arguments& arguments, const fs::path& path) {
     ProgramSource source{path};
     add_user_flags(arguments, source);
     return source;
+}
+
+Generation generator_option(const Arguments& arguments, const std::string& default_arguments) {
+    return {user_source(arguments, arguments.text("--gen")),
+            split_arguments(arguments.text("--gen-args", default_arguments))};
 }
 
 Problem load_chosen_problem(const Arguments& arguments, const fs::path& source, Engine& engine) {

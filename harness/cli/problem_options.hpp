@@ -13,6 +13,9 @@ Options problem_options();
 /// --tests and --problem.
 Options test_source_options();
 
+Option sanitize_option_declaration();
+Option generator_option_declaration();
+
 /// Changes the problem as those options say.
 void apply_problem_options(const Arguments& arguments, Problem& problem);
 
@@ -22,6 +25,9 @@ void add_user_flags(const Arguments& arguments, ProgramSource& source);
 
 /// A user's source with the user's compile flags.
 ProgramSource user_source(const Arguments& arguments, const std::filesystem::path& path);
+
+/// --gen, with --gen-args or else these arguments.
+Generation generator_option(const Arguments& arguments, const std::string& default_arguments = "{seed}");
 
 /// The problem of --problem or --tests, or else the tests beside the source, with the options applied.
 Problem load_chosen_problem(const Arguments& arguments, const std::filesystem::path& source, Engine& engine);

@@ -1,19 +1,14 @@
 #pragma once
 
-#include <functional>
-
 #include "cli/command.hpp"
 
 namespace gavel {
 
-/// An option for each of these report formats, such as "json".
-Options report_options(const Strings& formats);
+/// An option for each report format that the command offers.
+Options report_options(const std::string& command);
 
 /// The report options alone, from a line that could not be parsed.
 Arguments salvage_report_options(const Strings& words);
-
-/// Runs `work`, and turns whatever it throws into the report's diagnostics and exit status.
-void record_failures(Report& report, const std::function<void()>& work);
 
 /// Prints the report, and writes the files that the arguments ask for. Settles its exit status.
 void publish(Report& report, const Arguments& arguments);

@@ -1,7 +1,6 @@
 #include "cli/server_option.hpp"
 
-#include <cstdlib>
-
+#include "base/environment.hpp"
 #include "base/files.hpp"
 
 namespace gavel {
@@ -9,8 +8,7 @@ namespace {
 
 std::string secret(const Arguments& arguments, const std::string& file_option, const char* variable) {
     if (arguments.has(file_option)) return std::string(trim(read_text_file(arguments.text(file_option), 4096)));
-    const char* value = std::getenv(variable);
-    return value ? value : "";
+    return environment_variable(variable);
 }
 
 }  // namespace

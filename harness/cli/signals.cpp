@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include "cli/failures.hpp"
 
 namespace gavel {
 namespace {
@@ -14,7 +15,7 @@ std::atomic<Cancellation*> target = nullptr;
 std::atomic<bool> signalled = false;
 
 void on_signal(int /*signal*/) {
-    if (signalled.exchange(true)) ::_exit(130);
+    if (signalled.exchange(true)) ::_exit(interrupted_status);
     target.load()->request();
     ::alarm(patience_seconds);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <spec/spec.hpp>
+#include "spec/spec.hpp"
 
 #include "cli/command.hpp"
 

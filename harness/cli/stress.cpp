@@ -3,7 +3,6 @@
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "cli/problem_options.hpp"
-#include "cli/publish.hpp"
 #include "cli/spec_option.hpp"
 #include "cli/submissions.hpp"
 #include "stress/stress.hpp"
@@ -33,13 +32,17 @@ Problem describe_problem(const Arguments& arguments, Engine& engine) {
         problem.input_spec = spec_option(arguments).text;
         problem.tests.clear();
     }
-    if (arguments.has("--gen"))
-        problem.tests = {{.name = "",
-                          .generation = Generation{user_source(arguments, arguments.text("--gen")),
-                                                   split_arguments(arguments.text("--gen-args", "{seed}"))}}};
+    if (arguments.has("--gen")) {
+        // The last test stands for the whole problem: earlier groups tend to have narrower limits.
+        const ValidatorArguments widest =
+            problem.tests.empty() ? ValidatorArguments{} : problem.tests.back().validator_arguments;
+        problem.tests = {{.name = "", .generation = generator_option(arguments), .validator_arguments = widest}};
+    }
     if (arguments.has("--gen") && !problem.tests.front().generation->is_repeatable())
         throw Error("--gen-args has no {seed}, so every run would be the same", "write it as --gen-args '{seed} 100'");
-    if (arguments.has("--validator")) problem.validators = {{user_source(arguments, arguments.text("--validator"))}};
+    if (arguments.has("--validator"))
+        problem.validators = {
+            {.source = user_source(arguments, arguments.text("--validator")), .takes_arguments = false}};
     if (arguments.has("--ref")) problem.reference = user_source(arguments, arguments.text("--ref"));
     problem.solutions = collect_submissions(arguments, problem, engine.loader()).solutions;
     return problem;
@@ -91,7 +94,7 @@ Command stress_command() {
         Options{{"SOURCE", "", "The solutions to try", Option::Count::at_least_one},
                 {"--ref", "SOURCE", "A solution that is trusted (default: the problem's reference, else none)"},
                 spec_option_declaration(),
-                {"--gen", "SOURCE", "A program that prints an input for the seed that it is given"},
+                generator_option_declaration(),
                 {"--gen-args", "TEXT", "Its arguments, with {seed} filled in (default: the seed alone)"},
                 {"--validator", "SOURCE", "Reads an input and exits 0 or 42 if it is legal, which allows shrinking"},
                 {"--problem", "PATH", "Use this problem's spec, generators, checker, limits and reference"},
@@ -100,8 +103,8 @@ Command stress_command() {
                 {"--seconds", "S", "Stop after this long (default: 30, unless --iterations is given)"},
                 {"--out", "DIR", "Where failing inputs are saved as tests (default: .gavel/failures)"},
                 {"--keep", "", "Also save them among the problem's regressions"},
-                {"--sanitize", "", "Build C and C++ with AddressSanitizer and UBSan"}} +
-            problem_options() + engine_options() + report_options({"json", "junit", "html"}),
+                sanitize_option_declaration()} +
+            problem_options() + engine_options(),
         run};
 }
 

@@ -25,12 +25,9 @@ std::vector<fs::path> submissions_in(const fs::path& folder, const Problem& prob
     std::vector<fs::path> found;
     for (const fs::path& file : list_files_below(folder)) {
         const Language* language = languages.for_file(file);
-        if (others.contains(full_path(file)) ||
-            contains(split_words(".h .hh .hpp .hxx .inc"), ascii_lower(file.extension().native())))
-            continue;
+        if (others.contains(full_path(file)) || is_header(file)) continue;
         if (!language || !language->for_solutions)
-            warnings.push_back(warning("this is in no known language, so it is not judged",
-                                       "the known extensions are " + languages.known_extensions(), shown_path(file)));
+            warnings.push_back(languages.not_judged(file));
         else if (!is_file(file) || !is_within(fs::canonical(file), real_folder))
             warnings.push_back(warning("this link leads out of the folder, so it is not judged",
                                        "replace it with the file itself", shown_path(file)));
@@ -38,8 +35,7 @@ std::vector<fs::path> submissions_in(const fs::path& folder, const Problem& prob
             found.push_back(file);
     }
     if (found.empty())
-        throw Error("there are no submissions in this folder",
-                    "the known extensions are " + languages.known_extensions(), folder);
+        throw Error("there are no submissions in this folder", languages.unknown_language(folder).help, folder);
     return found;
 }
 
@@ -67,8 +63,7 @@ Submissions collect_submissions(const Arguments& arguments, const Problem& probl
         } else if (loader.language_of({path})) {
             add(path, {});
         } else {
-            throw Error("this is in no known language",
-                        "the known extensions are " + loader.languages().known_extensions(), path);
+            throw Error(loader.languages().unknown_language(path));
         }
     }
     return submissions;

@@ -10,23 +10,19 @@
 #include <cerrno>
 #include <condition_variable>
 #include <csignal>
-#include <cstdlib>
 #include <mutex>
 #include <thread>
 
+#include "base/display.hpp"
+#include "base/environment.hpp"
 #include "base/error.hpp"
 #include "report/paint.hpp"
 
 namespace gavel {
 namespace {
 
-std::string_view environment(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
 bool is_capable_terminal(int fd) {
-    return ::isatty(fd) && environment("TERM") != "dumb";
+    return ::isatty(fd) && environment_variable("TERM") != "dumb";
 }
 
 /// Returns zero or an errno. Holds SIGPIPE back, since ignoring it would be inherited by child processes.
@@ -152,7 +148,7 @@ private:
 
 Style style_of(int fd) {
     Style style;
-    style.colour = is_capable_terminal(fd) && environment("NO_COLOR").empty();
+    style.colour = is_capable_terminal(fd) && environment_variable("NO_COLOR").empty();
     winsize size{};
     if (::ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) style.width = size.ws_col;
     return style;

@@ -19,7 +19,7 @@ void test_sources(const Arguments& arguments, Engine& engine, const Invocation& 
     Problem problem = load_chosen_problem(arguments, arguments.all("SOURCE").front(), engine);
     Submissions submissions = collect_submissions(arguments, problem, engine.loader());
     problem.solutions = std::move(submissions.solutions);
-    problem.warnings.insert(problem.warnings.end(), submissions.warnings.begin(), submissions.warnings.end());
+    append(problem.diagnostics, submissions.warnings);
     JudgeOptions options = read_judge_options(arguments, false);
     options.first = first;
     if (watched) watched->add(problem, engine.loader());

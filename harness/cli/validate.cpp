@@ -2,7 +2,6 @@
 
 #include "base/files.hpp"
 #include "cli/engine.hpp"
-#include "cli/publish.hpp"
 #include "cli/spec_option.hpp"
 #include "cli/submissions.hpp"
 #include "formats/load.hpp"
@@ -43,11 +42,11 @@ void run(const Invocation& invocation, Report& report) {
         problem.tests = tests;
         Tools tools(engine.loader(), engine.executor());
 
-        problem.warnings.clear();
+        problem.diagnostics.clear();
         rejections = validate_inputs(problem, tools, engine.executor(), invocation.progress);
 
-        report.diagnostics = problem.warnings;
-        if (!problem.input_spec && problem.warnings.size() == problem.validators.size())
+        report.diagnostics = problem.diagnostics;
+        if (!problem.input_spec && problem.diagnostics.size() == problem.validators.size())
             throw Error("no validator could be run", "see the warnings");
     }
     std::vector<InputCheck>& checks = report.validation.emplace();
@@ -66,7 +65,7 @@ Command validate_command() {
             Options{{"FILE", "", "An input, or a folder of tests", Option::Count::at_least_one},
                     spec_option_declaration(),
                     {"--problem", "PATH", "Use this problem's spec and validators"}} +
-                engine_options() + report_options({"json"}),
+                engine_options(),
             run};
 }
 

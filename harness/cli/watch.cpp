@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/files.hpp"
+#include "cli/failures.hpp"
 #include "cli/publish.hpp"
 #include "cli/terminal.hpp"
 

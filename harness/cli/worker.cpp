@@ -4,7 +4,6 @@
 
 #include "base/digest.hpp"
 #include "cli/engine.hpp"
-#include "cli/publish.hpp"
 #include "cli/server_option.hpp"
 #include "cli/signals.hpp"
 #include "cluster/worker.hpp"
@@ -34,9 +33,8 @@ void run(const Invocation& invocation, Report& report) {
                               jobs_option(arguments)};
     for (const Language& language : languages.all())
         if (find_toolchain(language)) info.languages.push_back(language.name);
-    Workshop workshop(languages, *isolation);
-    Worker worker(server, info,
-                  [&](const Cancellation& cancellation) { return workshop.make_workplace(cancellation); });
+    SandboxedRunners runners(languages, *isolation);
+    Worker worker(server, info, [&](const Cancellation& cancellation) { return runners.make_runner(cancellation); });
     const Cancellation& drain = drain_on_sigterm();
     invocation.progress.notice(fmt::format("Worker {} serves {} with {}, for {}.", info.name, server.address(),
                                            count_of(info.slots, "slot"), join(info.languages, " ")));
@@ -50,7 +48,7 @@ Command worker_command() {
     return {"worker", "Run jobs for other machines", "gavel worker --server nats://127.0.0.1:4222",
             server_options() +
                 Options{{"--name", "NAME", "What reports call this worker (default: the host's name and a suffix)"}} +
-                machine_options() + report_options({"json"}),
+                machine_options(),
             run};
 }
 

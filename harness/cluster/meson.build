@@ -3,10 +3,10 @@ cluster_sources = files(
   'client_link.cpp',
   'cluster_executor.cpp',
   'codec.cpp',
+  'job_runner.cpp',
   'nats.cpp',
   'protocol.cpp',
   'roster.cpp',
   'server_options.cpp',
   'worker.cpp',
-  'workshop.cpp',
 )

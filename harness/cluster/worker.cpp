@@ -12,9 +12,9 @@ using namespace std::chrono_literals;
 /// After this many deliveries with no client to be found, its run counts as abandoned.
 constexpr std::uint64_t max_orphan_deliveries = 6;
 
-Outcome run_encoded(const Value& encoded, const ClientLink& link, Workplace& workplace) {
+Outcome run_encoded(const Value& encoded, const ClientLink& link, JobRunner& runner) {
     try {
-        return workplace.run(link.receive_job(encoded));
+        return runner.run(link.receive_job(encoded));
     } catch (const Error& error) {
         return {.judge_error = one_line(error.faults().front())};
     }
@@ -30,11 +30,11 @@ std::string encode_result(const Outcome& outcome, const ClientLink& link) {
 
 }  // namespace
 
-Worker::Worker(const ServerOptions& server, protocol::WorkerInfo info, WorkplaceMaker make_workplace)
+Worker::Worker(const ServerOptions& server, protocol::WorkerInfo info, RunnerMaker make_runner)
     : connection_(server),
       info_(std::move(info)),
       introduction_(to_json(protocol::worker_value(info_))),
-      make_workplace_(std::move(make_workplace)),
+      make_runner_(std::move(make_runner)),
       slots_(info_.slots) {}
 
 std::size_t Worker::batches_in_hand() const {
@@ -78,6 +78,7 @@ void Worker::serve(const Cancellation& drain, const Cancellation& stop) {
                 if (!contains(queues, name) && protocol::can_serve(info_, name)) next_look = {};
         }
         const std::lock_guard lock(mutex_);
+        if (breakdown_) failure = breakdown_;
         closing_ |= drain.requested() || stop.requested() || failure;
         finished = closing_ && batches_in_hand() == 0;
         if (closing_) changed_.notify_all();
@@ -115,10 +116,10 @@ void Worker::pull(const Subscription& queue) {
 }
 
 void Worker::work(Slot& slot) {
-    std::unique_ptr<Workplace> workplace;
+    std::unique_ptr<JobRunner> runner;
     for (std::unique_lock lock(mutex_);;) {
         if (!changed_.wait_for(lock, 1min, [&] { return closing_ || !waiting_.empty(); })) {
-            workplace.reset();
+            runner.reset();
             continue;
         }
         if (waiting_.empty()) return;
@@ -128,7 +129,7 @@ void Worker::work(Slot& slot) {
         slot.cancellation.reset();
         lock.unlock();
         try {
-            run_batch(message, slot, workplace);
+            run_batch(message, slot, runner);
             message.acknowledge();
         } catch (const Cancelled&) {
             message.give_back({});
@@ -143,10 +144,21 @@ void Worker::work(Slot& slot) {
     }
 }
 
-void Worker::run_batch(const Message& message, Slot& slot, std::unique_ptr<Workplace>& workplace) {
+std::unique_ptr<JobRunner> Worker::new_runner(Slot& slot) {
+    try {
+        return make_runner_(slot.cancellation);
+    } catch (const Error&) {
+        const std::lock_guard lock(mutex_);
+        breakdown_ = std::current_exception();
+        closing_ = true;
+        throw Cancelled();
+    }
+}
+
+void Worker::run_batch(const Message& message, Slot& slot, std::unique_ptr<JobRunner>& runner) {
     const Value batch = parse_json(message.data(), "a batch");
-    if (!workplace || workplace->is_stale()) workplace = make_workplace_(slot.cancellation);
-    const ClientLink link(connection_, slot.run, workplace->files(), slot.cancellation);
+    if (!runner || runner->is_stale()) runner = new_runner(slot);
+    const ClientLink link(connection_, slot.run, runner->files(), slot.cancellation);
     const std::string heading = fmt::format(R"({{"worker":{},"batch":{})", introduction_, to_json(batch.at("batch")));
     if (link.ask("start", fmt::format(R"({},"deliveries":{}}})", heading, message.deliveries()), 1) != "go") return;
 
@@ -155,7 +167,7 @@ void Worker::run_batch(const Message& message, Slot& slot, std::unique_ptr<Workp
     std::size_t first = 0, bytes = 0;
     for (const Value& job : jobs) {
         slot.cancellation.throw_if_requested();
-        bytes += results.emplace_back(encode_result(run_encoded(job, link, *workplace), link)).size();
+        bytes += results.emplace_back(encode_result(run_encoded(job, link, *runner), link)).size();
         ++jobs_done_;
         if (bytes < protocol::full_message_bytes && first + results.size() < jobs.size()) continue;
         link.ask("result", fmt::format(R"({},"first":{},"outcomes":[{}]}})", heading, first, join(results, ",")));

@@ -6,17 +6,17 @@
 #include <list>
 #include <mutex>
 
+#include "cluster/job_runner.hpp"
 #include "cluster/protocol.hpp"
-#include "cluster/workshop.hpp"
 
 namespace gavel {
 
 /// Takes batches from the queues that it has the languages for, runs them, and sends the results to their clients.
 class Worker {
 public:
-    using WorkplaceMaker = std::function<std::unique_ptr<Workplace>(const Cancellation&)>;
+    using RunnerMaker = std::function<std::unique_ptr<JobRunner>(const Cancellation&)>;
 
-    Worker(const ServerOptions& server, protocol::WorkerInfo info, WorkplaceMaker make_workplace);
+    Worker(const ServerOptions& server, protocol::WorkerInfo info, RunnerMaker make_runner);
 
     /// Returns once `drain` is requested and the batches in hand are done, or `stop` is and they are given back.
     void serve(const Cancellation& drain, const Cancellation& stop);
@@ -32,7 +32,9 @@ private:
 
     void pull(const Subscription& queue);
     void work(Slot& slot);
-    void run_batch(const Message& message, Slot& slot, std::unique_ptr<Workplace>& workplace);
+    void run_batch(const Message& message, Slot& slot, std::unique_ptr<JobRunner>& runner);
+    /// Throws Cancelled if none can be made, and ends the worker with that fault.
+    std::unique_ptr<JobRunner> new_runner(Slot& slot);
     void keep_batches_alive();
     /// Cancels the batches of one run, or of all.
     void cancel(const std::optional<std::string>& run);
@@ -41,13 +43,15 @@ private:
     Connection connection_;
     protocol::WorkerInfo info_;
     std::string introduction_;
-    WorkplaceMaker make_workplace_;
+    RunnerMaker make_runner_;
     std::atomic<std::uint64_t> jobs_done_ = 0;
 
     std::mutex mutex_;
     std::condition_variable changed_;
     std::list<Slot> slots_;
     std::deque<Message> waiting_;
+    /// Why this machine can run no more jobs.
+    std::exception_ptr breakdown_;
     bool closing_ = false;
 };
 

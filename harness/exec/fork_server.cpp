@@ -22,12 +22,12 @@ void rewind_file(const Fd& file, bool empty) {
 
 ForkServer::ForkServer(Sandbox& sandbox, RunRequest request, std::size_t argument_count)
     : sandbox_(sandbox), limits_(request.limits), argument_count_(argument_count) {
-    int ends[2];
-    if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) throw_system_error("make a socket");
-    channel_ = Fd(ends[0]);
-    const Fd server_end(ends[1]);
+    auto [own_end, server_end] = make_socket_pair();
+    channel_ = std::move(own_end);
     // The helper goes on guarding memory and output. Time is limited for each fork.
     request.limits.cpu = request.limits.wall = std::chrono::hours(24 * 365);
+    // It checks an idle server too, and each check walks /proc.
+    request.check_interval = std::chrono::milliseconds(20);
     request.descriptors = {input_.get(), output_.get(), server_end.get()};
     sandbox_.start(request);
 }
@@ -58,9 +58,7 @@ ProcessFacts ForkServer::run(const Strings& arguments, Reader& input, const Canc
         facts.signal = SIGKILL;
         return facts;
     }
-    const int status = reply[0];
-    facts.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-    facts.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    facts.set_wait_status(reply[0]);
     facts.cpu = Duration(reply[1]);
     facts.memory_bytes = reply[2] * kib;
     return facts;

@@ -48,8 +48,7 @@ Launch prepare_counted(const Program& program, const Limits& limits, Policy poli
 std::uint64_t counted_instructions(const Launch& launch, const ProcessFacts& facts) {
     if (launch.sandbox.policy().counter == Counter::instructions) return facts.instructions;
     const Fd file = launch.sandbox.open_file(profile_name);
-    FdReader reader(file.get());
-    const std::string profile = file ? read_all(reader) : "";
+    const std::string profile = file ? read_all(file) : "";
     const std::size_t at = profile.rfind("\nsummary:");
     const Strings words = split_words(at == std::string::npos ? "" : profile.substr(at));
     if (words.size() < 2 || !to_integer(words[1]))

@@ -65,10 +65,15 @@ private:
 
 }  // namespace
 
-LocalExecutor::LocalExecutor(Builder& builder, Isolation& isolation, const Cancellation& cancellation, std::size_t jobs)
+LocalExecutor::LocalExecutor(Builder& builder, const Isolation& isolation, const Cancellation& cancellation,
+                             std::size_t jobs)
     : cancellation_(cancellation) {
     for (std::size_t i = 0; i < jobs; ++i)
         workbenches_.push_back(std::make_unique<Workbench>(builder, isolation, cancellation));
+}
+
+LocalExecutor::~LocalExecutor() {
+    for (const auto& workbench : workbenches_) workbench->retire();
 }
 
 void LocalExecutor::run(const TaskSource& source, Pace pace) {

@@ -11,7 +11,8 @@ namespace gavel {
 /// Runs jobs on this machine, one thread and one workbench for each job at a time.
 class LocalExecutor final : public Executor {
 public:
-    LocalExecutor(Builder& builder, Isolation& isolation, const Cancellation& cancellation, std::size_t jobs);
+    LocalExecutor(Builder& builder, const Isolation& isolation, const Cancellation& cancellation, std::size_t jobs);
+    ~LocalExecutor() override;
 
     void run(const TaskSource& source, Pace pace) override;
     std::size_t capacity() const override { return workbenches_.size(); }

@@ -1,7 +1,9 @@
 #include "exec/precompiled_headers.hpp"
 
+#include <fmt/core.h>
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "base/resources.hpp"
 #include "sandbox/process.hpp"
 #include "toolchain/commands.hpp"
 #include "toolchain/headers.hpp"
@@ -18,7 +20,7 @@ std::string PrecompiledHeaders::folder_for(const Program& program, const Languag
     Strings compiler{toolchain.tools.at(language.compile.front())};
     for (const std::string& flag : compile_flags(language, program))
         if (!flag.starts_with("-I") && !flag.starts_with("-l")) compiler.push_back(flag);
-    const std::string key = KeyBuilder().add("header 1").add(header).add(toolchain.identity).add_all(compiler).key();
+    const std::string key = KeyBuilder().add("header 2").add(header).add(toolchain.identity).add_all(compiler).key();
     if (const auto folder = cache_.find(key)) return *folder;
     const std::lock_guard lock(mutex_);
     missing_[key] = {key, header, compiler};
@@ -37,12 +39,18 @@ void precompile_header(const HeaderRecipe& recipe, Cache& cache) {
     const TemporaryFolder work = cache.make_temporary_folder();
     TemporaryFolder made = cache.make_temporary_folder();
     const fs::path source = work.path() / "header.hpp", target = made.path() / (recipe.header + ".gch");
-    write_file_atomically(source, "#include <" + recipe.header + ">\n");
     make_folders(target.parent_path());
     Strings command = recipe.compiler;
     append(command, {"-c", source, "-o", target});
-    if (run_tool(command, Strings{"PATH=/usr/bin:/bin", "LANG=C.UTF-8", "TMPDIR=" + work.path().native()}).succeeded)
+    // The warm-up only saves time, so the header does without it under flags that reject it.
+    for (const std::string_view warm_up : {resource("header_warm_up.hpp"), std::string_view()}) {
+        write_file_atomically(source, fmt::format("#include <{}>\n{}", recipe.header, warm_up));
+        if (!run_tool(command, Strings{"PATH=/usr/bin:/bin", "LANG=C.UTF-8", "TMPDIR=" + work.path().native()})
+                 .succeeded)
+            continue;
         cache.add(recipe.key, std::move(made));
+        return;
+    }
 }
 
 bool blames_precompiled_header(std::string_view compile_error) {

@@ -11,8 +11,7 @@ namespace {
 
 std::optional<std::string> read_feedback(const Sandbox& sandbox, const std::string& name) {
     const Fd file = sandbox.open_file(referee_files::feedback + name);
-    FdReader reader(file.get());
-    return file ? std::optional(read_all(reader, 16 << 10)) : std::nullopt;
+    return file ? std::optional(read_all(file, 16 << 10)) : std::nullopt;
 }
 
 Ruling run_checker(const Referee& checker, const Job& job, int output, const std::vector<NamedBlob>& feedback,
@@ -74,8 +73,7 @@ std::vector<NamedBlob> read_scratch_files(const Sandbox& sandbox, const std::str
     std::vector<NamedBlob> files;
     for (const std::string& name : sandbox.list_files(folder)) {
         const Fd file = sandbox.open_file(folder + "/" + name);
-        FdReader reader(file.get());
-        if (file) files.push_back({name, Blob::from_bytes(read_all(reader))});
+        if (file) files.push_back({name, Blob::from_bytes(read_all(file))});
     }
     return files;
 }

@@ -6,6 +6,9 @@ TextSource::TextSource(const Blob& blob, LineEnds line_ends) : blob_(blob), byte
     if (line_ends != LineEnds::raw) decoded_ = decoding_reader(*bytes_, {line_ends});
 }
 
+TextSource::TextSource(const Blob& blob, Decoding decoding)
+    : blob_(blob), bytes_(blob_.open()), decoded_(decoding_reader(*bytes_, decoding)) {}
+
 TextSource input_for_solution(const Job& job) {
     return {job.input, job.line_ends};
 }

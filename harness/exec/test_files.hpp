@@ -11,6 +11,7 @@ namespace gavel {
 class TextSource final : public Reader {
 public:
     TextSource(const Blob& blob, LineEnds line_ends);
+    TextSource(const Blob& blob, Decoding decoding);
     std::size_t read(char* buffer, std::size_t capacity) override {
         return (decoded_ ? decoded_ : bytes_)->read(buffer, capacity);
     }

@@ -22,6 +22,15 @@ Workbench::Slot& Workbench::slot_for(const Policy& policy) {
     return sandboxes_.emplace_front(isolation_, policy, cancellation_);
 }
 
+void Workbench::retire() {
+    for (Slot& slot : sandboxes_) slot.sandbox.retire();
+}
+
+void Workbench::reset() {
+    retire();
+    sandboxes_.clear();
+}
+
 const Build& Workbench::build(const Program& program) {
     return builder_.build(program, [this](const Policy& policy) -> Sandbox& { return slot_for(policy).sandbox; });
 }

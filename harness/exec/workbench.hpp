@@ -21,7 +21,7 @@ struct Launch {
 /// One worker's sandboxes. Each program has its own, so that none can see another, and the last few stay alive.
 class Workbench {
 public:
-    Workbench(Builder& builder, Isolation& isolation, const Cancellation& cancellation)
+    Workbench(Builder& builder, const Isolation& isolation, const Cancellation& cancellation)
         : builder_(builder), isolation_(isolation), cancellation_(cancellation) {}
 
     const Build& build(const Program& program);
@@ -30,14 +30,16 @@ public:
     Launch prepare_tool(const Program& program);
 
     /// Ends every run and sandbox, for when their state is not known.
-    void reset() { sandboxes_.clear(); }
+    void reset();
+    /// Lets the sandboxes end side by side. Only `reset` may follow.
+    void retire();
 
     Cache& cache() { return builder_.cache(); }
     const Cancellation& cancellation() const { return cancellation_; }
 
 private:
     struct Slot {
-        Slot(Isolation& isolation, const Policy& policy, const Cancellation& cancellation)
+        Slot(const Isolation& isolation, const Policy& policy, const Cancellation& cancellation)
             : sandbox(isolation, policy, cancellation) {}
 
         Sandbox sandbox;
@@ -47,7 +49,7 @@ private:
     Slot& slot_for(const Policy& policy);
 
     Builder& builder_;
-    Isolation& isolation_;
+    const Isolation& isolation_;
     const Cancellation& cancellation_;
     /// The most recently used comes first.
     std::list<Slot> sandboxes_;

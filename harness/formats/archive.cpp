@@ -10,8 +10,9 @@
 #include <memory>
 #include <set>
 
-#include "base/decoding.hpp"
+#include "base/display.hpp"
 #include "base/files.hpp"
+#include "base/module.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 
@@ -21,6 +22,13 @@ namespace {
 constexpr std::uint64_t max_entries = 100'000;
 constexpr int max_depth = 32;
 constexpr std::uint64_t max_unpacked_bytes = 4 * gib;
+
+const Module& zip_library() {
+    static const Module module("zip.so", "libzip");
+    return module;
+}
+
+#define ZIP(function) GAVEL_FROM_MODULE(zip_library(), function)
 
 using Zip = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
@@ -50,13 +58,13 @@ struct Entry {
 class EntryReader final : public Reader {
 public:
     EntryReader(zip_t* zip, const Entry& entry)
-        : entry_(entry), file_(zip_fopen_index(zip, entry.index, 0), zip_fclose) {
-        if (!file_) refuse_damaged(entry.name + ": " + zip_strerror(zip));
+        : entry_(entry), file_(ZIP(zip_fopen_index)(zip, entry.index, 0), ZIP(zip_fclose)) {
+        if (!file_) refuse_damaged(entry.name + ": " + ZIP(zip_strerror)(zip));
     }
 
     std::size_t read(char* buffer, std::size_t capacity) override {
-        const zip_int64_t count = zip_fread(file_.get(), buffer, capacity);
-        if (count < 0) refuse_damaged(entry_.name + ": " + zip_file_strerror(file_.get()));
+        const zip_int64_t count = ZIP(zip_fread)(file_.get(), buffer, capacity);
+        if (count < 0) refuse_damaged(entry_.name + ": " + ZIP(zip_file_strerror)(file_.get()));
         total_ += count;
         if (total_ > entry_.size || (count == 0 && capacity > 0 && total_ < entry_.size))
             refuse_damaged(entry_.name + " is not of its stated size");
@@ -72,12 +80,12 @@ private:
 Zip open_zip(const fs::path& path) {
     if (!is_file(path)) throw Error("there is no such file", "check the path");
     int code = 0;
-    Zip zip(zip_open(path.c_str(), ZIP_RDONLY, &code), zip_discard);
+    Zip zip(ZIP(zip_open)(path.c_str(), ZIP_RDONLY, &code), ZIP(zip_discard));
     if (zip) return zip;
     zip_error_t error;
-    zip_error_init_with_code(&error, code);
-    const std::string reason = zip_error_strerror(&error);
-    zip_error_fini(&error);
+    ZIP(zip_error_init_with_code)(&error, code);
+    const std::string reason = ZIP(zip_error_strerror)(&error);
+    ZIP(zip_error_fini)(&error);
     refuse_damaged(reason);
 }
 
@@ -100,7 +108,7 @@ std::string decoded_name(zip_t* zip, zip_uint64_t index, const std::string& raw)
     const bool may_be_korean =
         std::none_of(raw.begin(), raw.end(), [](unsigned char c) { return c >= 0x80 && c < 0xa1; });
     if (const auto korean = may_be_korean ? from_korean_code_page(raw) : std::nullopt) return *korean;
-    const char* guessed = zip_get_name(zip, index, ZIP_FL_ENC_GUESS);
+    const char* guessed = ZIP(zip_get_name)(zip, index, ZIP_FL_ENC_GUESS);
     return guessed ? guessed : valid_utf8(raw);
 }
 
@@ -108,9 +116,9 @@ Entry read_entry(zip_t* zip, zip_uint64_t index) {
     zip_stat_t facts;
     zip_uint8_t system = 0;
     zip_uint32_t attributes = 0;
-    if (zip_stat_index(zip, index, ZIP_FL_ENC_RAW, &facts) != 0 ||
-        zip_file_get_external_attributes(zip, index, 0, &system, &attributes) != 0)
-        refuse_damaged(zip_strerror(zip));
+    if (ZIP(zip_stat_index)(zip, index, ZIP_FL_ENC_RAW, &facts) != 0 ||
+        ZIP(zip_file_get_external_attributes)(zip, index, 0, &system, &attributes) != 0)
+        refuse_damaged(ZIP(zip_strerror)(zip));
     if (facts.encryption_method != ZIP_EM_NONE)
         throw Error("this archive is encrypted", "unpack it with its password, and name the folder");
     const std::string name = replace_all(decoded_name(zip, index, facts.name), "\\", "/");
@@ -127,7 +135,7 @@ Entry read_entry(zip_t* zip, zip_uint64_t index) {
 }
 
 std::vector<Entry> checked_entries(zip_t* zip) {
-    const auto count = static_cast<std::uint64_t>(zip_get_num_entries(zip, 0));
+    const auto count = static_cast<std::uint64_t>(ZIP(zip_get_num_entries)(zip, 0));
     if (count > max_entries) refuse_past_limit(fmt::format("{} entries", max_entries));
     std::vector<Entry> entries;
     std::set<std::string> files, folders;

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "base/digest.hpp"
+#include "base/display.hpp"
 #include "base/files.hpp"
 #include "base/value.hpp"
 #include "formats/settings.hpp"

@@ -48,10 +48,11 @@ Problem load_cph_file(const fs::path& path) {
     if (const Value& memory = saved["memoryLimit"]; states_limit(memory))
         problem.limits.memory_bytes = memory.parsed(parse_bytes);
     if (saved["interactive"].flag_or(false))
-        problem.warnings.push_back(warning("this problem is interactive, so its saved tests may be only a dialogue",
-                                           "name an interactor with --interactor", path));
+        problem.diagnostics.push_back(warning("this problem is interactive, so its saved tests may be only a dialogue",
+                                              "name an interactor with --interactor", path));
     if (!saved["customCheckerPath"].text_or("").empty())
-        problem.warnings.push_back(warning("CPH's custom checker is not used", "name a checker with --checker", path));
+        problem.diagnostics.push_back(
+            warning("CPH's custom checker is not used", "name a checker with --checker", path));
     int number = 0;
     for (const Value& test : saved.at("tests").items()) {
         const std::string name = std::to_string(++number), input = test.at("input").text();

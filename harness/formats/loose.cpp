@@ -28,8 +28,8 @@ void read_settings_in(const fs::path& folder, Problem& problem) {
     const fs::path path = (folder / "problem.yaml").lexically_normal();
     const std::string use_problem = "use --problem " + shell_quote(shown_path(folder));
     if (is_plainly_a_package(folder)) {
-        problem.warnings.push_back(warning("the limits and checker of this contest package are not used", use_problem,
-                                           is_file(path) ? path : folder));
+        problem.diagnostics.push_back(warning("the limits and checker of this contest package are not used",
+                                              use_problem, is_file(path) ? path : folder));
         return;
     }
     if (!is_file(path)) return;
@@ -38,8 +38,8 @@ void read_settings_in(const fs::path& folder, Problem& problem) {
         read_native_settings(settings, folder, problem);
     else
         read_common_settings(settings, {}, folder, problem);
-    if (settings["groups"]) problem.warnings.push_back(warning("the groups are not scored", use_problem, path));
-    if (settings["generate"]) problem.warnings.push_back(warning("generated tests are left out", use_problem, path));
+    if (settings["groups"]) problem.diagnostics.push_back(warning("the groups are not scored", use_problem, path));
+    if (settings["generate"]) problem.diagnostics.push_back(warning("generated tests are left out", use_problem, path));
 }
 
 Problem problem_of(const fs::path& folder, std::vector<Test> tests) {
@@ -73,7 +73,7 @@ Problem load_archive(const fs::path& archive, Cache& cache) {
     try {
         Problem problem = load_folder(names.unpacked);
         problem.folder = archive;
-        problem.warnings = names.restore(std::move(problem.warnings));
+        problem.diagnostics = names.restore(std::move(problem.diagnostics));
         for (Test& test : problem.tests) test.origin.replace(0, names.unpacked.native().size(), archive.native());
         return problem;
     } catch (const Error& error) {
@@ -138,7 +138,7 @@ Problem load_tests_beside(const fs::path& source) {
         for (auto other = place + 1; other != places.end(); ++other)
             if (holds_usable_tests(*other)) unused.push_back("'" + shown_path(other->path) + "'");
         if (!unused.empty())
-            problem.warnings.push_back(warning(
+            problem.diagnostics.push_back(warning(
                 fmt::format("using the tests in '{}', not those in {}", shown_path(place->path), join(unused, " or ")),
                 "choose with --tests"));
         return problem;

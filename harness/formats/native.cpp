@@ -63,8 +63,8 @@ void add_solutions(const fs::path& folder, Problem& problem) {
     for (const fs::path& entry : list_folder(folder)) {
         if (!is_folder(entry)) {
             if (!contains(Strings{".md", ".txt", ".h", ".hpp", ".build"}, entry.extension().native()))
-                problem.warnings.push_back(warning("this file makes no promise, so it is not judged",
-                                                   "move it into a folder such as accepted/", shown_path(entry)));
+                problem.diagnostics.push_back(warning("this file makes no promise, so it is not judged",
+                                                      "move it into a folder such as accepted/", shown_path(entry)));
             continue;
         }
         const std::string name = entry.filename();

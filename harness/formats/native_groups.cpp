@@ -30,7 +30,7 @@ public:
         std::sort(members.begin(), members.end(),
                   [&](const auto& a, const auto& b) { return first_test(a) < first_test(b); });
         if (!left_over.empty())
-            problem_.warnings.push_back(
+            problem_.diagnostics.push_back(
                 warning(fmt::format("no group holds {}, such as {}", count_of(left_over.size(), "test"), left_over[0]),
                         "add them to a group, or they score nothing", entries.fault("").file, entries.line()));
         return scoring_;

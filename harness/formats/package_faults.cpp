@@ -41,7 +41,7 @@ void PackageFaults::settle(Problem& problem) const {
     Diagnostics found = fatal_;
     for (const Diagnostics* lesser : {&errors_, &warnings_}) found.insert(found.end(), lesser->begin(), lesser->end());
     if (!can_go_on_ || (!errors_.empty() && problem.tests.empty())) throw Error(std::move(found));
-    problem.warnings.insert(problem.warnings.end(), found.begin(), found.end());
+    append(problem.diagnostics, found);
 }
 
 }  // namespace gavel

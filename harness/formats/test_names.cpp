@@ -11,10 +11,6 @@ namespace {
 constexpr std::string_view separators = "._- ";
 constexpr std::size_t npos = std::string_view::npos;
 
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 bool is_number(std::string_view text) {
     return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include <numeric>
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "judge/sanitizer.hpp"
@@ -48,15 +49,23 @@ std::vector<std::vector<std::size_t>> find_twins(const Problem& problem) {
     return twins;
 }
 
+std::vector<std::size_t> running_order(const Problem& problem, const Strings& first) {
+    std::vector<std::size_t> order(problem.tests.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_partition(order.begin(), order.end(),
+                          [&](std::size_t test) { return contains(first, problem.tests[test].name); });
+    return order;
+}
+
 class Evaluation {
 public:
     Evaluation(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
-               const TestFilter& wanted, const std::vector<std::size_t>& order, Progress& progress)
+               const TestFilter& wanted, const Strings& first, Progress& progress)
         : contenders_(contenders),
           problem_(problem),
           jobs_(jobs),
           wanted_(wanted),
-          order_(order),
+          order_(running_order(problem, first)),
           progress_(progress),
           twins_(find_twins(problem)),
           with_evidence_(contenders.size()) {}
@@ -143,7 +152,7 @@ private:
     const Problem& problem_;
     const TestJobs& jobs_;
     const TestFilter& wanted_;
-    const std::vector<std::size_t>& order_;
+    std::vector<std::size_t> order_;
     Progress& progress_;
     std::size_t position_ = 0;
     bool first_round_ = true;
@@ -194,9 +203,8 @@ bool nothing_failed_before(const Contender& contender, std::size_t test) {
 }
 
 void run_tests(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
-               const TestFilter& wanted, const std::vector<std::size_t>& order, Executor& executor,
-               Progress& progress) {
-    Evaluation(contenders, problem, jobs, wanted, order, progress).run(executor);
+               const TestFilter& wanted, Executor& executor, Progress& progress, const Strings& first) {
+    Evaluation(contenders, problem, jobs, wanted, first, progress).run(executor);
 }
 
 }  // namespace gavel

@@ -15,11 +15,11 @@ using TestFilter = std::function<bool(const Contender&, std::size_t test)>;
 
 bool nothing_failed_before(const Contender& contender, std::size_t test);
 
-/// Runs each contender, under its result's limits, on the tests that the filter wants, trying them in `order`. The
-/// rest are SKIPPED, even if they happened to run, so that they do not depend on the number of jobs. A JE is never
+/// Runs each contender, under its result's limits, on the tests that the filter wants, those named in `first` first.
+/// The rest are SKIPPED, even if they happened to run, so that they do not depend on the number of jobs. A JE is never
 /// dropped.
 void run_tests(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
-               const TestFilter& wanted, const std::vector<std::size_t>& order, Executor& executor, Progress& progress);
+               const TestFilter& wanted, Executor& executor, Progress& progress, const Strings& first = {});
 
 TestResult test_result(const Outcome& outcome, const Limits& limits, const Program& program);
 

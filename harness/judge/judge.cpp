@@ -1,7 +1,6 @@
 #include "judge/judge.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/files.hpp"
 #include "judge/diagnose.hpp"
@@ -14,14 +13,6 @@
 
 namespace gavel {
 namespace {
-
-std::vector<std::size_t> running_order(const Problem& problem, const Strings& first) {
-    std::vector<std::size_t> order(problem.tests.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_partition(order.begin(), order.end(),
-                          [&](std::size_t test) { return contains(first, problem.tests[test].name); });
-    return order;
-}
 
 TestFilter filter_for(const Problem& problem, bool stop_early) {
     if (!stop_early) return [](const Contender&, std::size_t) { return true; };
@@ -41,12 +32,12 @@ void settle_time_limit(Problem& problem, std::vector<Contender>& contenders, con
     build_contenders(timed, executor, progress);
     for (const Contender& setter : timed)
         if (!setter.can_run())
-            problem.warnings.push_back(
+            problem.diagnostics.push_back(
                 warning("this gets " + verdict_name(setter.result.verdict) + ", so the time limit is set without it",
                         "the limit may be lower than the jury's; pass --time-limit", setter.result.path));
     std::erase_if(timed, [](const Contender& contender) { return !contender.can_run(); });
     if (timed.empty()) {
-        problem.warnings.push_back(
+        problem.diagnostics.push_back(
             warning("no solution sets the time limit, so it is " + format_duration(problem.limits.time),
                     "pass --time-limit", shown_path(problem.folder)));
         return;
@@ -54,7 +45,7 @@ void settle_time_limit(Problem& problem, std::vector<Contender>& contenders, con
     for (Contender& contender : timed)
         contender.result.limits = {time_limit_while_inferring, problem.limits.memory_bytes,
                                    problem.limits.output_bytes};
-    run_tests(timed, problem, jobs, filter_for(problem, true), running_order(problem, {}), executor, progress);
+    run_tests(timed, problem, jobs, filter_for(problem, true), executor, progress);
     problem.limits.time = infer_time_limit(*problem.time_rule, timed);
     for (const Contender& setter : timed) {
         for (Contender& contender : contenders) {
@@ -109,8 +100,7 @@ ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const
         if (problem.time_rule && problem.solutions[i].timing == TimingRole::beyond)
             limits.overrun = std::max(limits.overrun, problem.time_rule->margin);
     }
-    run_tests(contenders, problem, jobs, filter_for(problem, options.stop_early), running_order(problem, options.first),
-              executor, progress);
+    run_tests(contenders, problem, jobs, filter_for(problem, options.stop_early), executor, progress, options.first);
     for (Contender& contender : contenders) {
         SolutionResult& result = contender.result;
         const bool ran = contender.can_run();
@@ -123,7 +113,7 @@ ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const
     diagnose_failures(contenders, problem, jobs, executor, progress);
 
     if (options.assess_strength) assess_strength(problem, contenders, options.probe_strength, jobs, executor, progress);
-    const auto margin = time_margin(problem, contenders, problem.warnings);
+    const auto margin = time_margin(problem, contenders, problem.diagnostics);
     ProblemResult result = problem_result(problem, std::move(contenders));
     result.time_margin = margin;
     result.time_limit_is_inferred = problem.time_limit_is_inferred;

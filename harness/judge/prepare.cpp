@@ -135,10 +135,8 @@ void settle_solutions(Problem& problem, const ProgramLoader& loader) {
         const fs::path& path = solution.source.path;
         const Language* language = loader.language_of(solution.source);
         if ((language && language->for_solutions) || !fs::exists(path)) return false;
-        if (!contains(split_words(".h .hh .hpp .hxx .inc .md"), ascii_lower(path.extension().native())))
-            problem.warnings.push_back(warning("this is in no known language, so it is not judged",
-                                               "the known extensions are " + loader.languages().known_extensions(),
-                                               shown_path(path)));
+        if (!is_header(path) && ascii_lower(path.extension().native()) != ".md")
+            problem.diagnostics.push_back(loader.languages().not_judged(path));
         return true;
     });
     for (const Solution& solution : problem.solutions)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/display.hpp"
 #include "judge/contender.hpp"
 
 namespace gavel {

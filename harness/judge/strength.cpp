@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
-
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "exec/test_files.hpp"
@@ -14,13 +12,6 @@
 namespace gavel {
 namespace {
 
-std::string first_few(Strings items) {
-    constexpr std::size_t most = 5;
-    const std::string more = items.size() > most ? fmt::format("; and {} more", items.size() - most) : "";
-    items.resize(std::min(items.size(), most));
-    return join(items, "; ") + more;
-}
-
 void find_catches(Problem& problem, std::vector<Contender>& contenders, bool probe, const TestJobs& jobs,
                   Executor& executor, Progress& progress) {
     std::vector<SolutionResult*> results;
@@ -30,13 +21,12 @@ void find_catches(Problem& problem, std::vector<Contender>& contenders, bool pro
         results.push_back(&contender.result);
         wrong.push_back(contender);
     }
-    std::vector<std::size_t> order(problem.tests.size());
-    std::iota(order.begin(), order.end(), 0);
+
     const TestFilter until_caught_twice = [&](const Contender& contender, std::size_t test) {
         const bool has_run = results[&contender - wrong.data()]->tests[test].verdict != Verdict::SKIPPED;
         return has_run || contender.failed.size() < 2 || *std::next(contender.failed.begin()) >= test;
     };
-    if (probe) run_tests(wrong, problem, jobs, until_caught_twice, order, executor, progress);
+    if (probe) run_tests(wrong, problem, jobs, until_caught_twice, executor, progress);
     for (std::size_t i = 0; i < wrong.size(); ++i) {
         SolutionResult& result = *results[i];
         const auto& tests = wrong[i].result.tests;
@@ -46,7 +36,7 @@ void find_catches(Problem& problem, std::vector<Contender>& contenders, bool pro
             return test.verdict == Verdict::SKIPPED || test.verdict == Verdict::JE;
         });
         if (result.caught_by_is_complete && result.caught_by.size() == 1 && tests.size() > 1)
-            problem.warnings.push_back(
+            problem.diagnostics.push_back(
                 warning("only one test catches this: " + problem.tests[result.caught_by.front()].name,
                         "add more tests like it", result.path));
     }
@@ -64,8 +54,9 @@ void warn_of_duplicates(Problem& problem) {
             duplicates.push_back(test.name + " = " + first->second);
     }
     if (!duplicates.empty())
-        problem.warnings.push_back(warning("duplicate tests have the same input: " + first_few(duplicates),
-                                           "remove or vary them", shown_path(problem.folder)));
+        problem.diagnostics.push_back(
+            warning("duplicate tests have the same input: " + join_first_few(duplicates, "; "), "remove or vary them",
+                    shown_path(problem.folder)));
 }
 
 void warn_of_unreached_bounds(Problem& problem) {
@@ -76,8 +67,8 @@ void warn_of_unreached_bounds(Problem& problem) {
         coverage.add(value_or_throw(read_input(spec, text)));
     }
     if (const Strings gaps = coverage.unreached(); !gaps.empty())
-        problem.warnings.push_back(warning("no test reaches some bounds of the spec: " + first_few(gaps),
-                                           "add tests at those bounds", shown_path(problem.folder)));
+        problem.diagnostics.push_back(warning("no test reaches some bounds of the spec: " + join_first_few(gaps, "; "),
+                                              "add tests at those bounds", shown_path(problem.folder)));
 }
 
 void warn_if_near_the_limit(const SolutionResult& result, Problem& problem) {
@@ -85,7 +76,7 @@ void warn_if_near_the_limit(const SolutionResult& result, Problem& problem) {
                                           [](const auto& a, const auto& b) { return a.cpu < b.cpu; });
     // An inferred limit is as far from the slowest solution as the format wants.
     if (slowest->cpu > result.limits.time / 2 && !problem.time_limit_is_inferred)
-        problem.warnings.push_back(
+        problem.diagnostics.push_back(
             warning(fmt::format("this accepted solution is near the time limit: {} of {} on test {}",
                                 format_duration(slowest->cpu), format_duration(result.limits.time),
                                 problem.tests[slowest - result.tests.begin()].name),

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/display.hpp"
 #include "base/files.hpp"
 #include "model/verdict.hpp"
 #include "toolchain/toolchain.hpp"

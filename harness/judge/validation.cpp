@@ -6,25 +6,40 @@
 #include "exec/test_files.hpp"
 
 namespace gavel {
-namespace {
 
-bool accepts(const Validator& validator, const Outcome& outcome) {
-    const ProcessFacts& run = outcome.run;
-    return !run.signal && std::count(validator.legal_codes.begin(), validator.legal_codes.end(), run.exit_code);
+std::vector<LoadedValidator> load_validators(const Problem& problem, Tools& tools, Diagnostics& diagnostics) {
+    std::vector<LoadedValidator> validators;
+    for (const Validator& validator : problem.validators) {
+        if (const auto missing = tools.why_unavailable(validator.source))
+            diagnostics.push_back(warning("this validator is not run: " + missing->message, missing->help,
+                                          shown_path(validator.source.path)));
+        else
+            validators.push_back({validator, tools.add(validator.source, "validator")});
+    }
+    return validators;
 }
 
-Job validation_job(const Validator& validator, ProgramPtr program, const Test& test) {
-    auto own = test.validator_arguments.find(validator.source.path.stem());
+Job validation_job(const LoadedValidator& loaded, const Test& test) {
+    auto own = test.validator_arguments.find(loaded.validator.source.path.stem());
     if (own == test.validator_arguments.end()) own = test.validator_arguments.find("");
-    Job job = tool_job(std::move(program),
-                       own == test.validator_arguments.end() || !validator.takes_arguments ? Strings{} : own->second,
-                       test.input.value_or(Blob()));
+    const bool has_arguments = own != test.validator_arguments.end() && loaded.validator.takes_arguments;
+    Job job = tool_job(loaded.program, has_arguments ? own->second : Strings{}, test.input.value_or(Blob()));
     job.line_ends = LineEnds::lf;
     job.keep_errors = true;
     return job;
 }
 
-}  // namespace
+std::optional<std::string> validator_rejection(const LoadedValidator& loaded, const Outcome& outcome) {
+    const Validator& validator = loaded.validator;
+    const ProcessFacts& run = outcome.run;
+    if (outcome.judge_error)
+        throw Error("cannot run the validator: " + *outcome.judge_error, "", validator.source.path);
+    const bool exited = !run.signal && run.stopped_for == StopReason::none;
+    if (exited && std::count(validator.legal_codes.begin(), validator.legal_codes.end(), run.exit_code))
+        return std::nullopt;
+    return fmt::format("the validator {} {}", shown_path(validator.source.path),
+                       tool_failure(outcome, tool_job(loaded.program)).value_or("exited with status 0, not 42"));
+}
 
 Rejections validate_with_spec(const Spec& spec, const std::vector<Test>& tests) {
     Rejections rejections;
@@ -40,39 +55,26 @@ Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, P
     const std::vector<Test>& tests = problem.tests;
     Rejections rejections =
         problem.input_spec ? validate_with_spec(parse_spec(*problem.input_spec), tests) : Rejections{};
-    std::vector<std::pair<const Validator*, ProgramPtr>> validators;
-    for (const Validator& validator : problem.validators) {
-        if (const auto missing = tools.why_unavailable(validator.source))
-            problem.warnings.push_back(warning("this validator is not run: " + missing->message, missing->help,
-                                               shown_path(validator.source.path)));
-        else
-            validators.emplace_back(&validator, tools.add(validator.source, "validator"));
-    }
+    std::vector<LoadedValidator> validators = load_validators(problem, tools, problem.diagnostics);
     try {
         tools.build();
     } catch (const Error& error) {
-        problem.warnings.insert(problem.warnings.end(), error.faults().begin(), error.faults().end());
+        append(problem.diagnostics, error.faults());
     }
-    std::erase_if(validators, [&](const auto& validator) { return tools.is_broken(validator.second); });
+    std::erase_if(validators, [&](const auto& validator) { return tools.is_broken(validator.program); });
     const auto job_for = [&](std::size_t i) {
-        return validation_job(*validators[i / tests.size()].first, validators[i / tests.size()].second,
-                              tests[i % tests.size()]);
+        return validation_job(validators[i / tests.size()], tests[i % tests.size()]);
     };
     progress.begin(problem.name + ": validating", validators.size() * tests.size());
     executor.run_each(validators.size() * tests.size(), job_for, [&](std::size_t i, const Outcome& outcome) {
         progress.advance();
-        const Validator& validator = *validators[i / tests.size()].first;
-        if (outcome.judge_error)
-            throw Error("cannot run the validator: " + *outcome.judge_error, "", validator.source.path);
+        const Test& test = tests[i % tests.size()];
+        const LoadedValidator& loaded = validators[i / tests.size()];
+        const auto rejection = validator_rejection(loaded, outcome);
         if (outcome.run.stopped_for != StopReason::none)
-            throw Error(
-                fmt::format("the validator {} on test {}", describe_end(outcome.run), tests[i % tests.size()].name),
-                "fix the validator", validator.source.path);
-        if (tests[i % tests.size()].input && !accepts(validator, outcome))
-            rejections.try_emplace(
-                i % tests.size(),
-                Diagnostic{fmt::format("the validator {} {}", shown_path(validator.source.path),
-                                       tool_failure(outcome, job_for(i)).value_or("exited with status 0, not 42"))});
+            throw Error(fmt::format("the validator {} on test {}", describe_end(outcome.run), test.name),
+                        "fix the validator", loaded.validator.source.path);
+        if (rejection && test.input) rejections.try_emplace(i % tests.size(), Diagnostic{*rejection});
     });
     return rejections;
 }

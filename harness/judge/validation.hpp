@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <spec/spec.hpp>
+#include "spec/spec.hpp"
 
 #include "base/progress.hpp"
 #include "judge/tools.hpp"
@@ -10,6 +10,19 @@ namespace gavel {
 
 /// Why each illegal input is illegal, by its test's index. Each has the input's line where that is known, and no file.
 using Rejections = std::map<std::size_t, Diagnostic>;
+
+struct LoadedValidator {
+    Validator validator;
+    ProgramPtr program;
+};
+
+/// Adds the problem's validators to the tools. One whose interpreter is missing is left out, with a warning.
+std::vector<LoadedValidator> load_validators(const Problem& problem, Tools& tools, Diagnostics& diagnostics);
+
+Job validation_job(const LoadedValidator& loaded, const Test& test);
+
+/// Why the validator turned the input down, if it did. Throws if the judge failed to run it.
+std::optional<std::string> validator_rejection(const LoadedValidator& loaded, const Outcome& outcome);
 
 Rejections validate_with_spec(const Spec& spec, const std::vector<Test>& tests);
 

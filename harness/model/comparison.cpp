@@ -11,12 +11,18 @@ using Kind = Comparator::Kind;
 
 constexpr std::string_view float_prefix = "float:";
 
+/// Every comparator whose name has no parameter.
+constexpr std::pair<std::string_view, Comparator> plain_comparators[] = {
+    {"tokens", {}},
+    {"lines", {Kind::lines}},
+    {"exact", {Kind::exact}},
+    {"nocase", {.ignore_case = true}},
+    {"unordered", {Kind::unordered}},
+};
+
 std::optional<Comparator> plain_comparator(std::string_view name) {
-    if (name == "tokens") return Comparator{};
-    if (name == "lines") return Comparator{Kind::lines};
-    if (name == "exact") return Comparator{Kind::exact};
-    if (name == "nocase") return Comparator{.ignore_case = true};
-    if (name == "unordered") return Comparator{Kind::unordered};
+    for (const auto& [known, comparator] : plain_comparators)
+        if (known == name) return comparator;
     return std::nullopt;
 }
 
@@ -26,6 +32,13 @@ bool names_float(std::string_view name) {
 
 }  // namespace
 
+Strings comparator_names() {
+    Strings names;
+    for (const auto& [name, comparator] : plain_comparators) names.emplace_back(name);
+    names.push_back(std::string(float_prefix) + "EPS");
+    return names;
+}
+
 bool names_comparator(std::string_view name) {
     return plain_comparator(name) || names_float(name);
 }
@@ -33,8 +46,7 @@ bool names_comparator(std::string_view name) {
 Result<Comparator> parse_comparator(std::string_view name) {
     if (const auto comparator = plain_comparator(name)) return *comparator;
     if (!names_float(name)) {
-        return failure(fmt::format("unknown comparator '{}'", name),
-                       "use tokens, lines, exact, nocase, unordered or float:EPS");
+        return failure(fmt::format("unknown comparator '{}'", name), "use one of " + join(comparator_names(), ", "));
     }
     const auto tolerance = to_number(name.starts_with(float_prefix) ? name.substr(float_prefix.size()) : "");
     if (!tolerance || *tolerance < 0 || *tolerance >= 1) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace gavel {
 
@@ -22,6 +23,9 @@ struct Comparator {
 
     bool operator==(const Comparator&) const = default;
 };
+
+/// As a person would write them, for help and messages.
+Strings comparator_names();
 
 /// Whether `name` is meant as a comparator ("tokens", "float:…") and not as a checker's path.
 bool names_comparator(std::string_view name);

@@ -29,6 +29,9 @@ struct Generation {
     bool is_repeatable() const { return !spec && contains(join(arguments, " "), "{seed}"); }
 };
 
+/// By the validator's name, less any extension. The key "" is for the others.
+using ValidatorArguments = std::map<std::string, Strings>;
+
 struct Test {
     std::string name;
     /// Until the tests are prepared, absent if it is generated.
@@ -39,8 +42,7 @@ struct Test {
     /// The file that defines the test, for messages.
     std::string origin{};
     int origin_line = 0;
-    /// By the validator's name, less any extension. The key "" is for the others.
-    std::map<std::string, Strings> validator_arguments{};
+    ValidatorArguments validator_arguments{};
     /// For the solution, and put in its folder.
     Strings arguments{};
     std::vector<NamedBlob> files{};
@@ -119,9 +121,8 @@ struct Problem {
     std::vector<Validator> validators{};
     /// Where failures may be kept as tests. Empty if the format has no such place.
     std::filesystem::path regressions_folder{};
-    /// What the loader noticed but could work around. One that is an error lets judging go on, but makes the exit
-    /// status 2.
-    Diagnostics warnings{};
+    /// What loading and judging noticed but could work around. An error among them makes the exit status 2.
+    Diagnostics diagnostics{};
 };
 
 }  // namespace gavel

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
-
 #include "judge/evaluate.hpp"
 #include "judge/prepare.hpp"
 #include "judge/promises.hpp"
@@ -24,7 +22,7 @@ Pairs pair_up(std::vector<Contender>& contenders, Problem& problem, const BenchO
         if (!options.find_baseline) continue;
         const auto baseline = options.find_baseline(problem.solutions[i]);
         if (!baseline) {
-            problem.warnings.push_back(
+            problem.diagnostics.push_back(
                 warning("the baseline has no version of this, so it is not compared", "", contenders[i].result.path));
             continue;
         }
@@ -46,9 +44,8 @@ void check_answers(std::vector<Contender>& contenders, const Problem& problem, c
         // An old version that is too slow for the limit is still worth comparing with.
         if (i >= problem.solutions.size()) contenders[i].result.limits.time *= 5;
     }
-    std::vector<std::size_t> order(problem.tests.size());
-    std::iota(order.begin(), order.end(), 0);
-    run_tests(contenders, problem, jobs, nothing_failed_before, order, executor, progress);
+
+    run_tests(contenders, problem, jobs, nothing_failed_before, executor, progress);
     for (Contender& contender : contenders) {
         summarise(contender.result);
         contender.result.as_expected = !broken_promise({}, contender.result, problem);
@@ -97,7 +94,7 @@ ProblemResult bench_problem(Problem& problem, const BenchOptions& options, const
     for (std::size_t i = problem.solutions.size(); i < contenders.size(); ++i) {
         const SolutionResult& old = contenders[i].result;
         if (!is_right(i))
-            problem.warnings.push_back(
+            problem.diagnostics.push_back(
                 {fmt::format("the baseline gets {}, so it is not compared: {}", verdict_name(old.verdict), old.message),
                  "choose a baseline that passes these tests", old.path, 0,
                  old.verdict == Verdict::JE ? Severity::error : Severity::warning});

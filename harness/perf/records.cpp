@@ -3,33 +3,20 @@
 #include <fmt/core.h>
 #include <sys/utsname.h>
 
-#include <ctime>
 #include <thread>
 
 #include "base/files.hpp"
+#include "base/utc_time.hpp"
 #include "perf/git.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace gavel {
 namespace {
 
-std::string now_in_utc() {
-    const std::time_t now = std::time(nullptr);
-    std::tm parts{};
-    char text[32];
-    return {text, std::strftime(text, sizeof text, "%FT%TZ", ::gmtime_r(&now, &parts))};
-}
-
 Snapshot snapshot_of(const Program& program, const Language& language) {
     Snapshot snapshot{program.language, {}, program.sources, program.entry, language.flags, program.flags};
     for (const SourceFile& file : program.files) snapshot.files.push_back({file.name, file.content});
     return snapshot;
-}
-
-}  // namespace
-
-std::string history_path_of(const fs::path& solution, const fs::path& root) {
-    return full_path(solution).lexically_relative(full_path(root));
 }
 
 std::string describe_machine() {
@@ -42,12 +29,18 @@ std::string describe_machine() {
                        count_of(std::thread::hardware_concurrency(), "core"));
 }
 
+}  // namespace
+
+std::string history_path_of(const fs::path& solution, const fs::path& root) {
+    return full_path(solution).lexically_relative(full_path(root));
+}
+
 HistoryRecord make_record(const std::string& name, const Contender& contender, const Measurement& measurement,
                           const fs::path& root) {
     const Language& language = *contender.language;
     const GitState git = git_state(full_path(contender.result.path).parent_path());
     return {name,
-            now_in_utc(),
+            now_in_utc() + "Z",
             git.commit,
             git.dirty,
             describe_machine(),

@@ -15,7 +15,4 @@ HistoryRecord make_record(const std::string& name, const Contender& contender, c
 
 ProgramPtr restore_program(const Snapshot& snapshot);
 
-/// The host, its processor and its number of cores.
-std::string describe_machine();
-
 }  // namespace gavel

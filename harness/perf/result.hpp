@@ -29,7 +29,7 @@ struct TestCosts {
     double candidate = 0;
 };
 
-struct Comparison {
+struct TimingComparison {
     std::string baseline;
     std::string candidate;
     Metric metric = Metric::cpu;
@@ -53,7 +53,7 @@ struct Comparison {
 struct BenchResult {
     double threshold = 0.03;
     std::vector<Measurement> measurements{};
-    std::vector<Comparison> comparisons{};
+    std::vector<TimingComparison> comparisons{};
     std::vector<Growth> growth{};
 };
 

@@ -83,7 +83,8 @@ Measurement Stopwatch::measure(const Contender& contender) {
     return measurement;
 }
 
-Comparison Stopwatch::compare(const Contender& baseline, const Contender& candidate, const TimingOptions& options) {
+TimingComparison Stopwatch::compare(const Contender& baseline, const Contender& candidate,
+                                    const TimingOptions& options) {
     progress_.begin("comparing " + candidate.result.path, 0);
     const std::size_t tests = problem_.tests.size();
     const bool counting = options.metric == Metric::instructions;
@@ -109,8 +110,8 @@ Comparison Stopwatch::compare(const Contender& baseline, const Contender& candid
         progress_.detail(fmt::format("{}, ratio about {:.2f}", count_of(ratios.size(), "pair"), median(ratios)));
     } while (!is_over());
 
-    Comparison comparison{baseline.result.path, candidate.result.path, options.metric,
-                          counting ? range_of(ratios) : sequence.estimate(), ratios.size()};
+    TimingComparison comparison{baseline.result.path, candidate.result.path, options.metric,
+                                counting ? range_of(ratios) : sequence.estimate(), ratios.size()};
     comparison.change = classify(comparison.estimate, options.threshold);
     comparison.baseline_memory = counting ? peak_memory(baseline) : samples[0].peak_memory();
     comparison.candidate_memory = counting ? peak_memory(candidate) : samples[1].peak_memory();

@@ -30,7 +30,7 @@ public:
         : problem_(problem), jobs_(jobs), executor_(executor), progress_(progress) {}
 
     Measurement measure(const Contender& contender);
-    Comparison compare(const Contender& baseline, const Contender& candidate, const TimingOptions& options);
+    TimingComparison compare(const Contender& baseline, const Contender& candidate, const TimingOptions& options);
 
 private:
     struct Samples;

@@ -15,7 +15,7 @@ std::string cost_text(double cost, Metric metric) {
     return cost < 1e6 ? fmt::format("{:.0f}", cost) : fmt::format("{:.2f} M", cost / 1e6);
 }
 
-std::string comparison_section(const Comparison& comparison, double threshold, const Style& style) {
+std::string comparison_section(const TimingComparison& comparison, double threshold, const Style& style) {
     const bool bad = comparison.change == Change::slower || comparison.memory_regressed(),
                open = comparison.change == Change::inconclusive;
     const Tone tone = comparison.change == Change::slower ? Tone::bad : open ? Tone::caution : Tone::good;
@@ -71,7 +71,7 @@ std::string measurement_table(const std::vector<Measurement>& measurements, cons
 std::string render_bench(const BenchResult& bench, const Style& style) {
     Strings sections;
     if (!bench.measurements.empty()) sections.push_back(measurement_table(bench.measurements, style));
-    for (const Comparison& comparison : bench.comparisons)
+    for (const TimingComparison& comparison : bench.comparisons)
         sections.push_back(comparison_section(comparison, bench.threshold, style));
     if (!bench.growth.empty()) sections.push_back(render_growth(bench.growth, style));
     return join(sections, "\n");

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/decoding.hpp"
+#include "base/display.hpp"
 #include "report/excerpt.hpp"
 
 namespace gavel {

@@ -1,9 +1,8 @@
-#include <fmt/chrono.h>
 
-#include <ctime>
 #include <set>
 #include <thread>
 
+#include "base/utc_time.hpp"
 #include "base/value.hpp"
 #include "report/renderers.hpp"
 
@@ -45,7 +44,7 @@ private:
 };
 
 void add_bench(const BenchResult& bench, BenchmarkList& list) {
-    for (const Comparison& each : bench.comparisons)
+    for (const TimingComparison& each : bench.comparisons)
         for (const TestCosts& test : each.tests) {
             const std::string name = each.candidate + "/" + test.name;
             list.add(name, test.candidate, each.metric, each.pairs);
@@ -64,7 +63,7 @@ void add_bench(const BenchResult& bench, BenchmarkList& list) {
 std::string render_google_benchmark(const Report& report) {
     BenchmarkList list;
     if (report.bench) add_bench(*report.bench, list);
-    const Value context = Value::map({{"date", fmt::format("{:%FT%T}+00:00", fmt::gmtime(std::time(nullptr)))},
+    const Value context = Value::map({{"date", now_in_utc() + "+00:00"},
                                       {"executable", "gavel"},
                                       {"num_cpus", std::thread::hardware_concurrency()},
                                       {"json_schema_version", 1}});

@@ -1,8 +1,7 @@
-#include <openssl/evp.h>
 
-#include <array>
 #include <kainjow/mustache.hpp>
 
+#include "base/digest.hpp"
 #include "base/resources.hpp"
 #include "report/html_data.hpp"
 #include "report/renderers.hpp"
@@ -16,12 +15,7 @@ constexpr const char* scripts[] = {"elements.js", "plot.js",    "evidence.js", "
 
 /// How a content security policy names the one text that it allows.
 std::string policy_hash(std::string_view text) {
-    std::array<unsigned char, 32> digest{};
-    std::array<unsigned char, 45> base64{};
-    if (!EVP_Digest(text.data(), text.size(), digest.data(), nullptr, EVP_sha256(), nullptr))
-        throw std::runtime_error("OpenSSL offers no SHA-256");
-    const int length = EVP_EncodeBlock(base64.data(), digest.data(), digest.size());
-    return "sha256-" + std::string(base64.begin(), base64.begin() + length);
+    return "sha256-" + sha256_base64(text);
 }
 
 Value page_data(const Report& report) {

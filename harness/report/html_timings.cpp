@@ -11,7 +11,7 @@ constexpr int curve_steps = 100;
 /// Stands for an infinite time, which JSON cannot hold.
 constexpr double endless_ms = 1e30;
 
-Value comparison_value(const Comparison& comparison) {
+Value comparison_value(const TimingComparison& comparison) {
     Value tests = Value::list();
     for (std::size_t i = 0; i < std::min(comparison.tests.size(), most_moved_tests); ++i) {
         const TestCosts& test = comparison.tests[i];
@@ -72,7 +72,7 @@ Value growth_value(const Growth& growth) {
 
 Value page_bench(const BenchResult& bench) {
     Value comparisons = Value::list(), measurements = Value::list(), growth = Value::list();
-    for (const Comparison& each : bench.comparisons) comparisons.push(comparison_value(each));
+    for (const TimingComparison& each : bench.comparisons) comparisons.push(comparison_value(each));
     for (const Measurement& each : bench.measurements)
         measurements.push(
             Value::map({{"path", page_text(each.path)}, {"cpu_ms", each.cpu_ms}, {"memory_kib", each.memory_kib}}));

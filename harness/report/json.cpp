@@ -121,7 +121,7 @@ Value growth_value(const Growth& growth) {
 
 Value bench_value(const BenchResult& bench) {
     Value comparisons = Value::list(), measurements = Value::list();
-    for (const Comparison& each : bench.comparisons) {
+    for (const TimingComparison& each : bench.comparisons) {
         Value tests = Value::list();
         for (const auto& [name, baseline, candidate] : each.tests)
             tests.push(Value::map({{"name", name}, {"baseline", baseline}, {"candidate", candidate}}));

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/display.hpp"
 #include "report/evidence.hpp"
 #include "report/renderers.hpp"
 
@@ -60,7 +61,7 @@ Case case_of(const SolutionResult& solution, const ProblemResult& problem, const
         result.details = details_of(solution.message, first ? &solution.tests[*first] : nullptr);
     }
     for (std::size_t i = 0; report.bench && i < report.bench->comparisons.size(); ++i) {
-        const Comparison& comparison = report.bench->comparisons[i];
+        const TimingComparison& comparison = report.bench->comparisons[i];
         if (comparison.candidate != solution.path ||
             (comparison.change != Change::slower && !comparison.memory_regressed()))
             continue;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/decoding.hpp"
+#include "base/display.hpp"
 
 namespace gavel {
 namespace {

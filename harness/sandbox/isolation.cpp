@@ -5,9 +5,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cstring>
 #include "base/digest.hpp"
 #include "base/resources.hpp"
-#include "sandbox/filter.hpp"
 #include "sandbox/sandbox.hpp"
 
 namespace gavel {
@@ -50,21 +50,20 @@ Strings system_paths() {
 Isolation::Isolation(Tier tier) : tier_(tier), helper_(load_helper()) {}
 
 std::string Isolation::helper_path() const {
-    return fmt::format("/proc/self/fd/{}", helper_.get());
+    return descriptor_path(helper_.get());
 }
 
-wire::Setup Isolation::setup(bool allow_children) {
-    const std::lock_guard lock(mutex_);
-    if (const auto known = setups_.find(allow_children); known != setups_.end()) return known->second;
-    wire::Setup setup{};
-    setup.tier = tier_;
-    setup.allow_children = allow_children || tier_ == Tier::none;
-    setup.clone_secret = sha256_prefix(random_name());
-    if (tier_ != Tier::none) add_system_call_filter(setup);
-    return setups_[allow_children] = setup;
+wire::Filter Isolation::filter(bool allow_children) const {
+    wire::Filter filter{};
+    if (tier_ == Tier::none) return filter;
+    const std::string_view bytes = resource(tier_name(tier_) + (allow_children ? "-children.bpf" : ".bpf"));
+    if (bytes.size() > sizeof filter.instructions) throw Error("the seccomp filter is too long");
+    std::memcpy(filter.instructions, bytes.data(), bytes.size());
+    filter.length = bytes.size() / sizeof(sock_filter);
+    return filter;
 }
 
-std::optional<Diagnostic> probe_isolation(Isolation& isolation) {
+std::optional<Diagnostic> probe_isolation(const Isolation& isolation) {
     try {
         const Cancellation never;
         Sandbox sandbox(isolation, {}, never);

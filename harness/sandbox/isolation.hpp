@@ -1,8 +1,6 @@
 #pragma once
 
-#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,24 +21,22 @@ std::optional<Tier> parse_tier(std::string_view name);
 /// The system's programs and libraries, which every sandbox may read.
 Strings system_paths();
 
-/// What all sandboxes of one tier share: the helper program and the filters. Safe to use from several threads.
+/// What all sandboxes of one tier share: the helper program and the filters.
 class Isolation {
 public:
     explicit Isolation(Tier tier);
 
     Tier tier() const { return tier_; }
     std::string helper_path() const;
-    wire::Setup setup(bool allow_children);
+    wire::Filter filter(bool allow_children) const;
 
 private:
     Tier tier_;
     Fd helper_;
-    std::mutex mutex_;
-    std::map<bool, wire::Setup> setups_;
 };
 
 /// Sets a tier up in full and runs a program in it. Returns why that failed, with the remedy.
-std::optional<Diagnostic> probe_isolation(Isolation& isolation);
+std::optional<Diagnostic> probe_isolation(const Isolation& isolation);
 
 /// A digest of everything that is known to decide whether namespaces work for this process. It changes at each boot.
 std::string isolation_circumstances();

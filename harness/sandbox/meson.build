@@ -1,5 +1,5 @@
 sandbox_sources = files(
-  'filter.cpp',
+  'core_pin.cpp',
   'isolation.cpp',
   'process.cpp',
   'sandbox.cpp',

@@ -10,10 +10,12 @@
 #include <unistd.h>
 
 #include <boost/asio/io_context.hpp>
-#include <boost/process/v2/posix/default_launcher.hpp>
 #include <boost/process/v2/process.hpp>
 #include <cstdlib>
 
+#include <linux/close_range.h>
+#include <boost/process/v2/posix/vfork_launcher.hpp>
+#include <csignal>
 #include "base/error.hpp"
 #include "base/fd.hpp"
 #include "base/files.hpp"
@@ -23,27 +25,25 @@ namespace {
 
 namespace bp = boost::process::v2;
 
-/// A Boost.Process initializer. Its own ones do not take an environment that is empty.
-struct Streams {
+/// A Boost.Process initializer that sets the streams up and starts the program. It does the last step itself because,
+/// if that failed, the launcher of 1.81 would run exit handlers in the memory that the child shares with gavel.
+struct Start {
     int fds[3];
     const char* const* environment;
-    /// A descriptor that the program's path leads through, which must stay open until exec.
-    std::optional<std::int64_t> program_fd;
+    int& error;
 
     template <class Launcher>
-    bp::error_code on_setup(Launcher& launcher, const bp::filesystem::path& /*program*/,
-                            const char* const*& /*words*/) {
-        launcher.env = environment;
-        if (program_fd) launcher.fd_whitelist.push_back(*program_fd);
-        return {};
-    }
-
-    template <class Launcher>
-    bp::error_code on_exec_setup(Launcher& /*launcher*/, const bp::filesystem::path& /*program*/,
-                                 const char* const*& /*words*/) {
-        for (int target = 0; target < 3; ++target)
-            if (::dup2(fds[target] >= 0 ? fds[target] : ::open("/dev/null", O_RDWR | O_CLOEXEC), target) < 0)
-                return {errno, bp::system_category()};
+    bp::error_code on_exec_setup(Launcher& /*launcher*/, const bp::filesystem::path& program,
+                                 const char* const*& words) {
+        bool connected = true;
+        for (int target = 0; target < 3 && connected; ++target)
+            connected = ::dup2(fds[target] >= 0 ? fds[target] : ::open("/dev/null", O_RDWR | O_CLOEXEC), target) >= 0;
+        // For what gavel inherited. They are not closed now, since the program's path may lead through one.
+        if (connected) ::close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
+        if (connected)
+            ::execve(program.c_str(), const_cast<char* const*>(words), const_cast<char* const*>(environment));
+        error = errno;
+        ::kill(::getpid(), SIGKILL);
         return {};
     }
 };
@@ -58,18 +58,20 @@ Process::Process(const Strings& command, int input, int output, int errors, cons
     const auto program = find_on_path(command.front());
     if (!program) throw Error(command.front() + " is not installed", "install it, or add its folder to PATH");
     try {
-        // Not the vfork launcher, which in 1.81 runs exit handlers in the parent's memory if exec fails.
+        // A fork would take the longer, the more memory gavel holds.
         boost::asio::io_context context(1);
         bp::error_code error;
-        auto process = bp::posix::default_launcher()(context.get_executor(), error, bp::filesystem::path(*program),
-                                                     Strings(command.begin() + 1, command.end()),
-                                                     Streams{{input, output, errors},
-                                                             environment ? variables.data() : environ,
-                                                             to_integer(replace_all(*program, "/proc/self/fd/", ""))});
-        errno = error.value();
-        if (error) throw_system_error("start " + command.front());
+        int exec_error = 0;
+        auto process = bp::posix::vfork_launcher()(
+            context.get_executor(), error, bp::filesystem::path(*program), Strings(command.begin() + 1, command.end()),
+            Start{{input, output, errors}, environment ? variables.data() : environ, exec_error});
         pid_ = process.id();
         process.detach();
+        if (error || exec_error) {
+            wait();
+            errno = error ? error.value() : exec_error;
+            throw_system_error("start " + command.front());
+        }
     } catch (const bp::system_error& error) {
         errno = error.code().value();
         throw_system_error("start " + command.front());
@@ -90,8 +92,7 @@ bool Process::wait() {
 ToolResult run_tool(const Strings& command, const std::optional<Strings>& environment) {
     const Fd output = make_memory_file(), errors = make_memory_file();
     const bool succeeded = Process(command, -1, output.get(), errors.get(), environment).wait();
-    FdReader output_reader(output.get()), errors_reader(errors.get());
-    return {succeeded, read_all(output_reader), read_all(errors_reader)};
+    return {succeeded, read_all(output), read_all(errors)};
 }
 
 std::optional<std::string> find_on_path(const std::string& name) {

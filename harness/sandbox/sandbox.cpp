@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -11,10 +10,13 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "sandbox/core_pin.hpp"
 #include "sandbox/scratch.hpp"
 
 namespace gavel {
 namespace {
+
+constexpr std::chrono::milliseconds brief_run(2);
 
 void throw_if_fault(const wire::Fault& fault) {
     errno = fault.error;
@@ -45,9 +47,22 @@ std::string choose_scratch_path(Tier tier, const Strings& readable) {
     return taken ? "/scratch" : "/tmp";
 }
 
+wire::Setup setup_for(const Isolation& isolation, const Policy& policy) {
+    const Tier tier = isolation.tier();
+    const bool hardware = policy.counter == Counter::instructions;
+    return {
+        .tier = tier,
+        .allow_children = policy.allow_children || tier == Tier::none,
+        .count_events = policy.counter != Counter::none,
+        .event_type = hardware ? PERF_TYPE_HARDWARE : PERF_TYPE_SOFTWARE,
+        .event_config = hardware ? std::uint64_t{PERF_COUNT_HW_INSTRUCTIONS} : std::uint64_t{PERF_COUNT_SW_TASK_CLOCK},
+        .scratch_bytes = policy.scratch_bytes,
+        .filter = isolation.filter(policy.allow_children)};
+}
+
 }  // namespace
 
-Sandbox::Sandbox(Isolation& isolation, Policy policy, const Cancellation& cancellation)
+Sandbox::Sandbox(const Isolation& isolation, Policy policy, const Cancellation& cancellation)
     : policy_(std::move(policy)), cancellation_(cancellation) {
     Strings readable = system_paths();
     append(readable, policy_.readable);
@@ -56,27 +71,16 @@ Sandbox::Sandbox(Isolation& isolation, Policy policy, const Cancellation& cancel
     Strings command{isolation.helper_path(), scratch_path_, policy_.program_folder, program_path_};
     append(command, outermost(std::move(readable)));
 
-    wire::Setup setup = isolation.setup(policy_.allow_children);
-    setup.scratch_bytes = policy_.scratch_bytes;
-    setup.count_events = policy_.counter != Counter::none;
-    const bool hardware = policy_.counter == Counter::instructions;
-    setup.event_type = hardware ? PERF_TYPE_HARDWARE : PERF_TYPE_SOFTWARE;
-    setup.event_config = hardware ? std::uint64_t{PERF_COUNT_HW_INSTRUCTIONS} : std::uint64_t{PERF_COUNT_SW_TASK_CLOCK};
+    const wire::Setup setup = setup_for(isolation, policy_);
+    auto [own_end, helper_end] = make_socket_pair();
+    channel_ = std::move(own_end);
+    if (!wire::send(channel_.get(), &setup, sizeof setup)) throw_system_error("set a sandbox up");
+    helper_.emplace(command, helper_end.get(), -1, -1, Strings{});
+    helper_end.close();
 
-    int ends[2];
-    if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) throw_system_error("make a socket");
-    channel_ = Fd(ends[0]);
-    {
-        const Fd helper_end(ends[1]);
-        helper_.emplace(command, helper_end.get(), -1, -1, Strings{});
-    }
-    if (!wire::send(channel_.get(), &setup, sizeof setup)) throw_helper_gone();
-    // The helper answers twice: with the scratch folder, and when its filter is in place.
-    for (int answers = 0; answers < 2; ++answers) {
-        wire::Fault fault{};
-        receive(&fault, sizeof fault);
-        throw_if_fault(fault);
-    }
+    wire::Fault fault{};
+    receive(&fault, sizeof fault);
+    throw_if_fault(fault);
 }
 
 Sandbox::~Sandbox() = default;
@@ -96,7 +100,7 @@ std::size_t Sandbox::receive(void* message, std::size_t capacity) {
 
 fs::path Sandbox::outside_path(const std::string& name) const {
     if (!is_safe_relative_path(name)) throw Error("the file name '" + name + "' leads out of its folder", "rename it");
-    return "/proc/self/fd/" + std::to_string(scratch_.get()) + "/" + name;
+    return descriptor_path(scratch_.get()) + "/" + name;
 }
 
 void Sandbox::clear_scratch() {
@@ -135,12 +139,14 @@ Strings Sandbox::list_files(const std::string& folder) const {
     return names;
 }
 
-void Sandbox::start(const RunRequest& request) {
+void Sandbox::send(const RunRequest& request, int core) {
     wire::Request message;
+    message.core = core;
     message.limits = request.limits;
     message.stack_bytes = request.stack_bytes ? request.stack_bytes : request.limits.memory_bytes;
     // One byte more than the limit must fit, to show that it was passed.
     message.file_bytes = std::max(request.limits.output_bytes + 1, policy_.scratch_bytes);
+    message.check_interval = request.check_interval;
     message.argument_count = request.arguments.size();
     message.output_to_errors = request.output_to_errors;
     std::size_t size = 0;
@@ -152,7 +158,7 @@ void Sandbox::start(const RunRequest& request) {
             size += word.size() + 1;
         }
     }
-    if (!wire::send(channel_.get(), &message, offsetof(wire::Request, words) + size, request.descriptors))
+    if (!wire::send(channel_.get(), &message, wire::request_header_bytes + size, request.descriptors))
         throw_helper_gone();
 }
 
@@ -167,9 +173,22 @@ RunResult Sandbox::finish() {
     return {reply.facts, std::string(reply.errors, size - offsetof(wire::Reply, errors))};
 }
 
+void Sandbox::retire() {
+    scratch_.close();
+    channel_.close();
+}
+
 RunResult Sandbox::run(const RunRequest& request) {
-    start(request);
-    return finish();
+    // Waking another core twice costs a fifth of a brief run, so gavel and the helper then wait on the same one. The
+    // program may use every core. If that core is busy, the run is not brief, and the next goes where the kernel likes.
+    const int core = last_run_was_brief_ ? ::sched_getcpu() : -1;
+    CorePin pin;
+    pin.move_to(core);
+    const auto begun = std::chrono::steady_clock::now();
+    send(request, core);
+    RunResult result = finish();
+    last_run_was_brief_ = std::chrono::steady_clock::now() - begun < brief_run;
+    return result;
 }
 
 }  // namespace gavel

@@ -39,6 +39,8 @@ struct RunRequest {
     /// Zero means as large as the memory limit.
     std::uint64_t stack_bytes = 0;
     bool output_to_errors = false;
+    /// How often the limits are checked.
+    std::chrono::milliseconds check_interval{5};
 };
 
 struct RunResult {
@@ -51,7 +53,7 @@ struct RunResult {
 /// Error, and never reported as the program's. Destroying it ends the run.
 class Sandbox {
 public:
-    Sandbox(Isolation& isolation, Policy policy, const Cancellation& cancellation);
+    Sandbox(const Isolation& isolation, Policy policy, const Cancellation& cancellation);
     ~Sandbox();
 
     const Policy& policy() const { return policy_; }
@@ -67,7 +69,7 @@ public:
     /// The regular files below a folder of the scratch folder, named from that folder.
     Strings list_files(const std::string& folder) const;
 
-    void start(const RunRequest& request);
+    void start(const RunRequest& request) { send(request, -1); }
     /// Readable once `finish` would not wait.
     int finished_fd() const { return channel_.get(); }
     /// Asks for the run to be killed. It must still be finished.
@@ -75,8 +77,12 @@ public:
     RunResult finish();
     RunResult run(const RunRequest& request);
 
+    /// Tells the helper to end, which takes the kernel a while, without waiting for it. Nothing can run after this.
+    void retire();
+
 private:
     std::filesystem::path outside_path(const std::string& name) const;
+    void send(const RunRequest& request, int core);
     std::size_t receive(void* message, std::size_t capacity);
 
     Policy policy_;
@@ -86,6 +92,7 @@ private:
     std::optional<Process> helper_;
     Fd channel_;
     Fd scratch_;
+    bool last_run_was_brief_ = false;
 };
 
 }  // namespace gavel

@@ -23,6 +23,15 @@ constexpr std::size_t error_part_bytes = 12 << 10;
 /// Stands for the process's own id in a filter that is installed for each run.
 constexpr std::uint32_t own_pid_placeholder = 0x7eadbeef;
 
+/// Stands for a random number that only the helper knows. The lasting filter lets a call make a process, or choose
+/// cores, only if it carries that number.
+constexpr std::uint64_t secret_placeholder = 0x5ec7e701'5ec7e702;
+
+struct Filter {
+    std::uint16_t length;
+    sock_filter instructions[max_filter_length];
+};
+
 struct Setup {
     Tier tier;
     bool allow_children;
@@ -30,10 +39,7 @@ struct Setup {
     std::uint32_t event_type;
     std::uint64_t event_config;
     std::uint64_t scratch_bytes;
-    /// The lasting filter lets a `clone` make a process only if it carries this number, which only the helper knows.
-    std::uint64_t clone_secret;
-    std::uint16_t filter_length;
-    sock_filter filter[max_filter_length];
+    Filter filter;
 };
 
 /// A step of the helper's own that failed, unless `error` is 0. Alone, with the scratch folder, it answers a Setup.
@@ -47,11 +53,16 @@ struct Request {
     ProcessLimits limits;
     std::uint64_t stack_bytes;
     std::uint64_t file_bytes;
+    std::chrono::milliseconds check_interval;
+    /// The core on which gavel waits for the reply, for the helper to join it there, or -1.
+    std::int32_t core;
     std::uint32_t argument_count;
     bool output_to_errors;
     /// The arguments and then the environment, each ended by a NUL.
     char words[max_words_bytes];
 };
+
+constexpr ssize_t request_header_bytes = offsetof(Request, words);
 
 struct Reply {
     Fault fault;

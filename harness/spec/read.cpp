@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/decoding.hpp"
+#include "base/display.hpp"
 #include "spec/limits.hpp"
 #include "spec/read_token.hpp"
 #include "spec/spec.hpp"

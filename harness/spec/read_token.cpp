@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/decoding.hpp"
+#include "base/display.hpp"
 #include "spec/primes.hpp"
 #include "spec/write.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/decoding.hpp"
+#include "base/display.hpp"
 #include "base/text.hpp"
 #include "spec/limits.hpp"
 

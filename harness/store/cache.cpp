@@ -5,19 +5,16 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cstdlib>
 
-#include "base/blob.hpp"
 #include "base/digest.hpp"
+#include "base/environment.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
+#include "store/entry_check.hpp"
 
 namespace gavel {
 namespace {
-
-/// Hashing a precompiled header on every use would cost a good part of what it saves.
-constexpr std::uint64_t max_hashed_bytes = 32 * mib;
 
 /// Each name has one byte of the lock file, so that one descriptor holds any number of locks.
 bool lock(const Fd& file, const std::string& name, int type, bool wait) {
@@ -32,43 +29,6 @@ bool lock(const Fd& file, const std::string& name, int type, bool wait) {
 
 Fd open_locks(const fs::path& root) {
     return Fd(::open((root / "locks").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-}
-
-/// The total size, then a digest of the key and of every file's name, mode and content.
-std::string describe(const std::string& key, const fs::path& folder) {
-    std::vector<fs::directory_entry> files(fs::recursive_directory_iterator(folder), {});
-    std::sort(files.begin(), files.end());
-    KeyBuilder digest;
-    digest.add(key);
-    std::uint64_t total = 16 * kib;
-    for (const auto& file : files) {
-        if (file.is_directory()) continue;
-        const std::uint64_t size = file.file_size();
-        total += size + 16 * kib;
-        digest.add(file.path().lexically_relative(folder).native());
-        digest.add(std::to_string(static_cast<int>(file.status().permissions() & fs::perms::owner_all)));
-        digest.add(size <= max_hashed_bytes
-                       ? Blob::from_file(file).digest()
-                       : fmt::format("{} {}", size, file.last_write_time().time_since_epoch().count()));
-    }
-    return fmt::format("{} {}\n", total, digest.key());
-}
-
-std::string read_manifest(const fs::path& entry) {
-    const Fd file(::open((entry / "manifest").c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file && (errno == EMFILE || errno == ENFILE)) throw_system_error("read the cache", entry);
-    FdReader reader(file.get());
-    return file ? read_all(reader, 256) : "";
-}
-
-bool is_intact(const std::string& key, const fs::path& entry) {
-    try {
-        return read_manifest(entry) == describe(key, entry / "files");
-    } catch (const std::exception&) {
-        // Running out of descriptors is no reason to discard what others may be using.
-        if (errno == EMFILE || errno == ENFILE) throw_system_error("read the cache", entry);
-        return false;
-    }
 }
 
 }  // namespace
@@ -98,16 +58,15 @@ Cache::~Cache() {
 }
 
 fs::path Cache::default_root() {
-    const auto variable = [](const char* name) { return fs::path(std::getenv(name) ? std::getenv(name) : ""); };
-    if (!variable("GAVEL_CACHE").empty()) return variable("GAVEL_CACHE");
-    if (variable("XDG_CACHE_HOME").is_absolute()) return variable("XDG_CACHE_HOME") / "gavel";
-    if (!variable("HOME").empty()) return variable("HOME") / ".cache/gavel";
+    if (fs::path named = environment_variable("GAVEL_CACHE"); !named.empty()) return named;
+    if (const fs::path caches = environment_variable("XDG_CACHE_HOME"); caches.is_absolute()) return caches / "gavel";
+    if (const fs::path home = environment_variable("HOME"); !home.empty()) return home / ".cache/gavel";
     throw Error("there is no place for the cache", "set GAVEL_CACHE or HOME");
 }
 
 std::uint64_t Cache::default_limit() {
-    const char* text = std::getenv("GAVEL_CACHE_LIMIT");
-    if (!text) return 2 * gib;
+    const std::string text = environment_variable("GAVEL_CACHE_LIMIT");
+    if (text.empty()) return 2 * gib;
     const auto limit = parse_bytes(text);
     if (!limit) throw Error("GAVEL_CACHE_LIMIT: " + limit.error().message, limit.error().help);
     return *limit;
@@ -155,8 +114,7 @@ Blob Cache::spill(Reader& content) {
 fs::path Cache::add(const std::string& key, TemporaryFolder content) {
     const TemporaryFolder staged = make_temporary_folder();
     const fs::path entry = root_ / "entries" / key;
-    const std::string manifest = describe(key, content.path());
-    write_all(create_file(staged.path() / "manifest").get(), manifest);
+    write_manifest(key, content.path(), staged.path());
     lock(locks_, key, F_RDLCK, true);
     if (::rename(content.path().c_str(), (staged.path() / "files").c_str()) != 0 ||
         (::rename(staged.path().c_str(), entry.c_str()) != 0 && !find(key)))
@@ -187,7 +145,7 @@ void Cache::trim() {
     std::uint64_t total = 0;
     for (const fs::path& entry : list_folder(root_ / "entries")) {
         std::error_code ignored;
-        const std::uint64_t size = to_integer(split(read_manifest(entry), ' ').front()).value_or(limit_bytes_);
+        const std::uint64_t size = entry_size(entry).value_or(limit_bytes_);
         entries.emplace_back(fs::last_write_time(entry, ignored), entry, size);
         total += size;
     }

@@ -1,4 +1,5 @@
 store_sources = files(
   'cache.cpp',
+  'entry_check.cpp',
   'history.cpp',
 )

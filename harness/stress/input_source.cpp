@@ -50,7 +50,9 @@ std::optional<Draw> InputSource::next() {
 Draw InputSource::from_generator() {
     const std::uint64_t run = generator_runs_++;
     const std::size_t which = run % generators_.size();
-    return {.generator = which, .arguments = with_seed(generators_[which].arguments, (seed_ + run) % (1U << 31))};
+    return {.generator = which,
+            .arguments = with_seed(generators_[which].arguments, (seed_ + run) % (1U << 31)),
+            .validator_arguments = generators_[which].validator_arguments};
 }
 
 Draw InputSource::at_random() {

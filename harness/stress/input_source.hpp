@@ -2,11 +2,12 @@
 
 #include <cstdint>
 #include <optional>
-#include <spec/enumerate.hpp>
-#include <spec/spec.hpp>
 #include <string>
 #include <vector>
+#include "spec/enumerate.hpp"
+#include "spec/spec.hpp"
 
+#include "model/problem.hpp"
 #include "model/program.hpp"
 
 namespace gavel {
@@ -16,6 +17,8 @@ struct Generator {
     /// "{seed}" stands for the seed.
     Strings arguments;
     std::string path;
+    /// Those of the test that it makes.
+    ValidatorArguments validator_arguments{};
 };
 
 /// An input to try: its text, or else the run of a generator that will print it.
@@ -26,6 +29,7 @@ struct Draw {
     bool enumerated = false;
     /// Its largest size variable, where that is known.
     std::int64_t size = 0;
+    ValidatorArguments validator_arguments{};
 };
 
 /// The sequence of inputs that a search tries. It depends only on the seed and the number of iterations.

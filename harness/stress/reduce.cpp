@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <spec/shrink.hpp>
+#include "spec/shrink.hpp"
 
 #include "stress/trial_queue.hpp"
 
@@ -65,7 +65,11 @@ public:
         return best;
     }
 
-    Trial trial_of(std::string text) const { return {{std::move(text)}, failure_.solutions, warm_}; }
+    Trial trial_of(std::string text) const {
+        return {{.text = std::move(text), .validator_arguments = failure_.draw.validator_arguments},
+                failure_.solutions,
+                warm_};
+    }
 
 private:
     bool has_budget() const { return tried_ < max_candidates && Clock::now() - start_ < max_shrinking_time; }

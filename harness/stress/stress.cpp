@@ -28,7 +28,7 @@ std::vector<Generator> generators_of(const Problem& problem, Tools& tools) {
         const Generation& generation = *test.generation;
         if (seen.emplace(generation.generator.path, generation.arguments).second)
             generators.push_back({tools.add(generation.generator, "generator"), generation.arguments,
-                                  shown_path(generation.generator.path)});
+                                  shown_path(generation.generator.path), test.validator_arguments});
     }
     return generators;
 }
@@ -40,8 +40,9 @@ void add_fork_servers(TrialRules& rules, const Languages& languages, Executor& e
         participant.server = with_fork_server(*participant.program, languages.named(participant.program->language));
         if (participant.server) served.push_back(&participant);
     };
-    for (auto* group : {&rules.generators, &rules.validators, &rules.solutions})
-        std::for_each(group->begin(), group->end(), add);
+    std::for_each(rules.generators.begin(), rules.generators.end(), add);
+    std::for_each(rules.validators.begin(), rules.validators.end(), add);
+    std::for_each(rules.solutions.begin(), rules.solutions.end(), add);
     if (rules.reference) add(*rules.reference);
     executor.run_each(
         served.size(), [&](std::size_t i) { return Job{.program = served[i]->server, .build_only = true}; },
@@ -122,13 +123,8 @@ void stress_problem(const Problem& problem, const StressOptions& options, const 
                     "give --spec or --gen, or a problem with 'input' or a seeded generator");
     TrialRules rules{jobs, spec ? &*spec : nullptr};
     for (const Generator& generator : generators) rules.generators.push_back({generator.path, generator.program});
-    for (const Validator& validator : problem.validators) {
-        const std::string path = shown_path(validator.source.path);
-        if (const auto missing = tools.why_unavailable(validator.source))
-            diagnostics.push_back(warning("this validator is not run: " + missing->message, missing->help, path));
-        else
-            rules.validators.push_back({path, tools.add(validator.source, "validator")});
-    }
+    for (const LoadedValidator& loaded : load_validators(problem, tools, diagnostics))
+        rules.validators.push_back({{shown_path(loaded.validator.source.path), loaded.program}, loaded});
     if (problem.reference && jobs.needs_answers())
         rules.reference = {shown_path(problem.reference->path), tools.add(*problem.reference, "reference"), nullptr,
                            reference_limits(problem.limits)};
@@ -173,8 +169,7 @@ void stress_problem(const Problem& problem, const StressOptions& options, const 
             std::erase(unbroken, trial->solutions[i]);
         }
     }
-    if (unbroken.empty()) return;
-    for (Diagnostic& doubt : search.doubts()) diagnostics.push_back(std::move(doubt));
+    if (!unbroken.empty()) append(diagnostics, search.doubts());
 }
 
 }  // namespace gavel

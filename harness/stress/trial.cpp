@@ -41,9 +41,13 @@ std::optional<Job> TrialRules::next_job(Trial& trial) const {
         job.keep_output = true;
         return job;
     }
-    const Test test{.name = "", .input = Blob::from_bytes(trial.draw.text), .answer = trial.answer};
+    const Test test{.name = "",
+                    .input = Blob::from_bytes(trial.draw.text),
+                    .answer = trial.answer,
+                    .validator_arguments = trial.draw.validator_arguments};
     if (trial.stage == Stage::validate)
-        return with_program(tool_job(nullptr, {}, *test.input), validators[trial.validated], trial);
+        return with_program(validation_job(validators[trial.validated].loaded, test), validators[trial.validated],
+                            trial);
     if (trial.stage == Stage::answer)
         return with_program(jobs.answering(nullptr, test, reference->limits), *reference, trial);
     const Participant& solution = solutions[trial.solutions[trial.outcomes.size()]];
@@ -64,11 +68,8 @@ void TrialRules::absorb(Trial& trial, Outcome outcome) const {
         if (trial.worth_running && !trial.worth_running(trial.draw)) return finish(trial, End::passed, "");
         if (spec) check_against_spec(trial, *spec);
     } else if (trial.stage == Stage::validate) {
-        const Participant& validator = validators[trial.validated++];
-        if (outcome.judge_error) throw Error(*outcome.judge_error, "", validator.path);
-        if (outcome.run.exit_code == 42) outcome.run.exit_code = 0;
-        if (const auto failure = failure_of(validator))
-            finish(trial, End::illegal, fmt::format("the validator {} {}", validator.path, *failure));
+        if (auto rejection = validator_rejection(validators[trial.validated++].loaded, outcome))
+            finish(trial, End::illegal, std::move(*rejection));
     } else if (trial.stage == Stage::answer) {
         trial.reference_time = outcome.run.cpu;
         const bool slow = verdict_of(outcome, reference->limits) == Verdict::TLE;

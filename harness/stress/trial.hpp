@@ -7,6 +7,7 @@
 
 #include "judge/contender.hpp"
 #include "judge/test_jobs.hpp"
+#include "judge/validation.hpp"
 #include "stress/input_source.hpp"
 
 namespace gavel {
@@ -18,6 +19,10 @@ struct Participant {
     /// The same program as a fork server, or null.
     ProgramPtr server{};
     Limits limits = tool_limits;
+};
+
+struct ValidatingParticipant : Participant {
+    LoadedValidator loaded;
 };
 
 /// One input on its way through generator, validator, reference and solutions.
@@ -50,7 +55,7 @@ struct TrialRules {
     const TestJobs& jobs;
     const Spec* spec = nullptr;
     std::vector<Participant> generators{};
-    std::vector<Participant> validators{};
+    std::vector<ValidatingParticipant> validators{};
     std::optional<Participant> reference{};
     std::vector<Participant> solutions{};
 

@@ -65,13 +65,17 @@ bool may_include(const fs::path& file, const ProgramSource& source, const Submis
     }
     if (belongs_to_another(file, own, submissions) || belongs_to_another(real, fs::weakly_canonical(own), submissions))
         return false;
-    if (has_extension(real, ".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp")) return true;
+    if (is_header(real)) return true;
     // A source with a main function is somebody's submission, whether or not it is judged in this run.
     return has_extension(real, ".c .cc .cpp .cxx .c++") &&
            (submissions.empty() || !defines_main(read_source(file, source)));
 }
 
 }  // namespace
+
+bool is_header(const fs::path& file) {
+    return has_extension(file, ".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp");
+}
 
 std::string read_source(const fs::path& file, const ProgramSource& source) {
     const auto provided = source.provided.find(file);

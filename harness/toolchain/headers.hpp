@@ -24,6 +24,9 @@ struct SourceTooLarge : Error {
 /// Content by full path.
 using FileContents = std::map<std::filesystem::path, std::string>;
 
+/// Whether the file is named like a C or C++ header.
+bool is_header(const std::filesystem::path& file);
+
 /// Reads a source file as the program's build will see it.
 std::string read_source(const std::filesystem::path& file, const ProgramSource& source);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/files.hpp"
 #include "base/resources.hpp"
 
 namespace gavel {
@@ -92,7 +93,7 @@ bool Language::has_extension_of(const std::filesystem::path& file) const {
 
 Languages Languages::built_in() {
     Languages languages;
-    languages.merge(parse_yaml(std::string(resource("languages.yaml")), "the built-in language table"));
+    languages.merge(parse_json(resource("languages.json"), "the built-in language table"));
     std::reverse(languages.languages_.begin(), languages.languages_.end());
     return languages;
 }
@@ -140,12 +141,17 @@ const Language* Languages::for_file(const std::filesystem::path& file) const {
     return nullptr;
 }
 
-std::string Languages::known_extensions() const {
+Diagnostic Languages::unknown_language(const std::filesystem::path& file) const {
     Strings known;
     for (const Language& language : languages_)
         for (const std::string& extension : language.extensions)
             if (language.for_solutions && !contains(known, "." + extension)) known.push_back("." + extension);
-    return join(known, " ");
+    return {"this is in no known language", "the known extensions are " + join(known, " "), shown_path(file)};
+}
+
+Diagnostic Languages::not_judged(const std::filesystem::path& file) const {
+    const Diagnostic unknown = unknown_language(file);
+    return warning(unknown.message + ", so it is not judged", unknown.help, unknown.file);
 }
 
 }  // namespace gavel

@@ -75,8 +75,9 @@ public:
     const Language* find(std::string_view name) const;
     const Language& named(std::string_view name) const;
     const Language* for_file(const std::filesystem::path& file) const;
-    /// ".c .cpp …", for messages.
-    std::string known_extensions() const;
+    /// An error and a warning for a file in no language. Their help lists the known extensions.
+    Diagnostic unknown_language(const std::filesystem::path& file) const;
+    Diagnostic not_judged(const std::filesystem::path& file) const;
 
 private:
     std::vector<Language> languages_;

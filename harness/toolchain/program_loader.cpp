@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/display.hpp"
 #include "base/files.hpp"
 #include "base/resources.hpp"
 #include "toolchain/java_names.hpp"
@@ -153,9 +154,7 @@ ProgramPtr ProgramLoader::load(const ProgramSource& source, const SubmissionPath
     if (!is_file(source.path) && !is_folder(source.path) && !source.provided.contains(full_path(source.path)))
         throw Error("there is no such file", "check the path", shown_path(source.path));
     const Language* language = language_of(source);
-    if (!language)
-        throw Error("this is in no known language", "the known extensions are " + languages_.known_extensions(),
-                    shown_path(source.path));
+    if (!language) throw Error(languages_.unknown_language(source.path));
     Program program = Gatherer(source, *language).gather(submissions);
     if (!language->has_custom_compile && source.provided.empty() && source.companions.empty()) {
         Strings flags = language->flags;

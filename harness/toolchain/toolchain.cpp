@@ -4,9 +4,8 @@
 #include <glob.h>
 #include <sys/stat.h>
 
-#include <cstdlib>
-
 #include "base/blob.hpp"
+#include "base/environment.hpp"
 #include "base/files.hpp"
 #include "sandbox/process.hpp"
 
@@ -37,9 +36,10 @@ void add_matches(const std::string& pattern, Strings& paths) {
 /// Only the usual parts of an installation: its root may be a home or project folder with much else in it.
 void add_installation(const fs::path& tool, const Language& language, Strings& readable) {
     const fs::path root = tool.parent_path().parent_path();
-    const char* home = std::getenv("HOME");
+    const std::string home = environment_variable("HOME");
     readable.push_back(tool);
-    if (root == "/" || root == "/usr" || tool.parent_path().filename() != "bin" || (home && root == full_path(home)))
+    if (root == "/" || root == "/usr" || tool.parent_path().filename() != "bin" ||
+        (!home.empty() && root == full_path(home)))
         return;
     Strings parts{"bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg", "*-linux-gnu"};
     append(parts, language.toolchain_folders);
@@ -84,7 +84,7 @@ Result<Toolchain> find_toolchain(const Language& language) {
     toolchain.search_path += "/usr/local/bin:/usr/bin:/bin";
     if (contains(language.compile, "{linker}") && toolchain.search_path.starts_with("/usr/bin:") &&
         is_file("/usr/bin/ld.gold"))
-        toolchain.linker_flags = {"-fuse-ld=gold"};
+        toolchain.linker_flags = {"-fuse-ld=gold", "-s", "-Wl,--build-id=none"};
     for (const std::string& pattern : language.readable) add_matches(pattern, toolchain.readable);
     return toolchain;
 }

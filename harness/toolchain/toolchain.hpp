@@ -15,7 +15,8 @@ struct Toolchain {
     /// What a sandbox must be able to read for them to work.
     Strings readable;
     std::string search_path;
-    /// Makes the system's C compiler use gold where that is installed: it links statically in half the time.
+    /// Makes the system's C compiler use gold where that is installed, and leave the symbols out: it then links
+    /// statically in under half the time.
     Strings linker_flags;
     /// Changes when a tool does.
     std::string identity;

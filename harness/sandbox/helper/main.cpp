@@ -14,6 +14,7 @@
 #include <memory>
 #include <optional>
 
+#include <sys/random.h>
 #include "sandbox/helper/fault.hpp"
 #include "sandbox/helper/namespaces.hpp"
 #include "sandbox/helper/spawn.hpp"
@@ -42,6 +43,13 @@ void start_clean() {
     const rlimit no_core{1, 1}, few_files{1024, 1024};
     ::setrlimit(RLIMIT_CORE, &no_core);
     ::setrlimit(RLIMIT_NOFILE, &few_files);
+    // A program must not fail for a limit that is not the problem's.
+    for (const auto resource : {RLIMIT_AS, RLIMIT_DATA, RLIMIT_CPU}) {
+        rlimit limit{};
+        if (::getrlimit(resource, &limit) != 0 || limit.rlim_cur == limit.rlim_max) continue;
+        limit.rlim_cur = limit.rlim_max;
+        ::setrlimit(resource, &limit);
+    }
 }
 
 /// A counter that is off here, and on in each child from its exec. A child's count is added when it ends.
@@ -62,32 +70,42 @@ std::uint64_t read_counter(int counter) {
     return count;
 }
 
-void serve(wire::Setup& setup, const Landlock* landlock, Supervisor& supervisor, int counter) {
+void serve(const wire::Setup& setup, std::uint64_t secret, const Landlock* landlock, Supervisor& supervisor,
+           int counter) {
     // Left uninitialised, so that their pages do not count in each child's peak memory.
     const auto request = std::make_unique_for_overwrite<wire::Request>();
     const auto reply = std::make_unique_for_overwrite<wire::Reply>();
-    constexpr ssize_t header_size = offsetof(wire::Request, words);
+    CorePin pin(secret);
     wire::Descriptors descriptors{};
     for (ssize_t size = 0; (size = wire::receive(channel, request.get(), sizeof *request, descriptors)) > 0;) {
-        if (size < header_size) continue;
+        if (size < wire::request_header_bytes) continue;
         reply->fault = {};
+        pin.move_to(request->core);
         try {
             const std::uint64_t counted = read_counter(counter);
             const auto start = Supervisor::Clock::now();
-            const std::size_t words_size = size - header_size;
-            const pid_t child = spawn({setup, landlock, *request, words_size, descriptors, supervisor.errors_fd()});
-            reply->facts = supervisor.watch(child, start, request->limits, descriptors.fds[1]);
+            const std::size_t words_size = size - wire::request_header_bytes;
+            const pid_t child =
+                spawn({setup, secret, pin, landlock, *request, words_size, descriptors, supervisor.errors_fd()});
+            reply->facts = supervisor.watch(child, start, *request, descriptors.fds[1]);
             reply->facts.instructions = read_counter(counter) - counted;
         } catch (const wire::Fault& fault) {
             reply->fault = fault;
         }
-        for (std::size_t i = 0; i < descriptors.count; ++i) ::close(descriptors.fds[i]);
         const std::size_t error_size = supervisor.take_errors().copy(reply->errors, sizeof reply->errors);
         if (::write(channel, reply.get(), offsetof(wire::Reply, errors) + error_size) < 0) return;
+        for (std::size_t i = 0; i < descriptors.count; ++i) ::close(descriptors.fds[i]);
     }
 }
 
-void set_up_and_serve(wire::Setup& setup, const View& view, int& scratch) {
+/// The fault answers whatever gavel sends next. Leaving before that would lose it.
+void report_and_wait(const wire::Fault& fault) {
+    char ignored = 0;
+    if (::write(channel, &fault, sizeof fault) < 0) return;
+    while (::read(channel, &ignored, 1) > 0) continue;
+}
+
+void set_up_and_serve(const wire::Setup& setup, const View& view, int& scratch) {
     start_clean();
     if (setup.tier == wire::Tier::namespaces)
         enter_namespaces(view, setup.scratch_bytes);
@@ -104,12 +122,13 @@ void set_up_and_serve(wire::Setup& setup, const View& view, int& scratch) {
     std::optional<Landlock> landlock;
     if (setup.tier == wire::Tier::landlock) landlock.emplace(view);
     Supervisor supervisor(setup, scratch);
+    std::uint64_t secret = 0;
+    require(::getrandom(&secret, sizeof secret, 0) == sizeof secret, "get random bytes");
     const wire::Fault none{};
-    // The filter forbids sending descriptors, so it comes between the two messages.
+    // The filter forbids sending descriptors, so it comes after the answer.
     require(wire::send(channel, &none, sizeof none, {&scratch, 1}), "reply");
-    if (setup.tier == wire::Tier::namespaces) require(install_filter(setup), "install a seccomp filter");
-    require(::write(channel, &none, sizeof none) > 0, "reply");
-    serve(setup, landlock ? &*landlock : nullptr, supervisor, counter);
+    if (setup.tier == wire::Tier::namespaces) require(install_filter(setup.filter, secret), "install a seccomp filter");
+    serve(setup, secret, landlock ? &*landlock : nullptr, supervisor, counter);
 }
 
 }  // namespace
@@ -124,7 +143,7 @@ int main(int argc, char** argv) {
     try {
         helper::set_up_and_serve(setup, view, scratch);
     } catch (const wire::Fault& fault) {
-        wire::send(helper::channel, &fault, sizeof fault);
+        helper::report_and_wait(fault);
     }
     if (setup.tier != wire::Tier::namespaces && scratch >= 0 && empty_folder(scratch)) ::rmdir(view.scratch);
 }

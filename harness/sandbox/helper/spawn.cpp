@@ -47,24 +47,17 @@ bool place_descriptors(const Spawn& what) {
     return true;
 }
 
-bool install_own_filter(const wire::Setup& shared) {
-    wire::Setup setup = shared;
-    const pid_t pid = ::getpid();
-    for (sock_filter& instruction : setup.filter)
-        if (instruction.k == wire::own_pid_placeholder) instruction.k = pid;
-    return install_filter(setup);
-}
-
 const char* prepare_child(const Spawn& what) {
     sigset_t none;
     ::sigemptyset(&none);
-    if (::sigprocmask(SIG_SETMASK, &none, nullptr) != 0 || ::setpgid(0, 0) != 0) return "detach";
+    if (::sigprocmask(SIG_SETMASK, &none, nullptr) != 0 || ::setpgid(0, 0) != 0 || !what.pin.free_child())
+        return "detach";
     if (what.setup.tier != wire::Tier::namespaces) ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (what.landlock && !what.landlock->confine_this_process()) return "apply Landlock to";
     if (!place_descriptors(what)) return "connect";
     if (!set_limit(RLIMIT_STACK, what.request.stack_bytes) || !set_limit(RLIMIT_FSIZE, what.request.file_bytes))
         return "limit";
-    if (what.landlock && !install_own_filter(what.setup)) return "apply seccomp to";
+    if (what.landlock && !install_filter(what.setup.filter, what.secret)) return "apply seccomp to";
     return nullptr;
 }
 
@@ -83,8 +76,17 @@ int child_main(void* shared) {
 
 }  // namespace
 
-bool install_filter(wire::Setup& setup) {
-    const sock_fprog program{setup.filter_length, setup.filter};
+bool install_filter(wire::Filter filter, std::uint64_t secret) {
+    const pid_t pid = ::getpid();
+    for (sock_filter& instruction : std::span(filter.instructions, filter.length)) {
+        if (instruction.k == wire::own_pid_placeholder)
+            instruction.k = pid;
+        else if (instruction.k == wire::secret_placeholder >> 32)
+            instruction.k = secret >> 32;
+        else if (instruction.k == static_cast<std::uint32_t>(wire::secret_placeholder))
+            instruction.k = secret;
+    }
+    const sock_fprog program{filter.length, filter.instructions};
     // Without this flag, older kernels slow a filtered process down with a speculation barrier.
     return ::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) == 0;
 }
@@ -99,7 +101,7 @@ pid_t spawn(const Spawn& what) {
     Launch launch{what, words.data(), &words[what.request.argument_count + 1], {}};
     alignas(16) char stack[64 << 10];
     // The kernel ignores the last two arguments with these flags. Their order differs between processors.
-    void* const secret = reinterpret_cast<void*>(what.setup.clone_secret);
+    void* const secret = reinterpret_cast<void*>(what.secret);
     const pid_t child =
         ::clone(child_main, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &launch, nullptr, secret, secret);
     require(child > 0, "start a process");

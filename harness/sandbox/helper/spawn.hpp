@@ -2,13 +2,16 @@
 
 #include <sys/types.h>
 
+#include "sandbox/core_pin.hpp"
 #include "sandbox/helper/landlock.hpp"
 #include "sandbox/wire.hpp"
 
 namespace gavel::helper {
 
 struct Spawn {
-    wire::Setup& setup;
+    const wire::Setup& setup;
+    std::uint64_t secret;
+    const CorePin& pin;
     /// Null in the other tiers.
     const Landlock* landlock;
     wire::Request& request;
@@ -20,6 +23,7 @@ struct Spawn {
 /// Returns once the program has started. Throws a wire::Fault if it could not.
 pid_t spawn(const Spawn& what);
 
-bool install_filter(wire::Setup& setup);
+/// Fills the filter's placeholders in, and applies it to this process and its children.
+bool install_filter(wire::Filter filter, std::uint64_t secret);
 
 }  // namespace gavel::helper

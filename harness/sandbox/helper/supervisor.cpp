@@ -21,7 +21,6 @@ namespace {
 
 using std::chrono::microseconds;
 
-constexpr std::chrono::milliseconds check_interval(5);
 constexpr std::size_t max_processes = 256;
 constexpr long max_threads = 4096;
 
@@ -73,8 +72,7 @@ bool Supervisor::reap(pid_t child, int options, ProcessFacts& facts) {
         facts.memory_bytes = std::max<std::uint64_t>(facts.memory_bytes, usage.ru_maxrss * 1024);
         if (ended != child) continue;
         child_ended_ = true;
-        facts.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-        facts.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        facts.set_wait_status(status);
     }
 }
 
@@ -107,7 +105,9 @@ StopReason Supervisor::check(pid_t child, const ProcessLimits& limits, int outpu
     return StopReason::none;
 }
 
-ProcessFacts Supervisor::watch(pid_t child, Clock::time_point start, const ProcessLimits& limits, int output) {
+ProcessFacts Supervisor::watch(pid_t child, Clock::time_point start, const wire::Request& request, int output) {
+    const ProcessLimits& limits = request.limits;
+    const std::chrono::milliseconds check_interval = request.check_interval;
     ProcessFacts facts;
     child_ended_ = false;
     bool processes_left = true;

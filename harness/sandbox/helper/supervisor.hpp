@@ -19,7 +19,7 @@ public:
     /// Where a run's standard error goes.
     int errors_fd() const { return errors_[1]; }
 
-    ProcessFacts watch(pid_t child, Clock::time_point start, const ProcessLimits& limits, int output);
+    ProcessFacts watch(pid_t child, Clock::time_point start, const wire::Request& request, int output);
 
     /// The start and the end of what the last run wrote to standard error.
     std::string take_errors();

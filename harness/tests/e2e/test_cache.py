@@ -71,6 +71,29 @@ class Entries(CacheTest):
                 damage()
                 self.assertEqual(self.verdict(), "AC")
 
+    def test_damage_is_seen_in_an_entry_that_is_no_longer_hashed(self):
+        self.verdict()
+        (program,) = self.programs()
+        self.wait_until(lambda: self.verdict() == "AC" and (program.parents[1] / "checked").exists(), "it is settled")
+        before = program.stat()
+        with program.open("r+b") as file:
+            file.write(bytes(before.st_size))
+        os.utime(program, ns=(before.st_atime_ns, before.st_mtime_ns))
+        self.assertEqual(self.verdict(), "AC")
+
+    def test_a_precompiled_header_changes_no_verdict(self):
+        main = "int main() { long a, b; std::cin >> a >> b; std::cout << std::to_string(a + b) << '\\n'; }\n"
+        every_header = "#include <bits/stdc++.h>\n"
+        warm_up = (ROOT / "harness/toolchain/header_warm_up.hpp").read_text()
+        self.write({"a.cpp": every_header + warm_up + main, "missing.cpp": main,
+                    "edited.cpp": every_header + "static_assert(__has_include(<bits/stdc++.h.gch>));\nint C;\n" + main,
+                    "clash.cpp": every_header + "using namespace std;\nint future;\nint n = future;\n" + main})
+        strict = "--flags=-Werror=invalid-pch"
+        self.assertEqual(self.verdict(strict, source="a.cpp"), "AC")
+        self.wait_until(lambda: list(self.cache.glob("entries/*/files/bits/*.gch")), "the header is precompiled")
+        run = self.gavel("test", "edited.cpp", "missing.cpp", "clash.cpp", "--tests", "tests", strict)
+        self.assertEqual(run.verdicts, {"edited.cpp": "AC", "missing.cpp": "CE", "clash.cpp": "CE"})
+
     def test_the_limit_evicts_the_least_recently_used(self):
         self.write({"b.c": SUM_C + "// b\n", "c.c": SUM_C + "// c\n"})
         self.verdict()

@@ -139,6 +139,15 @@ class Working(ClusterTest):
         self.assertEqual(self.queued_messages(), 0)
         self.wait_until(lambda: "program" not in processes_below(worker.pid), "the worker stops the solution")
 
+    def test_a_worker_whose_cache_is_lost_says_so_and_leaves_its_job_to_another(self):
+        broken = self.start_worker("broken")
+        shutil.rmtree(self.private / "broken")
+        (self.private / "broken").write_text("not a folder")
+        client = self.start_client()
+        self.assertIn("cannot use the cache", self.finish(broken, 2).stderr)
+        self.start_worker("sound")
+        self.finish(client, 0)
+
     def test_a_worker_of_another_version_is_a_clear_error(self):
         with socket.create_connection(("127.0.0.1", self.port)) as link, link.makefile() as lines:
             link.sendall(b'CONNECT {"verbose":false}\r\nSUB gavel.roll-call 1\r\n')

@@ -26,6 +26,10 @@ class BadInput(CommandLineTest):
             with self.subTest(arguments):
                 self.assert_refused(arguments, file="absent")
 
+    def test_a_time_limit_that_looks_like_milliseconds_draws_a_warning(self):
+        (warning,) = self.gavel(*TEST, "--time-limit", 2000, status=0).diagnostics("warning")
+        self.assertIn("--time-limit 2000ms", warning["help"])
+
     def test_bad_options(self):
         for option, value in (("--time-limit", "soon"), ("--memory-limit", "0"), ("--jobs", "0"),
                               ("--protocol", "other"), ("--only", "99")):

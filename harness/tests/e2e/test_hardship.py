@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from support import GAVEL, SUM_C, SUM_TESTS, GavelTest
+from support import GAVEL, PRINT_SUM, SUM_C, SUM_TESTS, GavelTest, c_program
 
 
 class Hardship(GavelTest):
@@ -45,9 +45,20 @@ class Hardship(GavelTest):
         self.assertIn("GAVEL_CACHE", self.with_mounts('mount -t tmpfs -o ro none "$GAVEL_CACHE"').stderr)
 
     def test_a_report_never_replaces_a_source_or_a_test(self):
-        for words in (["--json", "a.c"], ["a.c", "--html", "a.c"], ["a.c", "--csv", "tests/1.ans"]):
+        self.write({"tests/input2.txt": "1 1\n", "tests/output2.txt": "2\n", "result.out": "an old report"})
+        self.gavel("test", "a.c", "--json", "result.out", report=False, status=0)
+        for words in (["--json", "a.c"], ["a.c", "--html", "a.c"], ["a.c", "--csv", "tests/1.ans"],
+                      ["a.c", "--json", "tests/input2.txt"], ["a.c", "--json", "tests/output2.txt"]):
             self.assertIn("refusing to replace", self.gavel("test", *words, report=False, status=2).stderr)
         self.assertEqual([(self.folder / name).read_text() for name in ("a.c", "tests/1.ans")], [SUM_C, "3\n"])
+
+    def test_a_soft_limit_of_the_shell_does_not_reach_a_solution(self):
+        self.write({"a.c": c_program("struct rlimit cpu; getrlimit(RLIMIT_CPU, &cpu); if (cpu.rlim_cur == 100) abort();"
+                                     + PRINT_SUM, "#include <sys/resource.h>")})
+        self.assertEqual(self.judge_after("ulimit -St 100").returncode, 0)
+
+    def test_a_hard_limit_of_the_shell_draws_a_warning(self):
+        self.assertIn("ulimit -Ht", self.judge_after("ulimit -t 100").stderr)
 
     def test_a_limit_on_file_sizes(self):
         self.judge_after(":")

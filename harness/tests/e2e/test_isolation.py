@@ -1,6 +1,7 @@
 """What a submission and its compiler cannot do, in each tier. Each probe also runs with no isolation, to show that it
 would notice a leak."""
 
+import os
 import socket
 import subprocess
 
@@ -10,6 +11,7 @@ PROBE = """
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,6 +43,17 @@ class Isolation(GavelTest):
             with self.subTest(tier):
                 self.assertEqual(self.verdict(tier, "probe.c"), "AC")
         self.assertEqual(self.verdict("none", "probe.c"), without_isolation)
+
+    def test_a_brief_run_has_every_core_and_cannot_choose_among_them(self):
+        cores = len(os.sched_getaffinity(0))
+        if cores == 1:
+            self.skipTest("this needs two cores")
+        self.write({f"tests/{name}.{end}": "held\n" for name in range(50) for end in ("in", "ans")})
+        count = "cpu_set_t set; sched_getaffinity(0, sizeof set, &set)"
+        self.assert_held(f"CPU_COUNT(&set) != {cores}", count, without_isolation="AC")
+        self.assert_held(f"CPU_COUNT(&set) != {cores}",
+                         "cpu_set_t one = {0}; CPU_SET(sched_getcpu(), &one); sched_setaffinity(0, sizeof one, &one);"
+                         + count)
 
     def test_answers_cannot_be_read(self):
         self.assert_held(f'open("{self.folder}/tests/1.ans", O_RDONLY) >= 0')

@@ -15,7 +15,7 @@ ROWS = [
     ["cli"],
 ]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
-OUTSIDE_THE_LAYERS = {"tests", "benchmarks", "pch"}
+OUTSIDE_THE_LAYERS = {"tests", "benchmarks", "pch", "tools"}
 SEPARATE_PROGRAMS = ("sandbox/helper/", "toolchain/fork_servers/")
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)', re.MULTILINE)

@@ -36,6 +36,21 @@ class Finding(StressTest):
         self.assertEqual(self.found(self.stress("wrong.c", "--gen", "pairs.py", "--validator", "legal.c", status=1)),
                          "501 100\n")
 
+    def test_a_python_validators_exit_status_survives_its_fork_server(self):
+        self.write({"legal.py": "a, b = map(int, input().split())\nexit(42 if a >= 1 and b >= 100 else 43)\n",
+                    "pairs.py": PAIRS.replace("randint(1,", "randint(100,")})
+        self.assertEqual(self.found(self.stress("wrong.c", "--gen", "pairs.py", "--validator", "legal.py", status=1)),
+                         "501 100\n")
+
+    def test_a_packages_validator_keeps_its_arguments_and_its_exit_codes(self):
+        legal = "import sys\na, b = map(int, input().split())\nexit(42 if a >= 1 and b >= int(sys.argv[1]) else 0)\n"
+        self.write({"p/problem.yaml": "", "p/.timelimit": "20\n", "p/input_validators/legal.py": legal,
+                    "p/data/secret/testdata.yaml": "input_validator_flags: '100'\n",
+                    "p/data/secret/1.in": "1 100\n", "p/data/secret/1.ans": "101\n",
+                    "p/submissions/accepted/sum.c": SUM_C, "pairs.py": PAIRS.replace("randint(1,", "randint(100,")})
+        self.assertEqual(self.found(self.stress("wrong.c", "--gen", "pairs.py", "--problem", "p", status=1)),
+                         "501 100\n")
+
     def test_the_number_of_jobs_does_not_change_the_failure(self):
         found = {self.found(self.stress("wrong.c", "--gen", "pairs.py", "-j", jobs, status=1)) for jobs in (1, 3)}
         self.assertEqual(len(found), 1)

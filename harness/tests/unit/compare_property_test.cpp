@@ -1,9 +1,9 @@
 #include <cmath>
 #include <regex>
 
+#include "check/byte_loops.hpp"
 #include "check/compare.hpp"
 #include "check/numbers.hpp"
-#include "check/scanning.hpp"
 #include "chunked_reader.hpp"
 #include "seeded_property.hpp"
 
@@ -130,8 +130,8 @@ TEST(CompareProperty, BothNumberParsersAgreeWithStrtod) {
 
 TEST(CompareProperty, TheFastestScannerAgreesWithThePortableOne) {
     check_seeded(1000, [] {
-        const Scanner& fast = fastest_scanner();
-        const Scanner& plain = portable_scanner();
+        const ByteLoops& fast = fastest_loops();
+        const ByteLoops& plain = portable_loops();
         std::string left = pick_text({"abcxyz@[`{", "ABCXYZ\x08\x0e\x1f!", "\x89\xa0\xc1\xe1"}, 12) + "k";
         left += pick_text({"\n", "\t", "\r", " ", "\v\f", "0123456789"}, 20);
         std::string right = left;

@@ -1,6 +1,5 @@
 #include "judge/evaluate.hpp"
 
-#include <numeric>
 #include <random>
 
 #include "seeded_property.hpp"
@@ -53,26 +52,23 @@ private:
 };
 
 /// Each script's verdicts, as one line.
-Strings evaluate(const Strings& scripts, Executor& executor, bool stop_early, bool backwards = false) {
+Strings evaluate(const Strings& scripts, Executor& executor, bool stop_early, const Strings& first = {}) {
     Problem problem;
-    std::vector<std::size_t> order(scripts.front().size());
-    std::iota(order.begin(), order.end(), 0);
-    for (const std::size_t test : order)
+    for (std::size_t test = 0; test < scripts.front().size(); ++test)
         problem.tests.push_back({std::to_string(test), Blob::from_bytes(std::to_string(test))});
-    if (backwards) std::reverse(order.begin(), order.end());
     std::vector<Contender> contenders(scripts.size());
     for (std::size_t i = 0; i < scripts.size(); ++i) {
         contenders[i].program = finish_program({"script", {}, {}, scripts[i]});
-        contenders[i].result.tests.resize(order.size());
+        contenders[i].result.tests.resize(problem.tests.size());
     }
     const Languages languages;
     const ProgramLoader loader(languages, {});
     Tools tools(loader, executor);
     Progress progress;
     const TestFilter wanted = [&](const Contender& contender, std::size_t test) {
-        return !stop_early || contender.failed.empty() || *contender.failed.begin() >= test;
+        return !stop_early || nothing_failed_before(contender, test);
     };
-    run_tests(contenders, problem, TestJobs(problem, tools, LineEnds::lf), wanted, order, executor, progress);
+    run_tests(contenders, problem, TestJobs(problem, tools, LineEnds::lf), wanted, executor, progress, first);
     Strings lines;
     for (const Contender& contender : contenders) {
         Strings names;
@@ -101,7 +97,10 @@ TEST(Evaluate, ResultsDoNotDependOnTheOrderOrNumberOfJobs) {
             expected.push_back(predict(script, stop_early));
         }
         ShufflingExecutor executor(pick_between(1, 12), pick_between(0, 1 << 20));
-        RC_ASSERT(evaluate(scripts, executor, stop_early, pick_between(0, 1) == 1) == expected);
+        Strings first;
+        for (int test = 0; test < 8; ++test)
+            if (pick_between(0, 1) == 1) first.push_back(std::to_string(test));
+        RC_ASSERT(evaluate(scripts, executor, stop_early, first) == expected);
     });
 }
 

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "base/display.hpp"
 #include "base/value.hpp"
 #include "report/excerpt.hpp"
 #include "report/renderers.hpp"

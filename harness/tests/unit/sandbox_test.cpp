@@ -47,6 +47,13 @@ TEST_P(SandboxTest, CarriesTheStreamsAndTheExitStatus) {
     EXPECT_EQ(result.facts.exit_code, 3);
 }
 
+TEST(Process, AProgramThatCannotStartIsAnErrorOfGavels) {
+    const Fd file = make_memory_file();
+    write_all(file.get(), "not a program");
+    EXPECT_THROW(run_tool({descriptor_path(file.get())}), Error);
+    EXPECT_EQ(run_tool({"echo", "still working"}).output, "still working\n");
+}
+
 TEST_P(SandboxTest, ReportsASignal) {
     const ProcessFacts facts = shell("kill -ABRT $$").facts;
     EXPECT_EQ(facts.signal, SIGABRT);

@@ -2,19 +2,12 @@
 
 #include <cstddef>
 #include <string_view>
+#include "base/text.hpp"
 
 namespace gavel {
 
-constexpr bool is_white_space(char byte) {
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
-constexpr char ascii_lower(char byte) {
-    return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte;
-}
-
 /// The loops that touch every byte of a comparison.
-struct Scanner {
+struct ByteLoops {
     /// How many of the first `size` bytes agree before the first pair that does not.
     using CommonPrefix = std::size_t (*)(const char* left, const char* right, std::size_t size);
 
@@ -25,9 +18,9 @@ struct Scanner {
     std::size_t (*count_newlines)(std::string_view text);
 };
 
-const Scanner& portable_scanner();
+const ByteLoops& portable_loops();
 
 /// Uses AVX2 if this processor has it.
-const Scanner& fastest_scanner();
+const ByteLoops& fastest_loops();
 
 }  // namespace gavel

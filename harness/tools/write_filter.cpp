@@ -1,4 +1,5 @@
-#include "sandbox/filter.hpp"
+// Says which system calls a sandbox allows, and compiles that to a seccomp filter for the build to put into gavel.
+// Usage: write-filter OUTPUT, whose name is a tier's, then "-children" if they are allowed.
 
 #include <fcntl.h>
 #include <sched.h>
@@ -9,12 +10,14 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
 #include <memory>
 
 #include "base/error.hpp"
 #include "base/fd.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
+#include "sandbox/wire.hpp"
+#include "tools/tool_main.hpp"
 
 namespace gavel {
 namespace {
@@ -70,25 +73,24 @@ public:
     std::string instructions() const {
         const Fd file = make_memory_file();
         if (seccomp_export_bpf(context_.get(), file.get()) != 0) throw Error("cannot compile a seccomp filter");
-        FdReader reader(file.get());
-        return read_all(reader);
+        return read_all(file);
     }
 
 private:
     std::unique_ptr<void, void (*)(void*)> context_;
 };
 
-void allow_processes(Filter& filter, const wire::Setup& setup) {
+void allow_processes(Filter& filter, wire::Tier tier, bool allow_children) {
     constexpr std::uint64_t escapes = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC |
                                       CLONE_NEWUTS | CLONE_NEWCGROUP | CLONE_PARENT;
-    if (setup.allow_children) {
+    if (allow_children) {
         filter.allow("fork vfork");
         filter.allow("clone", {{0, SCMP_CMP_MASKED_EQ, escapes, 0}});
         filter.allow("socketpair", {{0, SCMP_CMP_EQ, AF_UNIX, 0}});
         return;
     }
     filter.allow("clone", {{0, SCMP_CMP_MASKED_EQ, escapes | CLONE_THREAD, CLONE_THREAD}});
-    if (setup.tier == wire::Tier::namespaces) filter.allow_values("clone", 3, {setup.clone_secret});
+    if (tier == wire::Tier::namespaces) filter.allow_values("clone", 3, {wire::secret_placeholder});
 }
 
 void allow_for_landlock(Filter& filter) {
@@ -103,9 +105,7 @@ void allow_for_landlock(Filter& filter) {
     allow_open("openat", 2);
 }
 
-}  // namespace
-
-void add_system_call_filter(wire::Setup& setup) {
+std::string compile_system_call_filter(wire::Tier tier, bool allow_children) {
     Filter filter;
     filter.allow(harmless);
     filter.allow_values("ioctl", 1, {TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX});
@@ -116,19 +116,28 @@ void add_system_call_filter(wire::Setup& setup) {
     // It could fill a disk between two checks of the scratch folder.
     filter.rule(SCMP_ACT_ERRNO(EOPNOTSUPP), "fallocate");
     // Mono aborts if it cannot set a thread's priority.
-    filter.rule(SCMP_ACT_ERRNO(0), "sched_setscheduler sched_setparam sched_setaffinity setpriority");
-    allow_processes(filter, setup);
-    if (setup.tier == wire::Tier::landlock)
+    filter.rule(SCMP_ACT_ERRNO(0), "sched_setscheduler sched_setparam setpriority");
+    filter.rule(SCMP_ACT_ERRNO(0), "sched_setaffinity", {{3, SCMP_CMP_NE, wire::secret_placeholder, 0}});
+    filter.allow_values("sched_setaffinity", 3, {wire::secret_placeholder});
+    allow_processes(filter, tier, allow_children);
+    if (tier == wire::Tier::landlock)
         allow_for_landlock(filter);
     else
         filter.allow("open openat truncate kill tgkill tkill setpgid");
-    const bool changes_metadata = setup.tier == wire::Tier::namespaces && setup.allow_children;
+    const bool changes_metadata = tier == wire::Tier::namespaces && allow_children;
     filter.rule(changes_metadata ? SCMP_ACT_ALLOW : SCMP_ACT_ERRNO(0), metadata_changes);
 
-    const std::string instructions = filter.instructions();
-    if (instructions.size() > sizeof setup.filter) throw Error("the seccomp filter is too long");
-    std::memcpy(setup.filter, instructions.data(), instructions.size());
-    setup.filter_length = instructions.size() / sizeof(sock_filter);
+    return filter.instructions();
 }
 
+}  // namespace
 }  // namespace gavel
+
+int main(int argc, char** argv) {
+    using namespace gavel;
+    return tool_main(argc == 2, [&] {
+        const std::string name = fs::path(argv[1]).stem();
+        const wire::Tier tier = name.starts_with("landlock") ? wire::Tier::landlock : wire::Tier::namespaces;
+        write_file_atomically(argv[1], compile_system_call_filter(tier, name.ends_with("-children")));
+    });
+}

@@ -1,4 +1,4 @@
-#include "check/scanning.hpp"
+#include "check/byte_loops.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -21,14 +21,14 @@ std::size_t common_prefix(const char* left, const char* right, std::size_t size)
 }
 
 std::size_t token_size(std::string_view text) {
-    return std::find_if(text.begin(), text.end(), is_white_space) - text.begin();
+    return std::find_if(text.begin(), text.end(), is_ascii_space) - text.begin();
 }
 
 std::size_t count_newlines(std::string_view text) {
     return std::count(text.begin(), text.end(), '\n');
 }
 
-constexpr Scanner portable{common_prefix<false>, common_prefix<true>, token_size, count_newlines};
+constexpr ByteLoops portable{common_prefix<false>, common_prefix<true>, token_size, count_newlines};
 
 #ifdef __x86_64__
 
@@ -85,17 +85,17 @@ template <bool ignore_case>
     return count + count_newlines(text.substr(at));
 }
 
-constexpr Scanner avx2{common_prefix_avx2<false>, common_prefix_avx2<true>, token_size_avx2, count_newlines_avx2};
+constexpr ByteLoops avx2{common_prefix_avx2<false>, common_prefix_avx2<true>, token_size_avx2, count_newlines_avx2};
 
 #endif
 
 }  // namespace
 
-const Scanner& portable_scanner() {
+const ByteLoops& portable_loops() {
     return portable;
 }
 
-const Scanner& fastest_scanner() {
+const ByteLoops& fastest_loops() {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2")) return avx2;
 #endif

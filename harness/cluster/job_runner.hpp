@@ -10,29 +10,30 @@
 namespace gavel {
 
 /// Where one of a worker's slots runs its jobs.
-class Workplace {
+class JobRunner {
 public:
-    virtual ~Workplace() = default;
+    virtual ~JobRunner() = default;
     virtual FetchedFiles& files() = 0;
     virtual Outcome run(const Job& job) = 0;
     /// Whether it is time to take a new one.
     virtual bool is_stale() const { return false; }
 };
 
-/// Makes sandboxed workplaces that share builds and files. They are given up every few minutes, which lets the cache
+/// Makes sandboxed runners that share builds and files. They are given up every few minutes, which lets the cache
 /// evict what they held and lets a changed toolchain be seen.
-class Workshop {
+class SandboxedRunners {
 public:
-    Workshop(const Languages& languages, Isolation& isolation) : languages_(languages), isolation_(isolation) {}
+    SandboxedRunners(const Languages& languages, const Isolation& isolation)
+        : languages_(languages), isolation_(isolation) {}
 
-    std::unique_ptr<Workplace> make_workplace(const Cancellation& cancellation);
+    std::unique_ptr<JobRunner> make_runner(const Cancellation& cancellation);
 
 private:
     struct Shared;
-    class SandboxedWorkplace;
+    class SandboxedRunner;
 
     const Languages& languages_;
-    Isolation& isolation_;
+    const Isolation& isolation_;
     std::mutex mutex_;
     std::weak_ptr<Shared> current_;
 };

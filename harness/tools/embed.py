@@ -9,7 +9,7 @@ from pathlib import Path
 
 def main() -> None:
     output, *files = map(Path, sys.argv[1:])
-    lines = ['#include "base/resources.hpp"']
+    lines = ["#include <array>", '#include "base/resources.hpp"']
     entries = []
     for number, file in enumerate(files):
         content = file.read_bytes()
@@ -20,7 +20,7 @@ def main() -> None:
         lines.append(f'extern "C" __attribute__((visibility("hidden"))) const char {name}[];')
         entries.append(f"{{{json.dumps(file.name)}, {{{name}, {len(content)}}}}}")
     lines.append("std::span<const gavel::Resource> gavel::all_resources() {")
-    lines.append(f"    static const Resource all[] = {{{', '.join(entries)}}};")
+    lines.append(f"    static const std::array<Resource, {len(entries)}> all{{{{{', '.join(entries)}}}}};")
     lines.append("    return all;\n}\n")
     output.write_text("\n".join(lines))
 

@@ -1,10 +1,10 @@
-#include "cluster/workshop.hpp"
+#include "cluster/job_runner.hpp"
 
 #include "exec/carry_out.hpp"
 
 namespace gavel {
 
-struct Workshop::Shared {
+struct SandboxedRunners::Shared {
     explicit Shared(const Languages& languages) : builder(languages, cache) {}
 
     bool is_stale() const { return Clock::now() - made > std::chrono::minutes(5) || spoilt; }
@@ -17,9 +17,9 @@ struct Workshop::Shared {
     std::atomic<bool> spoilt = false;
 };
 
-class Workshop::SandboxedWorkplace final : public Workplace {
+class SandboxedRunners::SandboxedRunner final : public JobRunner {
 public:
-    SandboxedWorkplace(std::shared_ptr<Shared> shared, Isolation& isolation, const Cancellation& cancellation)
+    SandboxedRunner(std::shared_ptr<Shared> shared, const Isolation& isolation, const Cancellation& cancellation)
         : shared_(std::move(shared)), workbench_(shared_->builder, isolation, cancellation) {}
 
     FetchedFiles& files() override { return shared_->files; }
@@ -36,11 +36,11 @@ private:
     Workbench workbench_;
 };
 
-std::unique_ptr<Workplace> Workshop::make_workplace(const Cancellation& cancellation) {
+std::unique_ptr<JobRunner> SandboxedRunners::make_runner(const Cancellation& cancellation) {
     const std::lock_guard lock(mutex_);
     std::shared_ptr<Shared> shared = current_.lock();
     if (!shared || shared->is_stale()) current_ = shared = std::make_shared<Shared>(languages_);
-    return std::make_unique<SandboxedWorkplace>(std::move(shared), isolation_, cancellation);
+    return std::make_unique<SandboxedRunner>(std::move(shared), isolation_, cancellation);
 }
 
 }  // namespace gavel

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+// A cache entry is a folder that holds its content in files/, and beside that what is needed to tell if it is damaged.
+
+namespace gavel {
+
+/// Describes `files`, which are about to become the entry's.
+void write_manifest(const std::string& key, const std::filesystem::path& files, const std::filesystem::path& entry);
+
+/// The space that the entry takes, as its manifest says.
+std::optional<std::uint64_t> entry_size(const std::filesystem::path& entry);
+
+/// Reads the files only if they may have changed since they were last found intact.
+bool is_intact(const std::string& key, const std::filesystem::path& entry);
+
+}  // namespace gavel
