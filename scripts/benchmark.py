@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Times gavel against what people use instead. The two sides take turns, and each figure is a ratio of medians."""
+"""Times gavel against what people use instead. The two sides take turns, and each figure is a ratio of medians.
+
+The memory-* workloads give the peak resident memory of one run instead. They need GNU time.
+"""
 
 import argparse
 import contextlib
@@ -15,7 +18,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 GAVEL = Path(os.environ.get("GAVEL", ROOT / "build/harness/gavel")).resolve()
-ROUNDS = 5
+ROUNDS = 11
 
 DOUBLE = r"""#include <cstdio>
 int main() { long n; return std::scanf("%ld", &n) != 1 || std::printf("%ld\n", 2 * n) < 0; }
@@ -53,15 +56,15 @@ def write_tests(count: int) -> None:
         Path(f"tests/{number}.ans").write_text(f"{2 * number}\n")
 
 
-def tiny_tests(baseline: str) -> tuple[Side, Side]:
+def tiny_tests(baseline: str, tier: str = "auto") -> tuple[Side, Side]:
     write_tests(1000)
     Path("a.cpp").write_text(DOUBLE)
     Path("loop.c").write_text(BARE_LOOP)
     shell("g++ -O2 a.cpp -o dynamic; g++ -O2 -static a.cpp -o static; gcc -O2 loop.c -o loop")
-    return (f"{GAVEL} test a.cpp -j 1", 1), (baseline, 1)
+    return (f"{GAVEL} test a.cpp -j 1 --isolation {tier}", 1), (baseline, 1)
 
 
-def stress(extension: str) -> tuple[Side, Side]:
+def stress(extension: str, inputs: str = "") -> tuple[Side, Side]:
     if extension == "cpp":
         for name, value in [("a", "2 * n"), ("b", "n + n")]:
             Path(f"{name}.cpp").write_text(STREAMS % ("iostream", value, ""))
@@ -73,7 +76,8 @@ def stress(extension: str) -> tuple[Side, Side]:
             Path(f"{name}.py").write_text(f"print({text})\n")
         a, b, g, tries = "python3 a.py", "python3 b.py", "python3 g.py", 400
     loop = f"for i in $(seq {tries // 20}); do {g} $i > in; {a} < in > out; {b} < in > ans; cmp out ans; done"
-    ours = f"{GAVEL} stress a.{extension} --ref b.{extension} --gen g.{extension} --iterations {tries} -j 1"
+    inputs = inputs or f"--gen g.{extension}"
+    ours = f"{GAVEL} stress a.{extension} --ref b.{extension} {inputs} --iterations {tries} -j 1"
     return (ours, tries), (loop, tries // 20)
 
 
@@ -97,8 +101,10 @@ def rebuild(edit: str) -> tuple[Side, Side]:
 
 WORKLOADS: dict[str, Callable[[], tuple[Side, Side]]] = {
     "tiny-floor": lambda: tiny_tests("./loop ./static tests/*.in"),
+    "tiny-landlock": lambda: tiny_tests("./loop ./static tests/*.in", "landlock"),
     "tiny-shell": lambda: tiny_tests("for t in tests/*.in; do ./dynamic < $t > out; cmp out ${t%in}ans; done"),
     "stress-cpp": lambda: stress("cpp"),
+    "stress-spec": lambda: stress("cpp", "--spec n:1..1e9"),
     "stress-python": lambda: stress("py"),
     "compare": compare,
     "edit": lambda: rebuild("echo // $RANDOM $$ >> a.cpp; "),
@@ -106,22 +112,56 @@ WORKLOADS: dict[str, Callable[[], tuple[Side, Side]]] = {
 }
 
 
+def many_tests() -> str:
+    write_tests(10_000)
+    return "test a.cpp --json report.json"
+
+
+def huge_input() -> str:
+    write_tests(1)
+    with open("tests/0.in", "a") as file:
+        file.writelines("0 " * (1 << 19) for _ in range(1024))
+    return "test a.cpp"
+
+
+def many_tries() -> str:
+    return "stress a.cpp --ref a.cpp --spec n:1..1e18 --iterations 1000000"
+
+
+# Each sets its files up, and gives gavel's arguments.
+MEMORY_WORKLOADS = {"memory-tests": many_tests, "memory-input": huge_input, "memory-stress": many_tries}
+
+
+def peak_memory(name: str) -> str:
+    Path("a.cpp").write_text(DOUBLE)
+    arguments = MEMORY_WORKLOADS[name]()
+    # The peak covers gavel's children too, so the compiler has its turn first.
+    shell(f"{GAVEL} {arguments} {'--iterations 1' if name == 'memory-stress' else '--only 0'}")
+    shell(f"env time -f %M -o peak {GAVEL} {arguments}")
+    return f"{int(Path('peak').read_text()) / 1024:.0f} MiB"
+
+
+def ratio(name: str) -> str:
+    sides = WORKLOADS[name]()
+    rounds = [[shell(command) / units for command, units in sides] for _ in range(ROUNDS + 1)][1:]
+    ours, theirs = (statistics.median(times) for times in zip(*rounds))
+    return (f"gavel {ours * 1000:8.2f} ms  baseline {theirs * 1000:8.2f} ms  "
+            f"{ours / theirs:6.3f} x the time, {theirs / ours:5.1f} x the speed")
+
+
 def main() -> None:
+    known = [*WORKLOADS, *MEMORY_WORKLOADS]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(WORKLOADS)}; default: all")
-    names = parser.parse_args().names or list(WORKLOADS)
-    if not set(names) <= set(WORKLOADS):
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(known)}; default: all")
+    names = parser.parse_args().names or known
+    if not set(names) <= set(known):
         parser.error("there is no workload of that name")
     # A version manager's shim would slow the shell loops down.
     os.environ["PATH"] = f"{Path(sys.executable).resolve().parent}:{os.environ['PATH']}"
     for name in names:
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             os.environ["GAVEL_CACHE"] = f"{folder}/.cache"
-            sides = WORKLOADS[name]()
-            rounds = [[shell(command) / units for command, units in sides] for _ in range(ROUNDS + 1)][1:]
-        ours, theirs = (statistics.median(times) for times in zip(*rounds))
-        print(f"{name:14} gavel {ours * 1000:8.2f} ms  baseline {theirs * 1000:8.2f} ms  "
-              f"{ours / theirs:6.3f} x the time, {theirs / ours:5.1f} x the speed", flush=True)
+            print(f"{name:14} {ratio(name) if name in WORKLOADS else peak_memory(name)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -86,7 +86,7 @@ class Entries(CacheTest):
         every_header = "#include <bits/stdc++.h>\n"
         warm_up = (ROOT / "harness/toolchain/header_warm_up.hpp").read_text()
         self.write({"a.cpp": every_header + warm_up + main, "missing.cpp": main,
-                    "edited.cpp": every_header + "static_assert(__has_include(<bits/stdc++.h.gch>));\nint C;\n" + main,
+                    "edited.cpp": every_header + "#if __has_include(<bits/stdc++.h.gch>)\nint C;\n" + main + "#endif",
                     "clash.cpp": every_header + "using namespace std;\nint future;\nint n = future;\n" + main})
         strict = "--flags=-Werror=invalid-pch"
         self.assertEqual(self.verdict(strict, source="a.cpp"), "AC")
