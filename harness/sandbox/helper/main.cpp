@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/prctl.h>
+#include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -14,7 +15,6 @@
 #include <memory>
 #include <optional>
 
-#include <sys/random.h>
 #include "sandbox/helper/fault.hpp"
 #include "sandbox/helper/namespaces.hpp"
 #include "sandbox/helper/spawn.hpp"
@@ -61,6 +61,12 @@ int open_counter(const wire::Setup& setup) {
     event.disabled = event.inherit = event.enable_on_exec = event.exclude_kernel = event.exclude_hv = 1;
     const int counter = ::syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     require(counter >= 0, "open a performance counter");
+    // If a child inherits every event, the kernel may swap the two sets when one process follows the other on a core,
+    // and the child's exec then uses up the helper's own enable_on_exec. An event that is not inherited prevents that.
+    event.type = PERF_TYPE_SOFTWARE;
+    event.config = PERF_COUNT_SW_DUMMY;
+    event.inherit = event.enable_on_exec = 0;
+    require(::syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC) >= 0, "open a performance counter");
     return counter;
 }
 

@@ -1,10 +1,10 @@
-#include "sandbox/sandbox.hpp"
-
 #include <gtest/gtest.h>
 
 #include <csignal>
 
 #include "base/units.hpp"
+#include "sandbox/core_pin.hpp"
+#include "sandbox/sandbox.hpp"
 
 namespace gavel {
 namespace {
@@ -123,6 +123,9 @@ INSTANTIATE_TEST_SUITE_P(Tiers, SandboxTest, testing::Values(Tier::none, Tier::l
 
 // The software clock takes the same path as a hardware counter, which many machines lack.
 TEST(SandboxCounter, EachRunHasACountOfItsOwn) {
+    // On one core, the kernel switches straight from the helper to its child, which is when counts can get lost.
+    CorePin pin;
+    pin.move_to(::sched_getcpu());
     const auto isolation = choose_isolation(std::nullopt);
     const Cancellation never;
     std::optional<Sandbox> sandbox;
