@@ -36,13 +36,14 @@ bool ForkServer::suits(const ProcessLimits& limits, std::size_t argument_count) 
     return channel_ && limits == limits_ && argument_count == argument_count_;
 }
 
-ProcessFacts ForkServer::run(const Strings& arguments, Reader& input, const Cancellation& cancellation) {
+ProcessFacts ForkServer::run(const Strings& arguments, bool may_start_processes, Reader& input,
+                             const Cancellation& cancellation) {
     rewind_file(input_, true);
     copy_all(input, input_.get());
     rewind_file(input_, false);
     rewind_file(output_, true);
-    const std::int64_t cpu_limit = limits_.cpu.count();
-    std::string request(reinterpret_cast<const char*>(&cpu_limit), sizeof cpu_limit);
+    const std::int64_t numbers[] = {limits_.cpu.count(), may_start_processes};
+    std::string request(reinterpret_cast<const char*>(numbers), sizeof numbers);
     for (const std::string& argument : arguments) request.append(argument).push_back('\0');
 
     const auto start = Clock::now();
@@ -61,6 +62,8 @@ ProcessFacts ForkServer::run(const Strings& arguments, Reader& input, const Canc
     facts.set_wait_status(reply[0]);
     facts.cpu = Duration(reply[1]);
     facts.memory_bytes = reply[2] * kib;
+    // The signal may have hit a fork that was still waiting, whose successor would then answer one request late.
+    if (facts.signal) stop();
     return facts;
 }
 

@@ -1,6 +1,7 @@
 #include "exec/precompiled_headers.hpp"
 
 #include <fmt/core.h>
+
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/resources.hpp"

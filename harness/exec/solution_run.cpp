@@ -32,7 +32,7 @@ Fd run_warm(const Job& job, Launch& launch, Reader& input, const Cancellation& c
         if (server) server->stop();
         server.emplace(launch.sandbox, launch.request, job.arguments.size());
     }
-    outcome.run = server->run(job.arguments, input, cancellation);
+    outcome.run = server->run(job.arguments, job.is_tool, input, cancellation);
     return server->output();
 }
 

@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 #include <vector>
-#include "spec/enumerate.hpp"
-#include "spec/spec.hpp"
 
 #include "model/problem.hpp"
 #include "model/program.hpp"
+#include "spec/enumerate.hpp"
+#include "spec/spec.hpp"
 
 namespace gavel {
 

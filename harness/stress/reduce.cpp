@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "spec/shrink.hpp"
-
 #include "stress/trial_queue.hpp"
 
 namespace gavel {
@@ -66,14 +65,16 @@ public:
     }
 
     Trial trial_of(std::string text) const {
-        return {{.text = std::move(text), .validator_arguments = failure_.draw.validator_arguments},
-                failure_.solutions,
-                warm_};
+        // A validator may never end on a malformed candidate, and a smaller legal one cannot take it much longer.
+        return {.draw = {.text = std::move(text), .validator_arguments = failure_.draw.validator_arguments},
+                .solutions = failure_.solutions,
+                .warm = warm_,
+                .validator_limit = std::chrono::milliseconds(200) + 4 * failure_.validator_time};
     }
 
-private:
     bool has_budget() const { return tried_ < max_candidates && Clock::now() - start_ < max_shrinking_time; }
 
+private:
     const Trial& failure_;
     const TrialRules& rules_;
     Verdict verdict_;
@@ -87,18 +88,22 @@ private:
 }  // namespace
 
 Trial reduce(const Trial& failure, const TrialRules& rules, InputSource& inputs, bool warm, Executor& executor,
-             Progress& progress) {
+             Progress& progress, Diagnostics& diagnostics) {
     progress.begin("shrinking", 0);
     Reducer reducer(failure, rules, warm, executor, progress);
     const ShrinkOracle oracle = [&](const Strings& candidates) { return reducer.first_failing(candidates); };
     const std::string smallest = rules.spec                  ? shrink_input(*rules.spec, failure.draw.text, oracle)
                                  : !rules.validators.empty() ? shrink_text(failure.draw.text, oracle)
                                                              : reducer.search_on(inputs);
+    if (!reducer.has_budget())
+        diagnostics.push_back(warning("shrinking was cut short, so a smaller input may fail too",
+                                      "narrow the inputs, or speed up a slow reference or validator",
+                                      rules.solutions[failure.solutions.front()].path));
     if (smallest == failure.draw.text) return failure;
     Trial confirmed = rules.confirm(reducer.trial_of(smallest), executor);
     if (reducer.fails_alike(confirmed)) return confirmed;
     // The fork server misled the search.
-    return warm ? reduce(failure, rules, inputs, false, executor, progress) : failure;
+    return warm ? reduce(failure, rules, inputs, false, executor, progress, diagnostics) : failure;
 }
 
 }  // namespace gavel

@@ -9,6 +9,6 @@ namespace gavel {
 /// validator says what is legal, and else among further inputs from `inputs`. The result is confirmed in fresh
 /// processes.
 Trial reduce(const Trial& failure, const TrialRules& rules, InputSource& inputs, bool warm, Executor& executor,
-             Progress& progress);
+             Progress& progress, Diagnostics& diagnostics);
 
 }  // namespace gavel

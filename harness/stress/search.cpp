@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+
 #include "base/display.hpp"
 
 namespace gavel {
@@ -11,6 +12,9 @@ namespace {
 using End = Trial::End;
 
 constexpr std::uint64_t max_skips_in_a_row = 20'000, enough_to_judge_variety = 50;
+
+constexpr int most_repeats = 16;
+constexpr std::chrono::seconds repeating_time(2);
 
 std::size_t fingerprint(const Draw& draw) {
     return std::hash<std::string>()(draw.text);
@@ -57,6 +61,16 @@ void Search::count(const Trial& trial) {
     }
 }
 
+/// A fork server is to blame only if the failure comes every time with one. Otherwise the solution fails now and then.
+bool Search::is_the_fork_servers_doing(const Trial& suspect) {
+    const auto is_served = [&](std::size_t solution) { return rules_.solutions[solution].server != nullptr; };
+    if (!suspect.warm || std::none_of(suspect.solutions.begin(), suspect.solutions.end(), is_served)) return false;
+    const auto deadline = Clock::now() + repeating_time;
+    for (int repeat = 0; repeat < most_repeats && Clock::now() < deadline; ++repeat)
+        if (rules_.confirm(suspect, executor_, true).end != End::failed) return false;
+    return true;
+}
+
 std::optional<Trial> Search::next_failure(const std::vector<std::size_t>& solutions) {
     for (;;) {
         progress_.begin("searching", 0);
@@ -76,15 +90,14 @@ std::optional<Trial> Search::next_failure(const std::vector<std::size_t>& soluti
                    });
         if (!suspect) return std::nullopt;
 
-        const auto is_served = [&](std::size_t solution) { return rules_.solutions[solution].server != nullptr; };
-        const bool used_servers = suspect->warm && std::any_of(solutions.begin(), solutions.end(), is_served);
         const bool was_stale = std::exchange(suspect->solutions, solutions) != solutions;
         Trial trial = rules_.confirm(*suspect, executor_);
         if (trial.end == End::reference_slow && reach_.note_timeout(trial, rules_.reference->limits.time)) continue;
         if (trial.end != End::generator_failed) count(trial);
         if (trial.end != End::passed) return trial;
-        if (!was_stale) ++false_alarms_;
-        if (!was_stale && !used_servers && suspect->end == End::failed) ++unrepeatable_;
+        if (was_stale) continue;
+        ++false_alarms_;
+        if (suspect->end == End::failed && !is_the_fork_servers_doing(*suspect)) ++unrepeatable_;
     }
 }
 

@@ -37,6 +37,7 @@ private:
     std::optional<Trial> feed(const std::vector<std::size_t>& solutions);
     bool is_wanted(const Draw& draw) const;
     void count(const Trial& trial);
+    bool is_the_fork_servers_doing(const Trial& suspect);
 
     const TrialRules& rules_;
     InputSource& inputs_;

@@ -8,10 +8,9 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "judge/diagnose.hpp"
 #include "judge/evaluate.hpp"
 #include "judge/prepare.hpp"
-
-#include "judge/diagnose.hpp"
 #include "stress/reduce.hpp"
 
 namespace gavel {
@@ -69,15 +68,23 @@ void add_fork_servers(TrialRules& rules, const Languages& languages, Executor& e
     throw Error("cannot judge a try: " + explain(trial.outcomes[broken], {}), saved);
 }
 
-StressFailure describe_failure(const Trial& trial, const TrialRules& rules, const Languages& languages,
-                               Executor& executor) {
+StressFailure describe_failure(const Trial& trial, const TrialRules& rules) {
     const Participant& solution = rules.solutions[trial.solutions.front()];
-    StressFailure failure{solution.path, test_result(trial.outcomes.front(), solution.limits, *solution.program),
-                          trial.draw.text, trial.answer};
+    return {solution.path, test_result(trial.outcomes.front(), solution.limits, *solution.program), trial.draw.text,
+            trial.answer};
+}
+
+void diagnose(StressFailure& failure, const Participant& solution, const TestJobs& jobs, const Languages& languages,
+              Executor& executor) {
     const Test test{.name = "", .input = Blob::from_bytes(failure.input), .answer = failure.answer};
-    diagnose_failure(failure.result, rules.jobs.checked(solution.program, test, solution.limits),
+    diagnose_failure(failure.result, jobs.checked(solution.program, test, solution.limits),
                      languages.named(solution.program->language), executor);
-    return failure;
+}
+
+void save_failure(StressFailure failure, const Trial& found, const fs::path& out, StressResult& result) {
+    failure.found_bytes = found.draw.text.size();
+    std::tie(failure.input_file, failure.answer_file) = save_case(out, failure.path, failure.input, failure.answer);
+    result.failures.push_back(std::move(failure));
 }
 
 /// A solution that does not compile fails without any input.
@@ -160,12 +167,17 @@ void stress_problem(const Problem& problem, const StressOptions& options, const 
             own.outcomes = {trial->outcomes[i]};
             // Its own sequence, since how far the search has drawn ahead depends on the number of jobs.
             InputSource further(nullptr, generators, options.seed + 1, std::nullopt);
-            StressFailure failure = describe_failure(reduce(own, rules, further, search.warm(), executor, progress),
-                                                     rules, loader.languages(), executor);
-            failure.found_bytes = trial->draw.text.size();
-            std::tie(failure.input_file, failure.answer_file) =
-                save_case(options.out, failure.path, failure.input, failure.answer);
-            result.failures.push_back(std::move(failure));
+            StressFailure failure = describe_failure(own, rules);
+            try {
+                failure = describe_failure(reduce(own, rules, further, search.warm(), executor, progress, diagnostics),
+                                           rules);
+                diagnose(failure, rules.solutions[own.solutions.front()], jobs, loader.languages(), executor);
+            } catch (...) {
+                // An interruption or a fault must not lose what was found.
+                save_failure(std::move(failure), own, options.out, result);
+                throw;
+            }
+            save_failure(std::move(failure), own, options.out, result);
             std::erase(unbroken, trial->solutions[i]);
         }
     }

@@ -45,9 +45,11 @@ std::optional<Job> TrialRules::next_job(Trial& trial) const {
                     .input = Blob::from_bytes(trial.draw.text),
                     .answer = trial.answer,
                     .validator_arguments = trial.draw.validator_arguments};
-    if (trial.stage == Stage::validate)
-        return with_program(validation_job(validators[trial.validated].loaded, test), validators[trial.validated],
-                            trial);
+    if (trial.stage == Stage::validate) {
+        Job job = validation_job(validators[trial.validated].loaded, test);
+        job.limits.time = trial.validator_limit;
+        return with_program(std::move(job), validators[trial.validated], trial);
+    }
     if (trial.stage == Stage::answer)
         return with_program(jobs.answering(nullptr, test, reference->limits), *reference, trial);
     const Participant& solution = solutions[trial.solutions[trial.outcomes.size()]];
@@ -68,6 +70,7 @@ void TrialRules::absorb(Trial& trial, Outcome outcome) const {
         if (trial.worth_running && !trial.worth_running(trial.draw)) return finish(trial, End::passed, "");
         if (spec) check_against_spec(trial, *spec);
     } else if (trial.stage == Stage::validate) {
+        trial.validator_time = std::max(trial.validator_time, outcome.run.cpu);
         if (auto rejection = validator_rejection(validators[trial.validated++].loaded, outcome))
             finish(trial, End::illegal, std::move(*rejection));
     } else if (trial.stage == Stage::answer) {
@@ -87,8 +90,8 @@ Verdict TrialRules::verdict(const Trial& trial, std::size_t position) const {
     return verdict_of(trial.outcomes[position], solutions[trial.solutions[position]].limits);
 }
 
-Trial TrialRules::confirm(const Trial& trial, Executor& executor) const {
-    Trial fresh{trial.draw, trial.solutions, false};
+Trial TrialRules::confirm(const Trial& trial, Executor& executor, bool warm) const {
+    Trial fresh{trial.draw, trial.solutions, warm};
     // A generator that ignores its seed would not print the same input again.
     if (trial.end == End::failed || trial.end == End::reference_failed || trial.end == End::reference_slow)
         fresh.stage = Stage::validate;

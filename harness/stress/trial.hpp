@@ -46,6 +46,9 @@ struct Trial {
     std::string complaint{};
     std::optional<Blob> answer{};
     Duration reference_time{};
+    /// The most that a validator took, and the most that one may take.
+    Duration validator_time{};
+    Duration validator_limit = tool_limits.time;
     /// One for each solution that has run.
     std::vector<Outcome> outcomes{};
 };
@@ -65,8 +68,8 @@ struct TrialRules {
     void absorb(Trial& trial, Outcome outcome) const;
     Verdict verdict(const Trial& trial, std::size_t position) const;
 
-    /// Runs the trial anew, in fresh processes and with nothing else running.
-    Trial confirm(const Trial& trial, Executor& executor) const;
+    /// Runs the trial anew with nothing else running, in fresh processes unless `warm`.
+    Trial confirm(const Trial& trial, Executor& executor, bool warm = false) const;
 };
 
 }  // namespace gavel

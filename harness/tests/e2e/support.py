@@ -1,5 +1,6 @@
 """What the end-to-end tests share. GAVEL names the binary, and BUILD_DIR the build folder."""
 
+import contextlib
 import functools
 import json
 import os
@@ -43,14 +44,22 @@ def processes_mentioning(text):
     return found
 
 
-def processes_below(pid):
-    """The names of a process and its descendants."""
+def descendants(pid):
+    """The ids of a process's descendants, parents first."""
     try:
         children = " ".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")).split()
-        own = Path(f"/proc/{pid}/comm").read_text().strip()
     except OSError:
         return []
-    return [own, *(name for child in children for name in processes_below(child))]
+    return [each for child in map(int, children) for each in (child, *descendants(child))]
+
+
+def processes_below(pid):
+    """The names of a process's descendants."""
+    names = []
+    for child in descendants(pid):
+        with contextlib.suppress(OSError):
+            names.append(Path(f"/proc/{child}/comm").read_text().strip())
+    return names
 
 
 @functools.cache

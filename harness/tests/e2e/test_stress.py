@@ -1,6 +1,12 @@
 """Searching for and shrinking failing inputs, and the commands that make and check inputs."""
 
-from support import ROOT, SUM_C, SUM_PY, GavelTest, c_program
+import contextlib
+import os
+import re
+import signal
+from pathlib import Path
+
+from support import PRINT_SUM, ROOT, SUM_C, SUM_PY, GavelTest, c_program, descendants, processes_below
 
 PAIRS = "import random, sys\nrandom.seed(sys.argv[1])\nprint(random.randint(1, 999), random.randint(1, 999))\n"
 WRONG_ABOVE_500 = c_program(r'printf("%ld\n", a + b + (a > 500 && b > 20));')
@@ -69,6 +75,57 @@ class Finding(StressTest):
     def test_a_program_that_fails_only_as_a_fork_server_passes(self):
         self.write({"odd.py": "import sys\nassert sys._getframe().f_back is None\n" + SUM_PY})
         self.assertTrue(self.stress("odd.py", "--spec", "a:1..4 b:1..4", status=0).report["stress"]["exhausted"])
+
+    def test_a_failure_that_comes_only_once_is_not_blamed_on_the_fork_server(self):
+        # The flag is made before the server forks, and is shared by its forks.
+        once = ("#include <sys/mman.h>\nchar* seen;\n"
+                "__attribute__((constructor(100))) void share(void) { seen = mmap(0, 1, 3, 33, -1, 0); }")
+        self.write({"once.c": c_program(r'printf("%ld\n", a + b + (a == 2 && b == 2 && ++*seen < 2 && seen[1]));'
+                                        "seen[1] = 1;", once)})
+        run = self.stress("once.c", "--spec", "a:1..3 b:1..3", "-j", 1, status=0)
+        self.assertFalse(run.report["stress"]["exhausted"])
+        self.assertIn("did not happen again", self.warnings(run))
+
+    def test_a_solution_that_needs_a_process_fails_as_it_would_in_a_test(self):
+        self.write({"spawn.c": c_program('if (system("true")) abort();' + PRINT_SUM),
+                    "spawn.py": "import subprocess\nsubprocess.run('true')\n" + SUM_PY,
+                    "pause.c": c_program(PRINT_SUM + '(void)!system("true");')})
+        for source in ("spawn.c", "spawn.py"):
+            self.assertEqual(self.found(self.stress(source, "--spec", "a:1..3 b:1..3", status=1), "RE"), "1 1\n")
+        self.assertTrue(self.stress("pause.c", "--spec", "a:1..3 b:1..3", status=0).report["stress"]["exhausted"])
+
+    def test_a_validator_that_hangs_on_a_candidate_does_not_stop_the_shrinking(self):
+        self.write({"legal.c": c_program("").replace("return 9;", "for (volatile int i = 0;; i = 0) {}")
+                    .replace("\n    \n", "\n    return a < 1 || b < 1;\n")})
+        self.assertEqual(self.found(self.stress("wrong.c", "--gen", "pairs.py", "--validator", "legal.c", status=1)),
+                         "501 21\n")
+
+    def test_an_interruption_while_shrinking_keeps_the_failure(self):
+        self.write({"gen.py": "print(900, 900)", "legal.py": "import os\nif input() != '900 900':\n"
+                    "    os.execv('/bin/sleep', ['sleep', '99'])\n"})
+        process = self.start("stress", "wrong.c", "--ref", "ref.c", "--gen", "gen.py", "--validator", "legal.py")
+        self.wait_until(lambda: "sleep" in processes_below(process.pid), "a smaller input is tried")
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(self.found(self.finish(process, 130)), "900 900\n")
+
+    def test_a_fork_that_is_killed_while_it_waits_blames_nobody(self):
+        self.write({"slow.py": "import time\ntime.sleep(0.02)\n" + SUM_PY})
+        process = self.start("stress", "slow.py", "--ref", "ref.c", "--gen", "pairs.py", "--iterations", 40, "-j", 1)
+        killed = set()
+
+        def kill_a_generators_fork():
+            for server in descendants(process.pid):
+                with contextlib.suppress(OSError):
+                    # Only the generator has an argument, its seed.
+                    if re.search(rb"fork_server\.py\0\d", Path(f"/proc/{server}/cmdline").read_bytes()):
+                        for fork in descendants(server):
+                            os.kill(fork, signal.SIGKILL)
+                            killed.add(fork)
+            return killed or process.poll() is not None
+
+        self.wait_until(kill_a_generators_fork, "a fork is killed")
+        self.finish(process, 0)
+        self.assertTrue(killed)
 
     def test_the_bundled_faults_are_reduced(self):
         def reduced(problem, source):

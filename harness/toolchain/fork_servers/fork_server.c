@@ -14,8 +14,19 @@ extern void gavel_start_streams(void* unused) __asm__("_ZNSt8ios_base4InitC1Ev")
 
 static struct {
     long long cpu_limit;
+    long long may_start_processes;
     char arguments[1 << 16];
 } request;
+
+static pid_t program_id;
+
+// A child is either still there to be waited for, or has added to the usage of those that were.
+__attribute__((destructor(101))) static void gavel_refuse_children(void) {
+    struct rusage children;
+    if (request.may_start_processes || getpid() != program_id) return;
+    if (waitpid(-1, NULL, WNOHANG) >= 0 || getrusage(RUSAGE_CHILDREN, &children) != 0 || children.ru_maxrss > 0)
+        _exit(1);
+}
 
 static void become_the_program(int argc, char** argv) {
     struct itimerval limit;
@@ -25,6 +36,7 @@ static void become_the_program(int argc, char** argv) {
     limit.it_value.tv_usec = request.cpu_limit % 1000000;
     setitimer(ITIMER_PROF, &limit, NULL);
     close(channel);
+    program_id = getpid();
     for (int i = 1; i < argc; i++, argument += strlen(argument) + 1) argv[i] = argument;
 }
 

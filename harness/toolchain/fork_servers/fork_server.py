@@ -6,6 +6,7 @@ exec/fork_server.hpp describes the messages on descriptor 3.
 import atexit
 import builtins
 import gc
+import mmap
 import os
 import resource
 import signal
@@ -16,8 +17,8 @@ from types import CodeType, ModuleType
 ENTRY = bytes.fromhex("@ENTRY@").decode()
 # A fork keeps the channel, so it is moved out of the program's way.
 CHANNEL = os.dup2(3, 250, inheritable=False)
-# The exit status of a fork that has sent its own reply.
-REPLIED = 251
+# One byte, shared with each fork, which sets it when it sends its own reply.
+REPLIED = mmap.mmap(-1, 1)
 # Importing these ahead changes nothing that a program can see. `random` seeds itself again in each fork.
 PRELOADED = frozenset(
     "array bisect collections copy decimal fractions functools heapq io itertools math operator queue random re "
@@ -28,7 +29,7 @@ PRELOADED = frozenset(
 def run(code: CodeType, request: bytes) -> int:
     """Returns the exit status that the interpreter would have."""
     signal.setitimer(signal.ITIMER_PROF, struct.unpack_from("q", request)[0] / 1e6)
-    sys.argv = [code.co_filename, *map(os.fsdecode, request[8:].split(b"\0")[:-1])]
+    sys.argv = [code.co_filename, *map(os.fsdecode, request[16:].split(b"\0")[:-1])]
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__dict__.update(__file__=code.co_filename, __builtins__=builtins)
     try:
@@ -49,6 +50,14 @@ def reply(status: int, usage: resource.struct_rusage) -> None:
     os.write(CHANNEL, struct.pack("qqq", status, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss))
 
 
+def has_started_a_process() -> bool:
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss > 0
+    return True
+
+
 def take_one_request(code: CodeType) -> int:
     """Replies before it exits, since the kernel takes a while to free an interpreter."""
     request = os.read(CHANNEL, 1 << 16)
@@ -58,9 +67,12 @@ def take_one_request(code: CodeType) -> int:
     status = run(code, request)
     if os.getpid() != own_id:
         return status
+    if not struct.unpack_from("qq", request)[1] and has_started_a_process():
+        return 1
     signal.setitimer(signal.ITIMER_PROF, 0)
+    REPLIED[0] = 1
     reply(status << 8, resource.getrusage(resource.RUSAGE_SELF))
-    return REPLIED
+    return status
 
 
 def serve() -> None:
@@ -74,6 +86,7 @@ def serve() -> None:
         gc.freeze()
     while True:
         # It is forked ahead of its request, while the other programs of the try run.
+        REPLIED[0] = 0
         child = os.fork()
         if child == 0:
             status = 1
@@ -82,7 +95,7 @@ def serve() -> None:
             finally:
                 os._exit(status)
         _, status, usage = os.wait4(child, 0)
-        if status != REPLIED << 8:
+        if not REPLIED[0]:
             reply(status, usage)
 
 
