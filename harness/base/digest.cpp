@@ -1,14 +1,14 @@
 #include "base/digest.hpp"
 
-// The EVP interface loads OpenSSL's configuration and providers, which costs more than a whole short run.
+// Hashing through EVP loads OpenSSL's configuration and providers, which costs more than a whole short run.
 #define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/evp.h>
 #include <openssl/sha.h>
 #include <sys/random.h>
 
+#include <array>
 #include <span>
 
-#include <openssl/evp.h>
-#include <array>
 #include "base/error.hpp"
 
 namespace gavel {

@@ -10,7 +10,9 @@ std::string remedy_for(int error) {
     switch (error) {
         case ENOSPC:
         case EDQUOT:
-            return "free some disk space, or point GAVEL_CACHE at another disk";
+            return "free some disk space; GAVEL_CACHE can move the cache to another disk";
+        case EFBIG:
+            return "raise the limit on file sizes (ulimit -f)";
         case EMFILE:
         case ENFILE:
             return "raise the limit on open files (ulimit -n), or lower --jobs";

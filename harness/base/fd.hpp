@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <utility>
 
-#include <string>
 #include "base/reader.hpp"
 
 namespace gavel {

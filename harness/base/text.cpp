@@ -17,17 +17,6 @@ std::string_view take_number(std::string_view& text) {
     return digits;
 }
 
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const char letter : a) {
-        std::size_t diagonal = row[0]++;
-        for (std::size_t j = 1; j <= b.size(); ++j)
-            diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter != b[j - 1])}));
-    }
-    return row.back();
-}
-
 template <class Number>
 std::optional<Number> parse_whole(std::string_view text) {
     Number value{};
@@ -147,6 +136,17 @@ bool natural_less(std::string_view a, std::string_view b) {
         }
     }
     return a.empty() == b.empty() ? tie_break : a.empty();
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t j = 1; j <= b.size(); ++j)
+            diagonal = std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter != b[j - 1])}));
+    }
+    return row.back();
 }
 
 std::string nearest_word(std::string_view word, const Strings& candidates) {

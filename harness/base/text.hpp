@@ -51,6 +51,9 @@ std::optional<double> to_number(std::string_view text);
 /// "2" before "10"; "a/1" before "a-b/1".
 bool natural_less(std::string_view a, std::string_view b);
 
+/// The fewest insertions, deletions and changes of a byte that make one of the other.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 /// The candidate that the fewest edits make of `word`.
 std::string nearest_word(std::string_view word, const Strings& candidates);
 

@@ -118,7 +118,8 @@ std::string wrong_answer_hint(const Comparator& comparator, std::string_view out
         return "Only white space differs: use --checker tokens if the problem allows any spacing.";
     }
     if (without_leading_space(output).empty()) {
-        return "The solution printed nothing: write the answer to standard output, and flush it.";
+        return "The solution printed nothing: write to standard output and flush it, or use --output-file if the "
+               "problem names a file.";
     }
     if (accepts({.ignore_case = true}, output, answer)) {
         return "Only letter case differs: use --checker nocase if the problem allows either case.";

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+
 #include "base/text.hpp"
 
 namespace gavel {

@@ -14,7 +14,13 @@ std::string flattened(std::string_view text) {
     return cut_to_width(printable(join(split_words(text.substr(0, 2000)), " ")), 400);
 }
 
-CheckResult broke_down(const std::string& role, const std::string& what, std::string_view errors) {
+CheckResult broke_down(const std::string& role, const std::string& what, std::string_view said) {
+    // The frames of a JavaScript or Java stack trace would push the error itself out.
+    Strings lines = split_lines(said);
+    std::erase_if(lines,
+                  [](const std::string& line) { return line.starts_with("    at ") || line.starts_with("\tat "); });
+    const std::string kept = join(lines, "\n");
+    std::string_view errors = kept;
     errors.remove_prefix(errors.size() > 350 ? errors.size() - 350 : 0);
     return {failed, fmt::format("the {} {}{}{}", role, what, trim(errors).empty() ? "" : ": ", flattened(errors))};
 }

@@ -1,6 +1,7 @@
 #include "check/unordered.hpp"
 
 #include <fmt/core.h>
+
 // The EVP interface would load OpenSSL's providers, which takes longer than most comparisons.
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/sha.h>

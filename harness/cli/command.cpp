@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+
 #include "cli/publish.hpp"
 
 namespace gavel {

@@ -1,4 +1,5 @@
 #include "check/compare.hpp"
+
 #include "base/files.hpp"
 #include "check/excerpt.hpp"
 #include "cli/problem_options.hpp"

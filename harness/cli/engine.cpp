@@ -1,8 +1,8 @@
 #include "cli/engine.hpp"
 
+#include <fmt/core.h>
 #include <sys/resource.h>
 
-#include <fmt/core.h>
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "cli/server_option.hpp"

@@ -33,6 +33,11 @@ void run(const Invocation& invocation, Report& report) {
         throw Error(fmt::format("'{}' cannot name a problem", name), "use letters, digits and dashes, as in two-sum");
     // testdata comes last, since that is what makes it a problem.
     const Strings parts{"generators", "solutions", "testdata"};
+    for (fs::path at = fs::current_path(); at.has_relative_path(); at = at.parent_path())
+        if (contains(parts, at.filename().native()) && is_folder(at.parent_path() / "testdata") &&
+            is_folder(at.parent_path() / "solutions"))
+            throw Error("this folder is inside a problem set",
+                        "run gavel new in its root, " + at.parent_path().native());
     for (const std::string& part : parts)
         if (fs::exists(fs::symlink_status(fs::path(part) / name)))
             throw Error("this already exists", "choose another name", fs::path(part) / name);

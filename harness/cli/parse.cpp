@@ -30,9 +30,11 @@ void refuse_unknown_options(const Strings& words, const Command& command) {
     for (const Option& option : command.options) known.push_back(option.name);
     for (const std::string& word : words) {
         const std::string name = word.substr(0, word.find('='));
-        if (name.starts_with("--") && name != "--" && !contains(known, name))
-            throw Error("gavel " + command.name + " has no option " + name,
-                        "did you mean " + nearest_word(name, known) + "? See gavel " + command.name + " --help");
+        if (!name.starts_with("--") || name == "--" || contains(known, name)) continue;
+        const std::string nearest = nearest_word(name, known), help = "gavel " + command.name + " --help";
+        const bool is_near = nearest.starts_with(name) || 2 * edit_distance(name, nearest) <= name.size() - 2;
+        throw Error("gavel " + command.name + " has no option " + name,
+                    is_near ? "did you mean " + nearest + "? See " + help : "see " + help);
     }
 }
 

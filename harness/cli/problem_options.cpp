@@ -1,6 +1,7 @@
 #include "cli/problem_options.hpp"
 
 #include <fmt/core.h>
+
 #include "base/files.hpp"
 #include "formats/load.hpp"
 #include "formats/loose.hpp"

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+
 #include "cli/failures.hpp"
 
 namespace gavel {
@@ -14,7 +15,11 @@ constexpr unsigned patience_seconds = 3;
 std::atomic<Cancellation*> target = nullptr;
 std::atomic<bool> signalled = false;
 
+std::atomic<pid_t> own_id = 0;
+
 void on_signal(int /*signal*/) {
+    // A child runs in gavel's memory until it starts its program, and gets the same Ctrl-C.
+    if (::getpid() != own_id) return;
     if (signalled.exchange(true)) ::_exit(interrupted_status);
     target.load()->request();
     ::alarm(patience_seconds);
@@ -30,6 +35,7 @@ const Cancellation& drain_on_sigterm() {
 
 void cancel_on_signals(Cancellation& cancellation) {
     target = &cancellation;
+    own_id = ::getpid();
     for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGALRM})
         if (std::signal(signal, on_signal) == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);
     std::signal(SIGPIPE, SIG_IGN);

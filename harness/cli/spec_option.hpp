@@ -1,8 +1,7 @@
 #pragma once
 
-#include "spec/spec.hpp"
-
 #include "cli/command.hpp"
+#include "spec/spec.hpp"
 
 namespace gavel {
 

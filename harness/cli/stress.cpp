@@ -26,7 +26,7 @@ Problem describe_problem(const Arguments& arguments, Engine& engine) {
         apply_problem_options(arguments, problem);
     if (arguments.has("--keep") && problem.regressions_folder.empty())
         throw Error("--keep writes only into a problem set, never into a package",
-                    "use --out, and copy the test yourself", problem.folder);
+                    "use --out, and copy the test yourself", arguments.text("--problem"));
 
     if (arguments.has("--spec")) {
         problem.input_spec = spec_option(arguments).text;

@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "cli/problem_options.hpp"
+#include "formats/archive.hpp"
 
 namespace gavel {
 namespace {
@@ -41,9 +42,17 @@ std::vector<fs::path> submissions_in(const fs::path& folder, const Problem& prob
 
 }  // namespace
 
-void require_sources(const Strings& paths) {
+void require_existing(const Strings& paths) {
     for (const std::string& path : paths)
         if (!is_file(path) && !is_folder(path)) throw Error("there is no such file", "check the path", path);
+}
+
+void require_sources(const Strings& paths) {
+    require_existing(paths);
+    for (const std::string& path : paths)
+        if (is_archive(path))
+            throw Error("an archive cannot be judged as it is",
+                        "unpack it and name the folder; if it holds tests, give it with --tests", path);
 }
 
 Submissions collect_submissions(const Arguments& arguments, const Problem& problem, const ProgramLoader& loader) {

@@ -16,6 +16,9 @@ struct Submissions {
 Submissions collect_submissions(const Arguments& arguments, const Problem& problem, const ProgramLoader& loader);
 
 /// Throws unless each operand exists.
+void require_existing(const Strings& paths);
+
+/// The same, and none may be an archive.
 void require_sources(const Strings& paths);
 
 }  // namespace gavel

@@ -12,7 +12,7 @@ namespace gavel {
 namespace {
 
 std::vector<Test> inputs_named(const Strings& paths) {
-    require_sources(paths);
+    require_existing(paths);
     std::vector<Test> tests;
     for (const std::string& path : paths) {
         const std::vector<Test> found =

@@ -98,7 +98,10 @@ std::vector<fs::path> find_problems(const fs::path& path, Cache& cache) {
     if (!fs::exists(path)) throw Error("there is no such folder", "check the path", path);
     std::vector<fs::path> found = ProblemSearch(cache).below(path);
     if (found.empty() && is_file(path))
-        throw Error("this is a file, not a problem", "to judge a source, use gavel test", path);
+        throw Error("this is a file, not a problem",
+                    is_archive(path) ? "if it holds only tests, give it to gavel test with --tests"
+                                     : "to judge a source, use gavel test",
+                    path);
     if (found.empty())
         throw Error("there is no problem here",
                     "name a problem set's root, testdata/<problem>, a package, or a folder of packages", path);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <csignal>
 #include <map>
+#include <numeric>
 #include <set>
 
-#include <numeric>
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "judge/sanitizer.hpp"

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <utility>
+
 #include "base/display.hpp"
 
 namespace gavel {

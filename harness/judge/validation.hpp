@@ -1,10 +1,10 @@
 #pragma once
 
 #include <map>
-#include "spec/spec.hpp"
 
 #include "base/progress.hpp"
 #include "judge/tools.hpp"
+#include "spec/spec.hpp"
 
 namespace gavel {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <string>
-
 #include <string_view>
+
 #include "report/report.hpp"
 #include "report/style.hpp"
 

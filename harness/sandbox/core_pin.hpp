@@ -6,7 +6,7 @@
 
 namespace gavel {
 
-/// Holds the calling thread on one core, or lets it go again. If that fails, it only costs time.
+/// Holds the calling thread on one core, or lets it go again.
 class CorePin {
 public:
     /// `secret` gets the calls through the helper's filter.
@@ -15,7 +15,7 @@ public:
     CorePin& operator=(const CorePin&) = delete;
     ~CorePin() { move_to(-1); }
 
-    /// -1 lets the thread go.
+    /// -1 lets the thread go. A failure only costs time.
     void move_to(int core);
 
     /// For a child that has inherited the pin. Returns whether it has all of its cores back.

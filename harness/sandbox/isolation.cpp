@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cstring>
+
 #include "base/digest.hpp"
 #include "base/resources.hpp"
 #include "sandbox/sandbox.hpp"

@@ -6,16 +6,16 @@
 #include <utility>
 
 #include <fcntl.h>
+#include <linux/close_range.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <boost/asio/io_context.hpp>
+#include <boost/process/v2/posix/vfork_launcher.hpp>
 #include <boost/process/v2/process.hpp>
+#include <csignal>
 #include <cstdlib>
 
-#include <linux/close_range.h>
-#include <boost/process/v2/posix/vfork_launcher.hpp>
-#include <csignal>
 #include "base/error.hpp"
 #include "base/fd.hpp"
 #include "base/files.hpp"

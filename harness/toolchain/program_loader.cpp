@@ -19,6 +19,13 @@ bool has_scripts(const ProgramSource& source) {
     return source.scripts_allowed && (is_file(source.path / "build") || is_file(source.path / "run"));
 }
 
+/// The kernel would take the CR for part of the interpreter's name, and a byte-order mark hides the "#!".
+bool is_script_saved_on_windows(const Blob& content) {
+    const std::string start = content.read(256);
+    return start.starts_with("\xef\xbb\xbf#!") ||
+           (start.starts_with("#!") && start.substr(0, start.find('\n')).ends_with('\r'));
+}
+
 bool declares_encoding(const std::string& text) {
     const std::string start = text.substr(0, text.find('\n', text.find('\n') + 1));
     return start.starts_with('#') && (contains(start, "coding:") || contains(start, "coding=")) &&
@@ -52,7 +59,7 @@ private:
         if (texts_.size() + data_.size() > max_program_files)
             throw SourceTooLarge("this program has more than 2000 files", "check that it is the right folder", path_);
         const bool is_source = language_.has_extension_of(file) || (file == path_ && !language_.extensions.empty());
-        const bool is_text = is_source || !source_.constants.empty() ||
+        const bool is_text = is_source || is_script_saved_on_windows(content) || !source_.constants.empty() ||
                              (language_.local_headers && contains(file.extension().native(), ".h"));
         if (is_source && std::find(sources_.begin(), sources_.end(), file) == sources_.end()) sources_.push_back(file);
         if (!is_text || contains(content.read(4), "\177ELF")) {

@@ -1,7 +1,9 @@
 #include "formats/icpc/data.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
+
 #include "formats/icpc/arguments.hpp"
 
 namespace gavel::icpc {

@@ -1,7 +1,9 @@
 #include "formats/icpc/expectations.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
+
 #include "model/glob.hpp"
 
 namespace gavel::icpc {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+
 #include "formats/icpc/package.hpp"
 
 namespace gavel::icpc {

@@ -1,6 +1,7 @@
 #include "formats/icpc/icpc.hpp"
 
 #include <algorithm>
+
 #include "formats/icpc/data.hpp"
 #include "formats/icpc/generators.hpp"
 #include "formats/icpc/legacy_scoring.hpp"

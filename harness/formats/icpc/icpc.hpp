@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+
 #include "model/problem.hpp"
 
 namespace gavel {

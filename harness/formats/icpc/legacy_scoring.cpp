@@ -1,6 +1,7 @@
 #include "formats/icpc/legacy_scoring.hpp"
 
 #include <fmt/core.h>
+
 #include "formats/icpc/programs.hpp"
 
 namespace gavel::icpc {

@@ -1,6 +1,7 @@
 #include "formats/icpc/modern_scoring.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
 
 namespace gavel::icpc {

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <vector>
+
 #include "base/files.hpp"
 #include "base/value.hpp"
 #include "formats/package_faults.hpp"

@@ -1,7 +1,9 @@
 #include "formats/icpc/submissions.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
+
 #include "formats/icpc/expectations.hpp"
 #include "formats/icpc/programs.hpp"
 #include "model/glob.hpp"

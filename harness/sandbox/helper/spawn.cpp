@@ -50,8 +50,8 @@ bool place_descriptors(const Spawn& what) {
 const char* prepare_child(const Spawn& what) {
     sigset_t none;
     ::sigemptyset(&none);
-    if (::sigprocmask(SIG_SETMASK, &none, nullptr) != 0 || ::setpgid(0, 0) != 0 || !what.pin.free_child())
-        return "detach";
+    if (::sigprocmask(SIG_SETMASK, &none, nullptr) != 0 || ::setpgid(0, 0) != 0) return "detach";
+    if (!what.pin.free_child()) return "give every core to";
     if (what.setup.tier != wire::Tier::namespaces) ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (what.landlock && !what.landlock->confine_this_process()) return "apply Landlock to";
     if (!place_descriptors(what)) return "connect";

@@ -85,3 +85,17 @@ class CheckerPrograms(GavelTest):
         for output, status in (("nine", 0), ("four", 1)):
             self.gavel("compare", output, "tests/1.ans", "--checker", "check.py", "--input", "tests/1.in",
                        status=status)
+
+
+class Mishaps(GavelTest):
+    def check_with(self, name, source, status):
+        self.write({"out": "3\n", "ans": "3\n"})
+        self.write_file(name, source).chmod(0o755)
+        return self.gavel("compare", "out", "ans", "--checker", name, status=status)
+
+    def test_a_script_saved_on_windows_runs(self):
+        for mark in ("", "\ufeff"):
+            self.check_with("check.sh", mark + '#!/bin/sh\r\ncmp "$2" "$3"\r\n', status=0)
+
+    def test_a_stack_trace_does_not_hide_the_error(self):
+        self.assertIn("Error: no luck", self.check_with("check.js", 'throw new Error("no luck");', status=2).stderr)

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 
 from support import SUM_C, SUM_TESTS, GavelTest, c_program, processes_mentioning
@@ -29,6 +30,16 @@ class BadInput(CommandLineTest):
     def test_a_time_limit_that_looks_like_milliseconds_draws_a_warning(self):
         (warning,) = self.gavel(*TEST, "--time-limit", 2000, status=0).diagnostics("warning")
         self.assertIn("--time-limit 2000ms", warning["help"])
+
+    def test_a_thing_of_the_wrong_kind_gets_the_right_advice(self):
+        self.write({"s.spec": "n:1..9"})
+        shutil.make_archive(self.folder / "t", "zip", self.folder / "tests")
+        self.assert_refused(["gen", "--spec", "s.spec"], "@s.spec")
+        self.assert_refused(["test", "a.c", "t.zip"], "--tests", file="t.zip")
+        self.assert_refused(["judge", "t.zip"], "--tests", file="t.zip")
+        self.assertNotIn("did you mean", self.assert_refused(["validate", "s.spec", "--validator", "a.c"]).stderr)
+        self.folder /= "solutions/sum"
+        self.assert_refused(["new", "other"], "inside a problem set")
 
     def test_bad_options(self):
         for option, value in (("--time-limit", "soon"), ("--memory-limit", "0"), ("--jobs", "0"),

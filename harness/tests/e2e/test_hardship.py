@@ -29,9 +29,13 @@ class Hardship(GavelTest):
         return self.judge_after(preparation, "unshare", "--map-root-user", "--mount", tier=tier)
 
     def test_few_descriptors(self):
+        # UBSan needs a pipe to look at an object. Without one it reports sound objects, and says that it could not look.
+        self.env["UBSAN_OPTIONS"] = "halt_on_error=0"
         for tier in self.working_tiers():
-            statuses = {self.judge_after(f"ulimit -n {limit}", tier=tier).returncode for limit in (*range(6, 20), 64)}
-            self.assertEqual(statuses, {0, 2})
+            runs = [self.judge_after(f"ulimit -n {limit}", tier=tier) for limit in (*range(6, 20), 64)]
+            self.assertEqual({run.returncode for run in runs}, {0, 2})
+            for run in runs:
+                self.assertEqual(run.stderr.count("runtime error"), run.stderr.count("cannot be printed"), run.stderr)
 
     def test_a_full_cache(self):
         self.assertIn("No space left", self.with_mounts('mount -t tmpfs -o size=64k none "$GAVEL_CACHE"').stderr)

@@ -1,6 +1,5 @@
 #include "base/decoding.hpp"
 #include "base/display.hpp"
-
 #include "chunked_reader.hpp"
 #include "seeded_property.hpp"
 

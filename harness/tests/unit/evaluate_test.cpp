@@ -1,7 +1,6 @@
-#include "judge/evaluate.hpp"
-
 #include <random>
 
+#include "judge/evaluate.hpp"
 #include "seeded_property.hpp"
 
 namespace gavel {

@@ -1,9 +1,8 @@
-#include "spec/spec.hpp"
-
 #include <set>
 
 #include "seeded_property.hpp"
 #include "spec/primes.hpp"
+#include "spec/spec.hpp"
 
 namespace gavel {
 namespace {
