@@ -6,6 +6,7 @@
 #include "cli/history_option.hpp"
 #include "cli/judging.hpp"
 #include "cli/problem_options.hpp"
+#include "cli/server_option.hpp"
 #include "cli/spec_option.hpp"
 #include "perf/bench.hpp"
 #include "perf/git.hpp"
@@ -50,6 +51,14 @@ BaselineFinder saved_baselines(const std::string& name, const HistoryPlace& plac
                 return Baseline{name + ":" + shown_path(place.root / record.path), restore_program(record.snapshot)};
         return std::nullopt;
     };
+}
+
+Options local_engine_options() {
+    Options options = engine_options();
+    for (const Option& unsupported : server_options())
+        for (Option& option : options)
+            if (option.name == unsupported.name) option.help.clear();
+    return options;
 }
 
 void run(const Invocation& invocation, Report& report) {
@@ -127,7 +136,7 @@ Command bench_command() {
                         {"--threshold", "PERCENT", "The smallest change that counts (default: 3)"},
                         {"--seconds", "S", "The time for each comparison (default: 15, or what 14 pairs need)"},
                         history_option_declaration()} +
-                growth_options() + problem_options() + engine_options(),
+                growth_options() + problem_options() + local_engine_options(),
             run};
 }
 

@@ -17,6 +17,7 @@ struct Option {
     std::string name;
     /// What the value is called in the help. An option without one is a switch.
     std::string value;
+    /// Empty for an option that is understood only to be refused with a reason.
     std::string help;
     Count count = Count::optional;
     Strings choices{};

@@ -107,6 +107,8 @@ std::string man(const Commands& commands) {
 void run(const Invocation& invocation, Report& /*report*/) {
     Commands commands = all_commands();
     std::erase_if(commands, [](const Command& command) { return command.summary.empty(); });
+    for (Command& command : commands)
+        std::erase_if(command.options, [](const Option& option) { return option.help.empty(); });
     const std::string form = invocation.arguments.text("FORM");
     print(STDOUT_FILENO, (form == "bash" ? bash : form == "zsh" ? zsh : form == "fish" ? fish : man)(commands));
 }

@@ -12,13 +12,14 @@ void declare(CLI::App& app, const Option& option) {
     const std::string names = option.short_name.empty() ? option.name : option.short_name + "," + option.name;
     const bool is_operand = !option.name.starts_with('-');
     if (option.value.empty() && !is_operand) {
-        app.add_flag(names, option.help);
+        app.add_flag(names, option.help)->group(option.help.empty() ? "" : "Options");
         return;
     }
     CLI::Option* declared = app.add_option(names, CLI::callback_t(), option.help);
     declared->type_name(option.choices.empty() ? option.value : join(option.choices, "|"));
     declared->required(option.count == required || option.count == at_least_one);
     if (!option.choices.empty()) declared->check(CLI::IsMember(option.choices).description(""));
+    if (option.help.empty() && !is_operand) declared->group("");
     if (!is_operand) declared->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     if (is_operand && (option.count == any || option.count == at_least_one))
         declared->expected(1, -1)->allow_extra_args();

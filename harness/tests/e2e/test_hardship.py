@@ -29,7 +29,7 @@ class Hardship(GavelTest):
         return self.judge_after(preparation, "unshare", "--map-root-user", "--mount", tier=tier)
 
     def test_few_descriptors(self):
-        # UBSan needs a pipe to look at an object. Without one it reports sound objects, and says that it could not look.
+        # UBSan needs a pipe to look at an object. Without one it reports sound objects, and says so.
         self.env["UBSAN_OPTIONS"] = "halt_on_error=0"
         for tier in self.working_tiers():
             runs = [self.judge_after(f"ulimit -n {limit}", tier=tier) for limit in (*range(6, 20), 64)]

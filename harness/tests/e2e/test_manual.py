@@ -63,6 +63,10 @@ class Manual(GavelTest):
         self.assertIn("time-limit", options)
         self.assertEqual([name for name in options - {"help"} if f"--{name}" not in manual], [])
 
+    def test_help_offers_only_what_a_command_can_do(self):
+        self.assertIn("--server", self.shell("gavel test --help").stdout)
+        self.assertNotRegex(self.shell("gavel bench --help").stdout, "--server|--insecure")
+
     def test_bash_completes_commands_options_and_choices(self):
         for words, expected in [("str", "stress"), ("test --wat", "--watch"), ("judge --line-ends c", "crlf")]:
             done = self.shell(f'eval "$(gavel describe bash)"; COMP_WORDS=(gavel {words}); '
