@@ -10,6 +10,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+// ThreadSanitizer turns vfork into a fork, whose child may wait forever for one of the sanitizer's own locks.
+#ifdef __SANITIZE_THREAD__
+extern "C" [[gnu::returns_twice]] pid_t __vfork() noexcept;
+#define vfork __vfork
+#endif
+
 #include <boost/asio/io_context.hpp>
 #include <boost/process/v2/posix/vfork_launcher.hpp>
 #include <boost/process/v2/process.hpp>

@@ -41,8 +41,9 @@ class Hardship(GavelTest):
         self.assertIn("No space left", self.with_mounts('mount -t tmpfs -o size=64k none "$GAVEL_CACHE"').stderr)
 
     def test_a_full_scratch_disk(self):
-        done = self.with_mounts('export TMPDIR=$PWD/../tmp; mkdir "$TMPDIR"; mount -t tmpfs -o size=64k none "$TMPDIR"',
-                                tier="none")
+        # Too small for a static program, but with room for the 512 KiB that ThreadSanitizer keeps there.
+        small_disk = 'export TMPDIR=$PWD/../tmp; mkdir "$TMPDIR"; mount -t tmpfs -o size=560k none "$TMPDIR"'
+        done = self.with_mounts(small_disk, tier="none")
         self.assertIn("disk filled up", done.stderr)
 
     def test_a_read_only_cache(self):
