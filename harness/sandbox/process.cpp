@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <linux/close_range.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,8 +43,9 @@ struct Start {
     bp::error_code on_exec_setup(Launcher& /*launcher*/, const bp::filesystem::path& program,
                                  const char* const*& words) {
         bool connected = true;
+        // A bare call, since a sanitizer would note the child's descriptors as gavel's.
         for (int target = 0; target < 3 && connected; ++target)
-            connected = ::dup2(fds[target] >= 0 ? fds[target] : ::open("/dev/null", O_RDWR | O_CLOEXEC), target) >= 0;
+            connected = ::syscall(SYS_dup3, fds[target], target, 0) >= 0;
         // For what gavel inherited. They are not closed now, since the program's path may lead through one.
         if (connected) ::close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
         if (connected)
@@ -63,6 +65,9 @@ Process::Process(const Strings& command, int input, int output, int errors, cons
     variables.push_back(nullptr);
     const auto program = find_on_path(command.front());
     if (!program) throw Error(command.front() + " is not installed", "install it, or add its folder to PATH");
+    const Fd nothing(::open("/dev/null", O_RDWR | O_CLOEXEC));
+    if (!nothing) throw_system_error("start " + command.front());
+    const auto stream = [&](int fd) { return fd >= 0 ? fd : nothing.get(); };
     try {
         // A fork would take the longer, the more memory gavel holds.
         boost::asio::io_context context(1);
@@ -70,7 +75,8 @@ Process::Process(const Strings& command, int input, int output, int errors, cons
         int exec_error = 0;
         auto process = bp::posix::vfork_launcher()(
             context.get_executor(), error, bp::filesystem::path(*program), Strings(command.begin() + 1, command.end()),
-            Start{{input, output, errors}, environment ? variables.data() : environ, exec_error});
+            Start{
+                {stream(input), stream(output), stream(errors)}, environment ? variables.data() : environ, exec_error});
         pid_ = process.id();
         process.detach();
         if (error || exec_error) {

@@ -11,7 +11,7 @@ namespace gavel {
 /// A trusted program, outside any sandbox.
 class Process {
 public:
-    /// A stream of -1 is /dev/null. Without an environment, the process gets gavel's.
+    /// A stream is a descriptor above 2, or -1 for /dev/null. Without an environment, the process gets gavel's.
     Process(const Strings& command, int input, int output, int errors, const std::optional<Strings>& environment = {});
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
