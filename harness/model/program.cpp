@@ -16,8 +16,12 @@ ProgramPtr finish_program(Program program) {
 }
 
 std::string with_user_paths(std::string text, const Program& program) {
-    for (const SourceFile& file : program.files)
-        if (!file.origin.empty()) text = replace_all(text, "src/" + file.name, file.origin);
+    for (const SourceFile& file : program.files) {
+        if (file.origin.empty()) continue;
+        text = replace_all(text, "src/" + file.name, file.origin);
+        // Free Pascal starts a line with the name alone.
+        text = replace_all("\n" + text, "\n" + file.name + "(", "\n" + file.origin + "(").substr(1);
+    }
     return text;
 }
 
