@@ -8,7 +8,7 @@
 namespace gavel::protocol {
 
 std::string version() {
-    return std::string(trim(resource("version.txt"))) + " (protocol 1)";
+    return std::string(trim(resource("version.txt"))) + " (protocol 2)";
 }
 
 std::string run_subject(const std::string& run, const std::string& verb) {
