@@ -61,7 +61,7 @@ prebuilt_entries = []
 foreach program : contest_programs
   source = program[0]
   is_c = source.endswith('.c')
-  flags = is_c ? contest_c_flags : contest_cpp_flags
+  flags = (is_c ? contest_c_flags : contest_cpp_flags) + ['-DONLINE_JUDGE']
   exemptions = []
   foreach word : program
     exemptions += word.startswith('-Wno-') ? [word] : []
@@ -69,8 +69,8 @@ foreach program : contest_programs
   built = executable(
     source.underscorify(),
     source,
-    c_args: contest_c_flags + exemptions,
-    cpp_args: contest_cpp_flags + exemptions,
+    c_args: flags + exemptions,
+    cpp_args: flags + exemptions,
     link_args: contest_link_flags + (is_c ? ['-lm'] : []),
     implicit_include_directories: false,
     override_options: contest_options,

@@ -50,6 +50,8 @@ helper = executable(
     'sandbox/helper/landlock.cpp',
     'sandbox/helper/main.cpp',
     'sandbox/helper/namespaces.cpp',
+    'sandbox/helper/notifications.cpp',
+    'sandbox/helper/output_pipe.cpp',
     'sandbox/helper/process_tree.cpp',
     'sandbox/helper/spawn.cpp',
     'sandbox/helper/supervisor.cpp',
@@ -75,7 +77,7 @@ write_filter = executable('write-filter', 'tools/write_filter.cpp', no_resources
 yaml_to_json = executable('yaml-to-json', 'tools/yaml_to_json.cpp', no_resources, objects: tool_objects, dependencies: libraries)
 
 filters = []
-foreach name : ['namespaces', 'namespaces-children', 'landlock', 'landlock-children']
+foreach name : ['namespaces', 'namespaces-children', 'landlock', 'landlock-children', 'notify-fork', 'notify-chmod']
   filters += custom_target(output: name + '.bpf', command: [write_filter, '@OUTPUT@'])
 endforeach
 
@@ -142,7 +144,9 @@ foreach form : [
   custom_target(output: form[1], command: [gavel, 'describe', form[0]], capture: true, install: true, install_dir: form[2])
 endforeach
 install_subdir('../docs', install_dir: data / 'doc/gavel')
-install_data('../README.md', '../packaging/nats-server.conf', install_dir: data / 'doc/gavel')
+install_data('../README.md', '../CHANGELOG.md', '../packaging/nats-server.conf', install_dir: data / 'doc/gavel')
+install_data('../packaging/nats-server.conf', install_dir: data / 'gavel')
+install_data('../packaging/gavel-nats-server', install_dir: get_option('bindir'))
 
 if get_option('tests')
   # Users' compilers build these. They are here so that the warnings and the linters see them too.

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "base/fd.hpp"
 #include "base/reader.hpp"
 
 namespace gavel {
@@ -14,11 +15,13 @@ class Blob {
 public:
     Blob() = default;
     static Blob from_file(const std::filesystem::path& path);
-    /// The file is removed with the last copy of the blob.
-    static Blob from_temporary_file(const std::filesystem::path& path);
+    /// `keeper` keeps the file in place, and lives as long as any copy of the blob.
+    static Blob from_file(const std::filesystem::path& path, std::shared_ptr<const void> keeper);
+    /// A stretch of an open file.
+    static Blob from_range(std::shared_ptr<const Fd> file, std::uint64_t offset, std::uint64_t size);
     static Blob from_bytes(std::string bytes);
 
-    /// Empty for content in memory.
+    /// Empty unless it is a whole file with a name.
     const std::string& path() const { return path_; }
     std::uint64_t size() const;
     /// The blob must outlive the reader.
@@ -29,9 +32,14 @@ public:
     std::string digest() const;
 
 private:
+    std::unique_ptr<Reader> open_at(std::uint64_t offset) const;
+
     std::string path_;
     std::shared_ptr<const std::string> bytes_;
-    std::shared_ptr<void> remover_;
+    std::shared_ptr<const void> keeper_;
+    std::shared_ptr<const Fd> file_;
+    std::uint64_t offset_ = 0;
+    std::uint64_t size_ = 0;
 };
 
 /// A blob that goes under a relative path in some folder.

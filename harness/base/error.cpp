@@ -10,7 +10,7 @@ std::string remedy_for(int error) {
     switch (error) {
         case ENOSPC:
         case EDQUOT:
-            return "free some disk space; GAVEL_CACHE can move the cache to another disk";
+            return "free some disk space; GAVEL_CACHE moves the cache to another disk, and TMPDIR the scratch folders";
         case EFBIG:
             return "raise the limit on file sizes (ulimit -f)";
         case EMFILE:
@@ -21,8 +21,11 @@ std::string remedy_for(int error) {
             return "check the permissions, or use another place";
         case ENOENT:
         case ENOTDIR:
+        case ENAMETOOLONG:
         case EISDIR:
             return "check the path";
+        case ELOOP:
+            return "remove the links that lead to other links";
         default:
             return {};
     }
@@ -49,8 +52,8 @@ Error::Error(Diagnostics faults) : faults_(std::move(faults)) {}
 
 void throw_system_error(std::string_view action, std::string file) {
     const int error = errno;
-    throw Error("cannot " + std::string(action) + ": " + std::generic_category().message(error), remedy_for(error),
-                std::move(file));
+    throw SystemError(error, {"cannot " + std::string(action) + ": " + std::generic_category().message(error),
+                              remedy_for(error), std::move(file)});
 }
 
 }  // namespace gavel

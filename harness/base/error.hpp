@@ -40,7 +40,18 @@ private:
     Diagnostics faults_;
 };
 
-/// Throws an Error that reads "cannot ACTION: " and the text of errno.
+/// A system call that failed.
+class SystemError : public Error {
+public:
+    SystemError(int code, Diagnostic fault) : Error(std::move(fault)), code_(code) {}
+    /// The value of errno.
+    int code() const { return code_; }
+
+private:
+    int code_;
+};
+
+/// Throws a SystemError that reads "cannot ACTION: " and the text of errno.
 [[noreturn]] void throw_system_error(std::string_view action, std::string file = {});
 
 /// For a failure that the caller handles instead of ending the command.

@@ -28,6 +28,11 @@ struct ProcessFacts {
     std::chrono::microseconds wall{};
     std::uint64_t memory_bytes = 0;
     std::uint64_t instructions = 0;
+    std::uint64_t error_bytes = 0;
+    /// It tried to start a process, and the sandbox refused.
+    bool was_refused_a_process = false;
+    /// The machine stood still for a while during the run, so its times may be too high.
+    bool was_paused = false;
 
     void set_wait_status(int status) {
         exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;

@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include <regex.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -54,6 +56,43 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
         text.remove_prefix(at + from.size());
     }
     return result.append(text);
+}
+
+bool contains_any(std::string_view text, const Strings& parts) {
+    return std::any_of(parts.begin(), parts.end(), [&](const std::string& part) { return contains(text, part); });
+}
+
+std::optional<std::string> fill_constants(std::string_view text, const std::map<std::string, std::string>& values,
+                                          std::size_t limit) {
+    std::string result;
+    for (std::size_t close = 0; !values.empty() && (close = text.find("}}")) != std::string_view::npos;) {
+        const std::size_t open = text.rfind("{{", close);
+        const auto value = open == std::string_view::npos
+                               ? values.end()
+                               : values.find(std::string(text.substr(open + 2, close - open - 2)));
+        if (value == values.end())
+            result.append(text.substr(0, close + 2));
+        else
+            result.append(text.substr(0, open)).append(value->second);
+        if (result.size() > limit) return std::nullopt;
+        text.remove_prefix(close + 2);
+    }
+    return result.append(text);
+}
+
+std::string last_match(const std::string& pattern, const std::string& text) {
+    regex_t compiled;
+    if (::regcomp(&compiled, pattern.c_str(), REG_EXTENDED | REG_NEWLINE) != 0) return {};
+    std::string last;
+    regmatch_t match{0, 0};
+    for (const regoff_t end = text.size(); match.rm_so < end;) {
+        match.rm_eo = end;
+        if (::regexec(&compiled, text.c_str(), 1, &match, REG_STARTEND) != 0) break;
+        last = text.substr(match.rm_so, match.rm_eo - match.rm_so);
+        match.rm_so = match.rm_eo + 1;
+    }
+    ::regfree(&compiled);
+    return last;
 }
 
 Strings split(std::string_view text, char separator) {

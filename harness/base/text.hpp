@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,8 +27,14 @@ std::string_view trim(std::string_view text);
 std::string ascii_lower(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 bool contains(const Strings& words, std::string_view word);
+bool contains_any(std::string_view text, const Strings& parts);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+/// Replaces each {{name}} that has a value. Nothing if the result would be longer than `limit`.
+std::optional<std::string> fill_constants(std::string_view text, const std::map<std::string, std::string>& values,
+                                          std::size_t limit);
+/// The last match of a POSIX extended regular expression, in which ^ and $ match at each line. Empty if there is none.
+std::string last_match(const std::string& pattern, const std::string& text);
 Strings split(std::string_view text, char separator);
 /// No empty line is made of a final newline.
 Strings split_lines(std::string_view text);

@@ -11,6 +11,7 @@ namespace {
 
 /// Aliases let a small file describe an endless or enormous tree.
 constexpr int max_depth = 64, max_values = 200'000;
+constexpr std::size_t max_text_bytes = 8 << 20;
 
 class Converter {
 public:
@@ -22,6 +23,7 @@ public:
                         "simplify it, and check its aliases", *file_, line);
         Value value;
         if (node.IsScalar()) {
+            count_text(node.Scalar(), line);
             value = node.Scalar();
         } else if (node.IsSequence()) {
             value = Value::list();
@@ -34,12 +36,19 @@ public:
     }
 
 private:
+    void count_text(const std::string& text, int line) {
+        text_bytes_ += text.size();
+        if (text_bytes_ > max_text_bytes)
+            throw Error("the YAML expands to over 8 MiB of text", "check its aliases", *file_, line);
+    }
+
     Value convert_map(const YAML::Node& node, int depth) {
         Value map = Value::map();
         std::set<std::string> seen;
         for (const auto& member : node) {
             const std::string& key = member.first.Scalar();
             const int line = member.first.Mark().line + 1;
+            count_text(key, line);
             if (!seen.insert(key).second)
                 throw Error(fmt::format("the key '{}' is given twice", key), "keep one of them", *file_, line);
             map.set(key, convert(member.second, line, depth + 1));
@@ -49,6 +58,7 @@ private:
 
     std::shared_ptr<const std::string> file_;
     int count_ = 0;
+    std::size_t text_bytes_ = 0;
 };
 
 }  // namespace

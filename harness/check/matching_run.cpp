@@ -79,6 +79,11 @@ private:
         const std::size_t found_size = loops_.token_size(output_);
         const std::size_t expected_size = loops_.token_size(answer_);
         if (found_size == output_.size() || expected_size == answer_.size()) return false;
+        // Integers that differ are left to the careful path, which tells of them.
+        const auto is_real = [](std::string_view token) {
+            return std::any_of(token.begin(), token.end(), [](char c) { return c == '.' || c == 'e' || c == 'E'; });
+        };
+        if (!is_real(answer_.substr(0, expected_size)) && !is_real(output_.substr(0, found_size))) return false;
         const auto found = parse_decimal({output_.data(), found_size});
         const auto expected = parse_decimal({answer_.data(), expected_size});
         if (!found || !expected || !within_tolerance(comparator_, *found, *expected)) return false;

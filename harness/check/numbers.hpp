@@ -17,6 +17,13 @@ public:
     /// Nothing unless the whole token is in decimal notation and does not overflow a double.
     std::optional<double> value() const;
 
+    /// Whether it has neither a point nor an exponent.
+    bool is_integer() const { return part_ == Part::whole && has_digit_; }
+    /// Whether two integers are the same, however long they are.
+    bool is_same_integer(const DecimalParser& other) const {
+        return digits_ == other.digits_ && scale_ == other.scale_ && (negative_ == other.negative_ || digits_.empty());
+    }
+
 private:
     enum class Part { sign, whole, fraction, exponent_sign, exponent, invalid };
 

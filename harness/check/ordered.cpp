@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "check/byte_loops.hpp"
 #include "check/matching_run.hpp"
@@ -37,6 +38,10 @@ public:
     }
 
     std::optional<double> number() const { return number_.value(); }
+
+    bool is_other_integer_than(const Token& other) const {
+        return number_.is_integer() && other.number_.is_integer() && !number_.is_same_integer(other.number_);
+    }
 
     std::string description() const {
         return head_size_ == 0 ? std::string(end_of_output) : quoted_excerpt({head_, head_size_});
@@ -147,6 +152,12 @@ private:
         comparator_.kind = Kind::tokens;
     }
 
+    void note_tolerated_integer(const Token& found, const Token& expected) {
+        if (std::exchange(result_if_tokens_match_.tolerated_an_integer, true)) return;
+        result_if_tokens_match_.message = fmt::format("line {}: the integer {} passes for {} only within the tolerance",
+                                                      output_.line(), found.description(), expected.description());
+    }
+
     Rejection compare_tokens() {
         const Difference start = here();
         const ByteLoops& loops = fastest_loops();
@@ -167,6 +178,7 @@ private:
         const auto found_number = found.number();
         const auto expected_number = expected.number();
         if (found_number && expected_number && within_tolerance(comparator_, *found_number, *expected_number)) {
+            if (found.is_other_integer_than(expected)) note_tolerated_integer(found, expected);
             return std::nullopt;
         }
         const bool is_missing = output_.offset() == start.output_offset;

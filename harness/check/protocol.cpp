@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/display.hpp"
 #include "model/verdict.hpp"
 
@@ -39,12 +41,31 @@ CheckResult interpret_icpc(const RefereeEnd& end, const std::string& role) {
     return result;
 }
 
+/// testlib's statement of the result and what follows it, without whatever the checker logged before.
+std::string_view result_statement(std::string_view errors) {
+    const Strings starts{"ok ",  "wrong answer", "wrong output format", "unexpected eof",
+                         "FAIL", "points ",      "partially correct ("};
+    for (std::size_t end = errors.size(); end > 0;) {
+        const std::size_t line = errors.rfind('\n', end - 1) + 1;
+        const std::string_view rest = errors.substr(line);
+        if (std::any_of(starts.begin(), starts.end(),
+                        [&](const std::string& start) { return rest.starts_with(start); }))
+            return rest;
+        end = line ? line - 1 : 0;
+    }
+    // The log did not end its last line.
+    const std::size_t first =
+        std::min({errors.find("wrong answer"), errors.find("partially correct ("), errors.find("points ")});
+    return first == std::string_view::npos ? errors : errors.substr(first);
+}
+
 CheckResult interpret_testlib(const Referee& referee, const RefereeEnd& end, const std::string& role) {
     const int code = end.facts.exit_code;
-    const std::string message = flattened(end.errors);
-    const Strings words = split_words(message);
+    const std::string statement = flattened(result_statement(end.errors));
+    const Strings words = split_words(statement);
+    const std::string whole = flattened(end.errors), message = whole.ends_with(statement) ? whole : statement;
     // The codes of partial results collide with the others, so only the message tells them apart.
-    if (message.starts_with("partially correct (")) {
+    if (statement.starts_with("partially correct (")) {
         const auto percent = to_number(split(words[2].substr(1), ')').front());
         if (!referee.scored || percent.value_or(0) <= 0) return {wrong, message};
         return {.decision = accepted, .message = message, .score_multiplier = *percent / 100};
@@ -65,6 +86,12 @@ CheckResult interpret_testlib(const Referee& referee, const RefereeEnd& end, con
 
 Strings referee_arguments(const Referee& referee, const std::string& folder) {
     using namespace referee_files;
+    if (referee.protocol == Protocol::icpc_static) {
+        // The language and the entry point come first.
+        Strings arguments = referee.arguments;
+        arguments.insert(arguments.begin() + 2, folder + "/" + feedback);
+        return arguments;
+    }
     Strings arguments =
         referee.protocol == Protocol::icpc ? Strings{input, answer, feedback} : Strings{input, output, answer};
     for (std::string& argument : arguments) argument = folder + "/" + argument;
@@ -78,7 +105,7 @@ CheckResult interpret_referee(const Referee& referee, const RefereeEnd& end, con
     if (end.crashed && referee.protocol == Protocol::testlib && end.facts.exit_code != 0)
         return broke_down(role, "crashed", end.errors);
     CheckResult result =
-        referee.protocol == Protocol::icpc ? interpret_icpc(end, role) : interpret_testlib(referee, end, role);
+        referee.protocol != Protocol::testlib ? interpret_icpc(end, role) : interpret_testlib(referee, end, role);
     if (result.decision != accepted && result.message.empty()) result.message = "rejected by the " + role;
     return result;
 }

@@ -15,6 +15,7 @@ class Arguments {
 public:
     void set(const std::string& name, Strings values) { values_[name] = std::move(values); }
 
+    void remove(const std::string& name) { values_.erase(name); }
     bool has(const std::string& name) const { return values_.contains(name); }
     Strings all(const std::string& name) const { return has(name) ? values_.at(name) : Strings{}; }
     /// The last one given.

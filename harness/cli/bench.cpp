@@ -95,14 +95,21 @@ void run(const Invocation& invocation, Report& report) {
 
     BenchResult& bench = report.bench.emplace(BenchResult{options.timing.threshold});
     for (Problem& problem : problems) {
-        if (!problem.solutions.empty())
-            report.problems.push_back(
-                bench_problem(problem, options, engine.loader(), engine.executor(), invocation.progress, bench));
-        append(report.diagnostics, problem.diagnostics);
+        with_diagnostics_of(problem, report, [&] {
+            if (problem.solutions.empty()) return;
+            engine.require_hidden(problem);
+            bench_problem(problem, options, engine.loader(), engine.executor(), invocation.progress, bench,
+                          report.problems);
+        });
         if (!problem.solutions.empty()) report_verdicts(problem, report.problems.back(), report);
     }
     for (const TimingComparison& comparison : bench.comparisons) {
         if (comparison.change == Change::slower || comparison.memory_regressed()) report.exit_status = 1;
+        if (!comparison.estimate.confident)
+            report.diagnostics.push_back(
+                warning(fmt::format("the time ran out after {}, which is too few pairs to decide anything",
+                                    count_of(comparison.pairs, "pair")),
+                        "allow more --seconds, or leave that option out", comparison.candidate));
         if (comparison.too_short)
             report.diagnostics.push_back(warning("the tests are too short to measure anything but start-up",
                                                  "add larger tests, or use --metric instructions",

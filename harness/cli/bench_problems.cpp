@@ -20,8 +20,7 @@ void use_generated_tests(const Arguments& arguments, Problem& problem) {
         problem.input_spec = generation.spec = spec_option(arguments).text;
     else
         generation = generator_option(arguments);
-    problem.tests.clear();
-    problem.scoring.reset();
+    problem.replace_tests({});
     for (generation.seed = 1; generation.seed <= generated_tests; ++generation.seed)
         problem.tests.push_back({.name = fmt::format("generated/{}", generation.seed), .generation = generation});
 }

@@ -21,7 +21,9 @@ CheckResult ask_checker(const Problem& problem, const Invocation& invocation, Re
     Engine engine(invocation, report);
     const auto decoded = [&](const char* name) {
         TextSource file = decoded_file(arguments.text(name));
-        return engine.cache().spill(file);
+        const auto copy = std::make_shared<const Fd>(engine.cache().make_unnamed_file());
+        copy_all(file, copy->get());
+        return Blob::from_range(copy, 0, size_of(copy->get()));
     };
     Tools tools(engine.loader(), engine.executor());
     Job job{.program = nullptr,
@@ -58,6 +60,8 @@ void run(const Invocation& invocation, Report& report) {
         comparison.evidence = {
             {}, take_excerpt(output, difference->output_offset), take_excerpt(answer, difference->answer_offset)};
     }
+    if (outcome.check->tolerated_an_integer)
+        report.diagnostics.push_back(tolerated_integer_warning(comparison.message, comparison.output_path));
     report.exit_status = comparison.verdict != Verdict::AC;
     report.comparison = std::move(comparison);
 }

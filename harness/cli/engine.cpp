@@ -9,17 +9,18 @@
 #include "cluster/cluster_executor.hpp"
 #include "exec/local_executor.hpp"
 #include "formats/archive.hpp"
+#include "judge/exposure.hpp"
 
 namespace gavel {
 namespace {
 
 /// A trial of namespaces costs a quarter of a short run, so its success is remembered. If that should ever be out of
 /// date, the sandboxes fail and the verdict is JE: nothing runs with less isolation.
-std::unique_ptr<Isolation> isolation_for(std::optional<Tier> wanted, Cache& cache) {
+std::unique_ptr<Isolation> isolation_for(std::optional<Tier> wanted, Cache& cache, Diagnostics& diagnostics) {
     const std::string key = "namespaces-" + isolation_circumstances();
     if (wanted.value_or(Tier::namespaces) == Tier::namespaces && cache.find(key))
         return std::make_unique<Isolation>(Tier::namespaces);
-    std::unique_ptr<Isolation> isolation = choose_isolation(wanted);
+    std::unique_ptr<Isolation> isolation = choose_isolation(wanted, diagnostics);
     if (isolation->tier() == Tier::namespaces) cache.add(key, cache.make_temporary_folder());
     return isolation;
 }
@@ -121,11 +122,24 @@ Executor& Engine::executor() {
         return *executor_;
     }
     const std::size_t jobs = jobs_option(arguments_);
-    isolation_ = isolation_for(parse_tier(arguments_.text("--isolation")), cache_);
+    isolation_ = isolation_for(parse_tier(arguments_.text("--isolation")), cache_, report_.diagnostics);
     warn_of_inherited_limits(report_.diagnostics);
     report_.isolation = tier_name(isolation_->tier());
     executor_ = std::make_unique<LocalExecutor>(builder_, *isolation_, cancellation_, jobs);
     return *executor_;
+}
+
+void Engine::require_hidden(const Problem& problem) {
+    if (arguments_.text("--isolation") == "none") return;
+    Strings readable = system_paths();
+    std::set<const Language*> languages;
+    for (const Solution& solution : problem.solutions) languages.insert(loader_.language_of(solution.source));
+    for (const Language* language : languages)
+        if (language && builder_.toolchain(*language)) append(readable, builder_.toolchain(*language)->readable);
+
+    require_hidden_from_solutions(problem, cache_.root(), readable);
+    for (const auto& [unpacked, archive] : cache_.origins())
+        require_hidden_from_solutions({.name = "", .folder = archive}, cache_.root(), readable);
 }
 
 void Engine::precompile_in_background() {

@@ -34,6 +34,9 @@ public:
     /// Set up on first use, so that a mistake in the command is reported before any trouble with isolation.
     Executor& executor();
 
+    /// Throws if the problem's solutions could read its answers.
+    void require_hidden(const Problem& problem);
+
     /// Starts making the precompiled headers that builds have missed, in processes that outlive this one.
     void precompile_in_background();
 

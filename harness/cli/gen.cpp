@@ -3,6 +3,7 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "cli/judging.hpp"
 #include "cli/problem_options.hpp"
 #include "cli/publish.hpp"
 #include "cli/spec_option.hpp"
@@ -21,8 +22,10 @@ void write_problem_tests(const Invocation& invocation, Report& report) {
     Problem problem = load_single_problem(arguments.text("PROBLEM"), engine.cache());
     settle_solutions(problem, engine.loader());
     Tools tools(engine.loader(), engine.executor());
-    prepare_tests(problem, TestJobs(problem, tools, LineEnds::lf), tools, engine.executor(), invocation.progress);
-    report.diagnostics = problem.diagnostics;
+    std::erase_if(problem.tests, [](const Test& test) { return test.static_check.has_value(); });
+    const TestJobs jobs(problem, tools, LineEnds::lf);
+    with_diagnostics_of(problem, report,
+                        [&] { prepare_tests(problem, jobs, tools, engine.executor(), invocation.progress); });
 
     const fs::path out = arguments.text("--out");
     for (const Test& test : problem.tests) {
@@ -30,7 +33,8 @@ void write_problem_tests(const Invocation& invocation, Report& report) {
         write_file_atomically(out / (test.name + ".in"), input);
         if (test.answer) write_file_atomically(out / (test.name + ".ans"), answer);
     }
-    if (std::any_of(problem.tests.begin(), problem.tests.end(), [](const Test& test) { return !test.answer; }))
+    if (jobs.needs_answers() &&
+        std::any_of(problem.tests.begin(), problem.tests.end(), [](const Test& test) { return !test.answer; }))
         report.diagnostics.push_back(
             warning("some tests have no answer", "add an accepted solution to write them", shown_path(problem.folder)));
     report.remarks.push_back(fmt::format("Wrote {} to {}.", count_of(problem.tests.size(), "test"), out.native()));

@@ -2,6 +2,7 @@
 
 #include "cli/bench_problems.hpp"
 #include "cli/problem_options.hpp"
+#include "judge/time_limit.hpp"
 #include "perf/growth.hpp"
 
 namespace gavel {
@@ -41,9 +42,10 @@ void run_growth(const Invocation& invocation, Report& report) {
     check_options(arguments);
     const auto most = arguments.integer("--max-size", 1, most_size);
     Engine engine(invocation, report);
-    const std::vector<Problem> problems = bench_problems(arguments, engine);
+    std::vector<Problem> problems = bench_problems(arguments, engine);
     std::vector<Growth>& results = report.bench.emplace().growth;
-    for (const Problem& problem : problems) {
+    for (Problem& problem : problems) {
+        infer_time_limit(problem, line_ends_option(arguments), engine.loader(), engine.executor(), invocation.progress);
         append(report.diagnostics, problem.diagnostics);
         std::optional<Spec> spec;
         std::optional<ScalableInput> input;
@@ -61,7 +63,7 @@ void run_growth(const Invocation& invocation, Report& report) {
     }
     if (results.empty()) throw Error("no growth could be measured", "see the warnings");
     for (const Growth& growth : results)
-        if (growth.failed()) report.exit_status = 1;
+        if (growth.stop) report.exit_status = 1;
 }
 
 }  // namespace gavel

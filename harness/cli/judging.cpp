@@ -8,7 +8,6 @@
 #include "check/excerpt.hpp"
 #include "cli/problem_options.hpp"
 #include "exec/test_files.hpp"
-#include "sandbox/isolation.hpp"
 
 namespace gavel {
 namespace {
@@ -24,10 +23,11 @@ void keep_only(const Strings& wanted, Problem& problem) {
                          [&](const Test& test) { return matches(test, name); }))
             throw Error(fmt::format("{} has no test named '{}'", problem.name, name),
                         fmt::format("did you mean '{}'?", nearest_word(name, names)));
-    problem.scoring.reset();
-    std::erase_if(problem.tests, [&](const Test& test) {
+    std::vector<Test> kept = problem.tests;
+    std::erase_if(kept, [&](const Test& test) {
         return std::none_of(wanted.begin(), wanted.end(), [&](const std::string& name) { return matches(test, name); });
     });
+    problem.replace_tests(std::move(kept));
 }
 
 void report_judge_errors(const ProblemResult& problem, const SolutionResult& solution, Diagnostics& diagnostics) {
@@ -56,16 +56,36 @@ void report_unchecked(const Problem& problem, bool is_error, Diagnostics& diagno
                            shown_path(problem.folder), 0, is_error || all ? Severity::error : Severity::warning});
 }
 
-void warn_if_exposed(const Problem& problem, Diagnostics& diagnostics) {
-    const fs::path real = fs::weakly_canonical(full_path(problem.folder));
-    for (const std::string& path : system_paths())
-        if (is_within(real, path))
-            diagnostics.push_back(warning("solutions can read these tests, as they can all of " + path,
-                                          "move the tests to another place", problem.folder));
+void warn_of_tolerated_integers(const ProblemResult& problem, const SolutionResult& solution,
+                                Diagnostics& diagnostics) {
+    const auto test = std::find_if(solution.tests.begin(), solution.tests.end(),
+                                   [](const TestResult& each) { return each.tolerated_an_integer; });
+    if (test != solution.tests.end())
+        diagnostics.push_back(tolerated_integer_warning(
+            fmt::format("on test {}, {}", problem.test_names[test - solution.tests.begin()], test->message),
+            solution.path));
 }
 
 std::string as_operand(const std::string& path) {
     return shell_quote(path.starts_with('-') ? "./" + path : path);
+}
+
+void add_ways_to_rerun(const Problem& problem, const std::string& where, const Arguments& arguments,
+                       ProblemResult& result) {
+    const std::string limit =
+        problem.time_limit_is_inferred ? fmt::format(" --time-limit {}", to_seconds(problem.limits.time)) : "";
+    for (SolutionResult& solution : result.solutions)
+        if (solution.first_failure && is_file(solution.path))
+            solution.rerun_command =
+                fmt::format("gavel test {}{}{}{} --only {}", as_operand(solution.path), where, limit,
+                            repeated_options(arguments), shell_quote(result.test_names[*solution.first_failure]));
+}
+
+void add_input_excerpts(const Problem& problem, ProblemResult& result) {
+    for (const Test& test : problem.tests) {
+        TextSource text(*test.input, LineEnds::lf);
+        result.test_inputs.push_back(take_excerpt(text));
+    }
 }
 
 }  // namespace
@@ -86,40 +106,46 @@ JudgeOptions read_judge_options(const Arguments& arguments, bool stop_early_by_d
             arguments.has("--sanitize")};
 }
 
+void with_diagnostics_of(const Problem& problem, Report& report, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (...) {
+        append(report.diagnostics, problem.diagnostics);
+        throw;
+    }
+    append(report.diagnostics, problem.diagnostics);
+}
+
 void report_verdicts(const Problem& problem, const ProblemResult& result, Report& report) {
     for (const SolutionResult& solution : result.solutions) {
         if (!solution.as_expected) report.exit_status = std::max(report.exit_status, 1);
         report_judge_errors(result, solution, report.diagnostics);
+        warn_of_tolerated_integers(result, solution, report.diagnostics);
     }
-    warn_if_exposed(problem, report.diagnostics);
     report_unchecked(problem, report.command == "judge", report.diagnostics);
 }
 
 void judge_into_report(Problem& problem, const JudgeOptions& options, const std::string& where, Engine& engine,
                        const Invocation& invocation, Report& report) {
     if (invocation.arguments.has("--only")) keep_only(invocation.arguments.all("--only"), problem);
-    const auto tell_diagnostics = [&] { append(report.diagnostics, problem.diagnostics); };
+    const std::size_t position = report.problems.size();
+    const auto finish_result = [&] {
+        if (report.problems.size() == position) return;
+        ProblemResult& result = report.problems.back();
+        add_ways_to_rerun(problem, where, invocation.arguments, result);
+        if (invocation.arguments.has("--html")) add_input_excerpts(problem, result);
+        report_verdicts(problem, result, report);
+    };
     try {
-        report.problems.push_back(
-            judge_problem(problem, options, engine.loader(), engine.executor(), invocation.progress));
-    } catch (const Error&) {
-        tell_diagnostics();
+        with_diagnostics_of(problem, report, [&] {
+            engine.require_hidden(problem);
+            judge_problem(problem, options, engine.loader(), engine.executor(), invocation.progress, report.problems);
+        });
+    } catch (...) {
+        finish_result();
         throw;
     }
-    tell_diagnostics();
-    ProblemResult& result = report.problems.back();
-    for (SolutionResult& solution : result.solutions)
-        if (solution.first_failure && is_file(solution.path))
-            solution.rerun_command = fmt::format(
-                "gavel test {}{}{}{} --only {}", as_operand(solution.path), where,
-                problem.time_limit_is_inferred ? fmt::format(" --time-limit {}", to_seconds(problem.limits.time)) : "",
-                repeated_options(invocation.arguments), shell_quote(result.test_names[*solution.first_failure]));
-    for (const Test& test : problem.tests) {
-        if (!invocation.arguments.has("--html")) break;
-        TextSource text(*test.input, LineEnds::lf);
-        result.test_inputs.push_back(take_excerpt(text));
-    }
-    report_verdicts(problem, result, report);
+    finish_result();
 }
 
 }  // namespace gavel

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "cli/command.hpp"
 #include "cli/engine.hpp"
 #include "judge/judge.hpp"
@@ -10,6 +12,9 @@ namespace gavel {
 Options judging_options();
 
 JudgeOptions read_judge_options(const Arguments& arguments, bool stop_early_by_default);
+
+/// Runs `work`, then adds the problem's diagnostics to the report, even if it throws.
+void with_diagnostics_of(const Problem& problem, Report& report, const std::function<void()>& work);
 
 /// Sets the exit status, and tells of judge errors and of tests that could not be checked.
 void report_verdicts(const Problem& problem, const ProblemResult& result, Report& report);

@@ -20,11 +20,13 @@ int main(int argc, char** argv) {
     record_failures(report, [&] {
         line = parse_command_line(words, commands);
         if (!line.command) return print(STDOUT_FILENO, line.text);
+        check_report_paths(line.arguments);
         static Cancellation cancellation;
         cancel_on_signals(cancellation);
         line.command->run({line.arguments, cancellation, *make_terminal_progress()}, report);
         cancellation.throw_if_requested();
     });
+    stop_waiting_for_work();
     if (line.text.empty() && !(report.is_published && report.exit_status == interrupted_status))
         publish(report, line.arguments);
     return report.exit_status;

@@ -7,6 +7,7 @@
 #include "formats/loose.hpp"
 #include "formats/settings.hpp"
 #include "judge/prepare.hpp"
+#include "toolchain/flags.hpp"
 
 namespace gavel {
 namespace {
@@ -113,10 +114,8 @@ Problem load_chosen_problem(const Arguments& arguments, const fs::path& source, 
     Problem problem = arguments.has("--problem") ? load_single_problem(arguments.text("--problem"), engine.cache())
                       : arguments.has("--tests") ? load_test_folder(arguments.text("--tests"), engine.cache())
                                                  : load_tests_beside(source);
-    if (arguments.has("--with-tests")) {
-        problem.tests = load_test_folder(arguments.text("--with-tests"), engine.cache()).tests;
-        problem.scoring.reset();
-    }
+    if (arguments.has("--with-tests"))
+        problem.replace_tests(load_test_folder(arguments.text("--with-tests"), engine.cache()).tests);
     settle_solutions(problem, engine.loader());
     apply_problem_options(arguments, problem);
     return problem;

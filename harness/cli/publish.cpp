@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <map>
+
 #include "base/files.hpp"
 #include "cli/failures.hpp"
 #include "cli/terminal.hpp"
@@ -20,15 +22,34 @@ bool has_input_beside(const fs::path& path, const TestFileName& answer) {
     return false;
 }
 
+/// Whether the command found out anything about any solution.
+bool has_findings(const Report& report) {
+    if (report.exit_status < 2) return true;
+    for (const ProblemResult& problem : report.problems) {
+        for (const SolutionResult& solution : problem.solutions) {
+            const auto was_judged = [](Verdict verdict) {
+                return verdict != Verdict::JE && verdict != Verdict::SKIPPED && verdict != Verdict::UNCHECKED;
+            };
+            if (was_judged(solution.verdict) ||
+                std::any_of(solution.tests.begin(), solution.tests.end(),
+                            [&](const TestResult& test) { return was_judged(test.verdict); }))
+                return true;
+        }
+    }
+    if (report.stress && (report.stress->iterations > 0 || !report.stress->failures.empty())) return true;
+    return report.bench && !report.bench->growth.empty();
+}
+
 /// A report's option that lacks its value takes the next word, which may be the user's work.
 void refuse_to_overwrite_work(const std::string& option, const fs::path& path) {
     const std::string extension = ascii_lower(path.extension().native());
-    if (!is_file(path) || contains(split_words(".json .xml .html .csv"), extension)) return;
+    const bool is_of_a_package = path.filename() == "problem.xml" || path.filename() == "hash.json";
+    if (!is_file(path) || (contains(split_words(".json .xml .html .csv"), extension) && !is_of_a_package)) return;
     const auto test_file = read_test_file_name(path.filename().native());
     // A script may well keep its report as result.out, with no input beside it.
     const bool is_test =
         test_file && test_file->certain && (test_file->role == TestRole::input || has_input_beside(path, *test_file));
-    if (is_test || contains(split_words(".in .ans .h .hpp .yaml .toml .db .zip .kpp"), extension) ||
+    if (is_test || is_of_a_package || contains(split_words(".in .ans .h .hpp .yaml .toml .db .zip .kpp"), extension) ||
         Languages::built_in().for_file(path))
         throw Error("refusing to replace this file with a report",
                     "give " + option + " a file of its own, such as report." + option.substr(2), path);
@@ -65,6 +86,33 @@ bool standard_output_is_taken(const Arguments& arguments) {
     return contains(report_paths(arguments), "-");
 }
 
+void check_report_paths(Arguments& arguments) {
+    std::map<fs::path, std::string> options_by_path;
+    Diagnostics faults;
+    for (const ReportFormat& format : report_formats) {
+        if (!arguments.has(format.option)) continue;
+        const std::string path = arguments.text(format.option);
+        try {
+            if (path != "-") {
+                require_writable(path);
+                refuse_to_overwrite_work(format.option, path);
+            }
+            const auto [first, is_new] = options_by_path.try_emplace(
+                path == "-" ? fs::path(path) : fs::weakly_canonical(full_path(path)), format.option);
+            if (!is_new && path != "/dev/null") {
+                // Only JSON can tell of the mistake, and it comes last.
+                arguments.remove(first->second);
+                faults.push_back({fmt::format("{} and {} would both be written here", first->second, format.option),
+                                  "give each report a file of its own", path});
+            }
+        } catch (const Error& error) {
+            arguments.remove(format.option);
+            append(faults, error.faults());
+        }
+    }
+    if (!faults.empty()) throw Error(faults);
+}
+
 void publish(Report& report, const Arguments& arguments) {
     settle_status(report);
     const int screen = standard_output_is_taken(arguments) ? STDERR_FILENO : STDOUT_FILENO;
@@ -72,7 +120,11 @@ void publish(Report& report, const Arguments& arguments) {
     for (const ReportFormat& format : report_formats) {
         if (!arguments.has(format.option)) continue;
         record_failures(report, [&] {
-            const std::string path = arguments.text(format.option), text = format.render(report);
+            const std::string path = arguments.text(format.option);
+            if (!has_findings(report) && format.render != render_json && is_file(path))
+                return report.diagnostics.push_back(
+                    warning("nothing was judged, so this earlier report is left as it was", "", path));
+            const std::string text = format.render(report);
             refuse_to_overwrite_work(format.option, path);
             path == "-" ? print(STDOUT_FILENO, text) : write_file_atomically(path, text);
         });

@@ -10,6 +10,10 @@ Options report_options(const std::string& command);
 /// The report options alone, from a line that could not be parsed.
 Arguments salvage_report_options(const Strings& words);
 
+/// Throws if a report could not be written where the arguments ask, so that no run is wasted. It then takes that
+/// option out of them.
+void check_report_paths(Arguments& arguments);
+
 /// Prints the report, and writes the files that the arguments ask for. Settles its exit status.
 void publish(Report& report, const Arguments& arguments);
 

@@ -27,6 +27,10 @@ void on_signal(int /*signal*/) {
 
 }  // namespace
 
+void stop_waiting_for_work() {
+    std::signal(SIGALRM, SIG_IGN);
+}
+
 const Cancellation& drain_on_sigterm() {
     static Cancellation drain;
     std::signal(SIGTERM, [](int /*signal*/) { drain.request(); });

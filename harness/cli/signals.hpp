@@ -8,6 +8,9 @@ namespace gavel {
 /// or work that does not stop in a few seconds, ends the process at once; the helpers then end their runs themselves.
 void cancel_on_signals(Cancellation& cancellation);
 
+/// The work has stopped, so writing its reports may take as long as it needs.
+void stop_waiting_for_work();
+
 /// From now on SIGTERM only requests this, and the process may take its time.
 const Cancellation& drain_on_sigterm();
 

@@ -2,6 +2,7 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "cli/judging.hpp"
 #include "cli/problem_options.hpp"
 #include "cli/spec_option.hpp"
 #include "cli/submissions.hpp"
@@ -30,21 +31,26 @@ Problem describe_problem(const Arguments& arguments, Engine& engine) {
 
     if (arguments.has("--spec")) {
         problem.input_spec = spec_option(arguments).text;
-        problem.tests.clear();
+        problem.replace_tests({});
     }
     if (arguments.has("--gen")) {
         // The last test stands for the whole problem: earlier groups tend to have narrower limits.
         const ValidatorArguments widest =
             problem.tests.empty() ? ValidatorArguments{} : problem.tests.back().validator_arguments;
-        problem.tests = {{.name = "", .generation = generator_option(arguments), .validator_arguments = widest}};
+        problem.replace_tests({{.name = "", .generation = generator_option(arguments), .validator_arguments = widest}});
     }
     if (arguments.has("--gen") && !problem.tests.front().generation->is_repeatable())
         throw Error("--gen-args has no {seed}, so every run would be the same", "write it as --gen-args '{seed} 100'");
     if (arguments.has("--validator"))
         problem.validators = {
             {.source = user_source(arguments, arguments.text("--validator")), .takes_arguments = false}};
-    if (arguments.has("--ref")) problem.reference = user_source(arguments, arguments.text("--ref"));
-    problem.solutions = collect_submissions(arguments, problem, engine.loader()).solutions;
+    if (arguments.has("--ref")) {
+        problem.reference = user_source(arguments, arguments.text("--ref"));
+        problem.reference_is_named = true;
+    }
+    Submissions submissions = collect_submissions(arguments, problem, engine.loader());
+    problem.solutions = std::move(submissions.solutions);
+    append(problem.diagnostics, submissions.warnings);
     return problem;
 }
 
@@ -65,10 +71,13 @@ void run(const Invocation& invocation, Report& report) {
     require_sources(arguments.all("SOURCE"));
     const StressOptions options = read_options(arguments);
     Engine engine(invocation, report);
-    const Problem problem = describe_problem(arguments, engine);
+    Problem problem = describe_problem(arguments, engine);
     Executor& executor = engine.executor();
     StressResult& result = report.stress.emplace();
-    stress_problem(problem, options, engine.loader(), executor, invocation.progress, result, report.diagnostics);
+    with_diagnostics_of(problem, report, [&] {
+        engine.require_hidden(problem);
+        stress_problem(problem, options, engine.loader(), executor, invocation.progress, result, report.diagnostics);
+    });
 
     report.exit_status = !result.failures.empty();
     const std::string tests = arguments.has("--problem")

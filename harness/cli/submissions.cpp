@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "cli/problem_options.hpp"
 #include "formats/archive.hpp"
+#include "judge/prepare.hpp"
 
 namespace gavel {
 namespace {
@@ -60,8 +61,7 @@ Submissions collect_submissions(const Arguments& arguments, const Problem& probl
     std::set<fs::path> seen;
     const auto add = [&](const fs::path& file, const fs::path& boundary) {
         if (!seen.insert(full_path(file)).second) return;
-        ProgramSource& source = submissions.solutions.emplace_back(Solution{problem.solution_template}).source;
-        source.path = file;
+        ProgramSource& source = submissions.solutions.emplace_back(Solution{submitted_source(problem, file)}).source;
         source.boundary = boundary;
         add_user_flags(arguments, source);
     };
@@ -75,6 +75,7 @@ Submissions collect_submissions(const Arguments& arguments, const Problem& probl
             throw Error(loader.languages().unknown_language(path));
         }
     }
+    loader.drop_modules(submissions.solutions);
     return submissions;
 }
 

@@ -42,10 +42,11 @@ void run(const Invocation& invocation, Report& report) {
         problem.tests = tests;
         Tools tools(engine.loader(), engine.executor());
 
-        problem.diagnostics.clear();
+        // A fault elsewhere in the package does not make these inputs illegal.
+        for (Diagnostic& each : problem.diagnostics) each.severity = Severity::warning;
+        append(report.diagnostics, std::exchange(problem.diagnostics, {}));
         rejections = validate_inputs(problem, tools, engine.executor(), invocation.progress);
-
-        report.diagnostics = problem.diagnostics;
+        append(report.diagnostics, problem.diagnostics);
         if (!problem.input_spec && problem.diagnostics.size() == problem.validators.size())
             throw Error("no validator could be run", "see the warnings");
     }

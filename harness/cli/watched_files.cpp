@@ -33,8 +33,12 @@ void WatchedFiles::add(const Problem& problem, const ProgramLoader& loader) {
     const auto add_program = [&](const ProgramSource& source) {
         add(source.path);
         if (!fs::exists(source.path) || !loader.language_of(source)) return;
-        const ProgramPtr program = loader.load(source);
-        for (const SourceFile& file : program->files) add(file.origin);
+        try {
+            const ProgramPtr program = loader.load(source);
+            for (const SourceFile& file : program->files) add(file.origin);
+        } catch (const SourceRejected&) {
+            // Judging it will say so.
+        }
     };
     add(problem.folder / "problem.yaml");
     for (const Test& test : problem.tests) {

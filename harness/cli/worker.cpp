@@ -24,7 +24,9 @@ void run(const Invocation& invocation, Report& report) {
         throw Error("a worker runs other people's programs, so it always isolates them", "leave --isolation none out");
     const ServerOptions server = read_server_options(arguments);
     const Languages languages = load_languages(arguments);
-    const std::unique_ptr<Isolation> isolation = choose_isolation(parse_tier(arguments.text("--isolation")));
+    Diagnostics fallback;
+    const std::unique_ptr<Isolation> isolation = choose_isolation(parse_tier(arguments.text("--isolation")), fallback);
+    for (const Diagnostic& each : fallback) invocation.progress.notice("Warning: " + one_line(each));
     report.isolation = tier_name(isolation->tier());
     // Fails now, not with the first job, if the cache cannot be used.
     Cache(Cache::default_root(), Cache::default_limit()).trim();

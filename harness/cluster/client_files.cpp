@@ -11,7 +11,7 @@ std::string ClientFiles::put_on_offer(const Blob& blob, Offer& offer) {
     // A stress run offers a new file with every try.
     if (offered_.size() > 100'000) std::erase_if(offered_, [](const auto& entry) { return entry.second.expired(); });
     if (digests_by_path_.size() > 100'000) digests_by_path_.clear();
-    std::string digest = blob.path().empty() ? "" : digests_by_path_[blob.path()];
+    std::string digest = blob.path().empty() ? blob.digest() : digests_by_path_[blob.path()];
     if (digest.empty()) digest = digests_by_path_[blob.path()] = blob.digest();
     std::shared_ptr<const Blob> shared = offered_[digest].lock();
     if (!shared) offered_[digest] = shared = std::make_shared<const Blob>(blob);
@@ -36,9 +36,12 @@ Value ClientFiles::encode_job(const Job& job, Offer& offer) {
 Outcome ClientFiles::decode_result(const Value& value) {
     return decode_outcome(value, {[&](const std::string& name) {
                               const auto arrived = arriving_.extract(name);
-                              if (!arrived || !name.starts_with(arrived.mapped().digest()))
+                              const Blob whole =
+                                  arrived ? Blob::from_range(arrived.mapped(), 0, size_of(arrived.mapped()->get()))
+                                          : Blob();
+                              if (!name.starts_with(whole.digest()))
                                   throw Error("a file from a worker did not arrive whole");
-                              return arrived.mapped();
+                              return cache_.spill(whole);
                           }});
 }
 
@@ -55,14 +58,12 @@ std::string ClientFiles::store(std::string_view request) {
     const std::size_t header_end = request.find('\n');
     const Strings words = split_words(request.substr(0, header_end));
     if (header_end == std::string_view::npos || words.size() != 2) return {};
-    MemoryReader nothing("");
-    if (!arriving_.contains(words[0])) arriving_[words[0]] = cache_.spill(nothing);
-    const Blob& blob = arriving_[words[0]];
+    std::shared_ptr<const Fd>& arriving = arriving_[words[0]];
+    if (!arriving) arriving = std::make_shared<const Fd>(cache_.make_unnamed_file());
+    const Fd& file = *arriving;
     const std::int64_t offset = to_integer(words[1]).value_or(-1);
-    if (offset < 0 || std::cmp_greater(offset, blob.size())) return {};
-    const Fd file(::open(blob.path().c_str(), O_WRONLY | O_CLOEXEC));
-    if (!file || ::lseek(file.get(), offset, SEEK_SET) != offset)
-        throw_system_error("keep a file from a worker", blob.path());
+    if (offset < 0 || std::cmp_greater(offset, size_of(file.get()))) return {};
+    if (::lseek(file.get(), offset, SEEK_SET) != offset) throw_system_error("keep a file from a worker");
     write_all(file.get(), request.substr(header_end + 1));
     return "+";
 }

@@ -23,6 +23,8 @@ public:
     /// Throws if a file that it names has not arrived whole.
     Outcome decode_result(const Value& value);
 
+    Cache& cache() { return cache_; }
+
     /// The replies to a worker's requests. An empty one is a refusal.
     std::string fetch(std::string_view request) const;
     std::string store(std::string_view request);
@@ -37,7 +39,7 @@ private:
     std::map<std::string, std::string> digests_by_path_;
     std::map<ProgramPtr, std::string> programs_;
     Offer program_files_;
-    std::map<std::string, Blob> arriving_;
+    std::map<std::string, std::shared_ptr<const Fd>> arriving_;
 };
 
 }  // namespace gavel

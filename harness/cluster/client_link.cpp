@@ -10,9 +10,11 @@ namespace gavel {
 
 std::string ClientLink::ask(const std::string& verb, std::string_view request, int tries) const {
     for (;; cancellation_.throw_if_requested()) {
-        const auto reply = connection_.is_connected() ? connection_.request(protocol::run_subject(run_, verb), request,
-                                                                            protocol::request_timeout)
-                                                      : std::nullopt;
+        const auto reply =
+            connection_.is_connected()
+                ? connection_.request(protocol::run_subject(run_, verb), request, protocol::request_timeout,
+                                      protocol::run_subject(run_, "ping"), cancellation_)
+                : std::nullopt;
         if (reply && !reply->empty()) return *reply;
         if (reply || --tries == 0) throw ClientLost();
         pollfd event{cancellation_.fd(), POLLIN, 0};
@@ -23,21 +25,26 @@ std::string ClientLink::ask(const std::string& verb, std::string_view request, i
 Blob ClientLink::fetch(const std::string& digest) const {
     if (digest.size() != 64 || digest.find_first_not_of("0123456789abcdef") != std::string::npos)
         throw Error("a job names a file by something that is no digest");
-    return files_.blobs.get(digest, [&] {
+    const auto entry = files_.entries.get(digest, [&] {
         const std::string key = "file-" + digest;
-        if (const auto folder = files_.cache.find(key)) return Blob::from_file(*folder / "content");
-        TemporaryFolder made = files_.cache.make_temporary_folder();
-        const Fd file = create_file(made.path() / "content");
-        for (std::uint64_t offset = 0; offset % protocol::chunk_bytes == 0;) {
-            cancellation_.throw_if_requested();
-            const std::string chunk = ask("fetch", fmt::format("{} {}", digest, offset));
-            write_all(file.get(), std::string_view(chunk).substr(1));
-            offset += std::max<std::size_t>(chunk.size() - 1, 1);
-        }
-        if (Blob::from_file(made.path() / "content").digest() != digest)
-            throw Error("a file changed on its way to a worker", "do not edit tests during a run");
-        return Blob::from_file(files_.cache.add(key, std::move(made)) / "content");
+        const auto found = files_.cache.find(key);
+        return std::make_shared<const CacheEntry>(found ? *found : download(key, digest));
     });
+    return Blob::from_file(entry->folder / "content", entry);
+}
+
+CacheEntry ClientLink::download(const std::string& key, const std::string& digest) const {
+    TemporaryFolder made = files_.cache.make_temporary_folder();
+    const Fd file = create_file(made.path() / "content");
+    for (std::uint64_t offset = 0; offset % protocol::chunk_bytes == 0;) {
+        cancellation_.throw_if_requested();
+        const std::string chunk = ask("fetch", fmt::format("{} {}", digest, offset));
+        write_all(file.get(), std::string_view(chunk).substr(1));
+        offset += std::max<std::size_t>(chunk.size() - 1, 1);
+    }
+    if (Blob::from_file(made.path() / "content").digest() != digest)
+        throw Error("a file changed on its way to a worker", "do not edit tests during a run");
+    return files_.cache.add(key, std::move(made));
 }
 
 Job ClientLink::receive_job(const Value& encoded) const {

@@ -5,7 +5,7 @@
 #include "base/cancellation.hpp"
 #include "cluster/codec.hpp"
 #include "cluster/nats.hpp"
-#include "exec/once_map.hpp"
+#include "exec/shared_values.hpp"
 #include "store/cache.hpp"
 
 namespace gavel {
@@ -18,8 +18,8 @@ struct FetchedFiles {
     explicit FetchedFiles(Cache& cache) : cache(cache) {}
 
     Cache& cache;
-    OnceMap<Blob> blobs;
-    OnceMap<ProgramPtr> programs;
+    SharedValues<CacheEntry> entries;
+    SharedValues<Program> programs{16};
 };
 
 /// A worker's line to the client of one run. Each function may throw ClientLost.
@@ -38,6 +38,7 @@ public:
 
 private:
     Blob fetch(const std::string& digest) const;
+    CacheEntry download(const std::string& key, const std::string& digest) const;
     std::string upload(const Blob& blob) const;
 
     const Connection& connection_;

@@ -15,6 +15,9 @@ constexpr std::size_t max_batch_jobs = 32;
 /// A job that this many workers took without finishing it is taken to be what kills them.
 constexpr std::int64_t max_deliveries = 3;
 constexpr auto max_outage = 5min;
+constexpr auto max_refusal = 30s;
+/// Workers wait longer than this for an answer, so after a shorter pause none has given a job up.
+constexpr auto longest_pause = protocol::request_timeout / 2;
 
 }  // namespace
 
@@ -33,24 +36,45 @@ std::size_t ClusterExecutor::capacity() const {
 
 void ClusterExecutor::run(const TaskSource& source, Pace pace) {
     last_connected_ = Clock::now();
+    last_listened_ = std::chrono::system_clock::now();
     try {
         for (fill(source, pace); !batches_.empty(); fill(source, pace)) {
+            recover_from_a_pause();
             keep_up();
-            if (const auto message = inbox_.next(50ms)) answer(*message);
+            const auto message = inbox_.next(50ms);
+            if (message && std::chrono::system_clock::now() - last_listened_ <= longest_pause) answer(*message);
             cancellation_.throw_if_requested();
         }
     } catch (...) {
-        abandon();
+        batches_.clear();
+        if (connection_.is_connected()) abandon();
         throw;
     }
 }
 
+/// Withdraws every job, and goes on under a new name, so that nothing about the old jobs can arrive.
 void ClusterExecutor::abandon() {
-    batches_.clear();
+    const std::string old = std::exchange(run_, random_name());
+    inbox_ = connection_.subscribe(protocol::run_subject(run_, "*"));
     if (!connection_.is_connected()) return;
-    connection_.purge_run(run_);
-    connection_.publish(protocol::cancel_subject, run_);
+    connection_.publish(protocol::cancel_subject, old);
+    connection_.purge_run(old);
     connection_.flush();
+}
+
+/// Workers gave jobs up while this process stood still, which must not count as the jobs' having killed them.
+void ClusterExecutor::recover_from_a_pause() {
+    const auto now = std::chrono::system_clock::now();
+    if (now - std::exchange(last_listened_, now) <= longest_pause) return;
+    abandon();
+    last_connected_ = Clock::now();
+    refused_since_.reset();
+    next_roll_call_ = {};
+    must_resend_ = true;
+}
+
+Blob ClusterExecutor::store(std::string bytes) {
+    return files_.cache().spill(Blob::from_bytes(std::move(bytes)));
 }
 
 Duration ClusterExecutor::expected_time(const Job& job) const {
@@ -146,13 +170,21 @@ void ClusterExecutor::answer(const Message& message) {
     const auto reply = [&](std::string_view text) { connection_.publish(message.reply_subject(), text); };
     if (verb == "queued" && contains(message.data(), R"("error")")) {
         must_resend_ = true;
-        progress_.detail("the server refuses jobs: " + request()["error"]["description"].text_or(""));
+        const std::string reason = request()["error"]["description"].text_or("");
+        if (!refused_since_) {
+            refused_since_ = Clock::now();
+            progress_.notice("The server refuses jobs: " + reason + ". Trying again.");
+        }
+        if (Clock::now() - *refused_since_ > max_refusal)
+            throw Error(fmt::format("the NATS server at {} refuses jobs: {}", connection_.address(), reason),
+                        "check its JetStream limits and its disk");
     }
     if (verb == "hello") roster_.note(protocol::read_worker(request().at("worker")));
     if (verb == "fetch") reply(files_.fetch(message.data()));
     if (verb == "store") reply(files_.store(message.data()));
     if (verb == "start") reply(on_start(request()));
     if (verb == "result") {
+        refused_since_.reset();
         reply("+");
         on_result(request());
     }

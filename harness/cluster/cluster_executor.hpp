@@ -19,6 +19,7 @@ public:
 
     void run(const TaskSource& source, Pace pace) override;
     std::size_t capacity() const override;
+    Blob store(std::string bytes) override;
 
     /// The weakest isolation of any worker that ran a job.
     const std::string& isolation() const { return isolation_; }
@@ -43,6 +44,7 @@ private:
     std::string on_start(const Value& request);
     void on_result(const Value& request);
     void abandon();
+    void recover_from_a_pause();
 
     Connection connection_;
     const Cancellation& cancellation_;
@@ -62,6 +64,9 @@ private:
     bool must_resend_ = false;
     Clock::time_point next_roll_call_{};
     Clock::time_point last_connected_ = Clock::now();
+    /// By the clock that goes on while a machine sleeps.
+    std::chrono::system_clock::time_point last_listened_{};
+    std::optional<Clock::time_point> refused_since_;
 };
 
 }  // namespace gavel

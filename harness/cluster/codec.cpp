@@ -11,28 +11,31 @@ void visit_fields(T& x, Visit visit) {
     using Type = std::remove_const_t<T>;
     if constexpr (std::is_same_v<Type, Job>)
         visit(x.program, x.build_only, x.arguments, x.limits, x.is_tool, x.input, x.line_ends, x.input_file,
-              x.output_file, x.files, x.given_output, x.answer, x.raw_answer, x.comparator, x.checkers, x.interactor,
-              x.max_passes, x.keep_output, x.keep_files, x.show_always, x.record_dialogue, x.count_instructions,
-              x.keep_errors, x.warm);
+              x.output_file, x.files, x.with_program_files, x.given_output, x.answer, x.raw_answer, x.comparator,
+              x.checkers, x.interactor, x.max_passes, x.keep_output, x.keep_files, x.show_always, x.record_dialogue,
+              x.count_instructions, x.keep_errors, x.warm);
     else if constexpr (std::is_same_v<Type, Program>)
-        visit(x.language, x.files, x.sources, x.entry, x.flags, x.base_flags, x.sanitize);
+        visit(x.language, x.files, x.sources, x.entry, x.flags, x.base_flags, x.sanitize, x.build_limits);
+    else if constexpr (std::is_same_v<Type, BuildLimits>)
+        visit(x.time, x.memory_bytes);
     else if constexpr (std::is_same_v<Type, SourceFile>)
         visit(x.name, x.content, x.origin);
     else if constexpr (std::is_same_v<Type, NamedBlob>)
         visit(x.name, x.content);
     else if constexpr (std::is_same_v<Type, Limits>)
-        visit(x.time, x.memory_bytes, x.output_bytes, x.overrun);
+        visit(x.time, x.memory_bytes, x.output_bytes, x.overrun, x.counts_all_output, x.may_write_files);
     else if constexpr (std::is_same_v<Type, Comparator>)
         visit(x.kind, x.ignore_case, x.absolute_tolerance, x.relative_tolerance);
     else if constexpr (std::is_same_v<Type, Referee>)
-        visit(x.program, x.protocol, x.arguments, x.scored);
+        visit(x.program, x.protocol, x.arguments, x.scored, x.limits);
     else if constexpr (std::is_same_v<Type, Outcome>)
-        visit(x.judge_error, x.compile_error, x.run, x.errors, x.heap_exhausted, x.output_too_long, x.check,
-              x.interactor_first, x.evidence, x.output, x.files);
+        visit(x.judge_error, x.compile_error, x.run, x.errors, x.cause, x.thread_crashed, x.heap_exhausted,
+              x.output_too_long, x.check, x.interactor_first, x.evidence, x.output, x.files);
     else if constexpr (std::is_same_v<Type, ProcessFacts>)
-        visit(x.exit_code, x.signal, x.stopped_for, x.cpu, x.wall, x.memory_bytes, x.instructions);
+        visit(x.exit_code, x.signal, x.stopped_for, x.cpu, x.wall, x.memory_bytes, x.instructions, x.error_bytes,
+              x.was_refused_a_process, x.was_paused);
     else if constexpr (std::is_same_v<Type, CheckResult>)
-        visit(x.decision, x.message, x.difference, x.score, x.score_multiplier);
+        visit(x.decision, x.message, x.difference, x.score, x.score_multiplier, x.tolerated_an_integer);
     else if constexpr (std::is_same_v<Type, Difference>)
         visit(x.output_offset, x.answer_offset);
     else if constexpr (std::is_same_v<Type, Evidence>)
@@ -161,6 +164,9 @@ Job decode_job(const Value& value, const Importer& importer) {
     if ((!job.program && !job.given_output) || (job.interactor && !has_program(*job.interactor)) ||
         !std::all_of(job.checkers.begin(), job.checkers.end(), has_program))
         value.fail("a job lacks a program");
+    for (const Referee& checker : job.checkers)
+        if (checker.protocol == Protocol::icpc_static && checker.arguments.size() < 2)
+            value.fail("a static validator lacks its arguments");
     return job;
 }
 

@@ -5,7 +5,9 @@
 
 #include <thread>
 
+#include "base/digest.hpp"
 #include "base/module.hpp"
+#include "base/value.hpp"
 #include "cluster/protocol.hpp"
 
 namespace gavel {
@@ -50,6 +52,12 @@ std::string job_subject(const std::string& queue, const std::string& run) {
     return fmt::format("gavel.jobs.{}.{}", queue, run);
 }
 
+/// The library puts credentials between the quotes of its JSON greeting as they are.
+std::string json_escaped(const std::string& text) {
+    const std::string quoted = to_json(text);
+    return quoted.substr(1, quoted.size() - 2);
+}
+
 void configure(natsOptions* settings, const ServerOptions& options) {
     const auto require = [](natsStatus status, const std::string& file) {
         if (status != NATS_OK) throw Error("cannot use this file to connect", "check its path and its format", file);
@@ -65,8 +73,9 @@ void configure(natsOptions* settings, const ServerOptions& options) {
     (
         settings, [](natsConnection*, natsSubscription*, natsStatus, void*) {}, nullptr);
     if (!options.password.empty())
-        NATS(natsOptions_SetUserInfo)(settings, options.user.c_str(), options.password.c_str());
-    if (!options.token.empty()) NATS(natsOptions_SetToken)(settings, options.token.c_str());
+        NATS(natsOptions_SetUserInfo)
+        (settings, json_escaped(options.user).c_str(), json_escaped(options.password).c_str());
+    if (!options.token.empty()) NATS(natsOptions_SetToken)(settings, json_escaped(options.token).c_str());
     if (!options.credentials_file.empty())
         require(NATS(natsOptions_SetUserCredentialsFromFiles)(settings, options.credentials_file.c_str(), nullptr),
                 options.credentials_file);
@@ -91,7 +100,21 @@ std::string remedy_for(natsStatus status) {
     return "check the address, and that nats-server is running there";
 }
 
-bool create_stream(jsCtx* jetstream) {
+/// Throws if JetStream answered with an error. Without a code there was no answer.
+void throw_if_refused(jsErrCode code, const std::string& what, const std::string& address) {
+    if (code == 0) return;
+    const char* last = NATS(nats_GetLastError)(nullptr);
+    const std::string reason = last ? last : "";
+    // The library puts its own file and line first.
+    const std::size_t start = reason.find("): ");
+    throw Error(fmt::format("the NATS server at {} refuses {}: {} (error {})", address, what,
+                            start == std::string::npos ? reason : reason.substr(start + 3), static_cast<int>(code)),
+                code == JSNotEnabledErr
+                    ? "start it with -js"
+                    : "check the JetStream limits and streams of the account, and the server's log");
+}
+
+bool create_stream(jsCtx* jetstream, const std::string& address) {
     const char* subjects[] = {"gavel.jobs.>"};
     jsStreamConfig config;
     NATS(jsStreamConfig_Init)(&config);
@@ -101,7 +124,10 @@ bool create_stream(jsCtx* jetstream) {
     config.Retention = js_WorkQueuePolicy;
     config.MaxAge = nanoseconds(protocol::job_lifetime);
     jsErrCode code{};
-    return NATS(js_AddStream)(nullptr, jetstream, &config, nullptr, &code) == NATS_OK || code == JSStreamNameExistErr;
+    if (NATS(js_AddStream)(nullptr, jetstream, &config, nullptr, &code) == NATS_OK || code == JSStreamNameExistErr)
+        return true;
+    throw_if_refused(code, "the stream of jobs", address);
+    return false;
 }
 
 }  // namespace
@@ -202,8 +228,17 @@ Connection::Connection(const ServerOptions& options)
     NATS(jsOptions_Init)(&patience);
     patience.Wait = 2000;
     if (NATS(natsConnection_JetStream)(&handles_->jetstream, handles_->connection, &patience) != NATS_OK ||
-        !(create_stream(handles_->jetstream) || create_stream(handles_->jetstream)))
-        throw Error(fmt::format("the NATS server at {} does not offer JetStream", address_), "start it with -js");
+        !(create_stream(handles_->jetstream, address_) || create_stream(handles_->jetstream, address_))) {
+        natsStatus status = NATS_OK;
+        NATS(nats_GetLastError)(&status);
+        if (status == NATS_NO_RESPONDERS)
+            throw Error(fmt::format("the NATS server at {} does not offer JetStream", address_), "start it with -js");
+        const char* said = nullptr;
+        NATS(natsConnection_GetLastError)(handles_->connection, &said);
+        throw Error(fmt::format("JetStream at {} does not answer: {}", address_,
+                                said && *said ? said : NATS(natsStatus_GetText)(status)),
+                    "check that this user may use $JS.API.> and _INBOX.>, and the server's log");
+    }
 }
 
 Connection::~Connection() = default;
@@ -238,13 +273,25 @@ void Connection::publish(const std::string& subject, std::string_view data, cons
     (handles_->connection, subject.c_str(), reply_subject.c_str(), data.data(), data.size());
 }
 
-std::optional<std::string> Connection::request(const std::string& subject, std::string_view data,
-                                               Duration timeout) const {
-    natsMsg* reply = nullptr;
-    if (NATS(natsConnection_Request)(&reply, handles_->connection, subject.c_str(), data.data(), data.size(),
-                                     milliseconds(timeout)) != NATS_OK)
+std::optional<std::string> Connection::request(const std::string& subject, std::string_view data, Duration timeout,
+                                               const std::string& probe_subject,
+                                               const Cancellation& cancellation) const {
+    constexpr std::int64_t slice_ms = 100, slices_per_probe = 5;
+    const std::string inbox = "_INBOX." + random_name();
+    natsSubscription* replies = nullptr;
+    if (NATS(natsConnection_SubscribeSync)(&replies, handles_->connection, inbox.c_str()) != NATS_OK)
         return std::nullopt;
-    return std::string(Message(reply).data());
+    const Subscription owner(replies, handles_->connection, false);
+    publish(subject, data, inbox);
+    for (std::int64_t slice = 1; slice * slice_ms <= milliseconds(timeout); ++slice) {
+        natsMsg* reply = nullptr;
+        const natsStatus status = NATS(natsSubscription_NextMsg)(&reply, replies, slice_ms);
+        if (status == NATS_OK) return std::string(Message(reply).data());
+        if (status != NATS_TIMEOUT) break;
+        cancellation.throw_if_requested();
+        if (slice % slices_per_probe == 0) publish(probe_subject, "", inbox);
+    }
+    return std::nullopt;
 }
 
 void Connection::flush() const {
@@ -265,9 +312,14 @@ bool Connection::create_queue(const std::string& queue) const {
     const bool exists =
         NATS(js_GetConsumerInfo)(&found, handles_->jetstream, stream_name, queue.c_str(), nullptr, nullptr) == NATS_OK;
     NATS(jsConsumerInfo_Destroy)(found);
-    return exists ||
-           (create_stream(handles_->jetstream) &&
-            NATS(js_AddConsumer)(nullptr, handles_->jetstream, stream_name, &config, nullptr, nullptr) == NATS_OK);
+    if (exists || !create_stream(handles_->jetstream, address_)) return exists;
+    jsErrCode code{};
+    if (NATS(js_AddConsumer)(nullptr, handles_->jetstream, stream_name, &config, nullptr, &code) == NATS_OK)
+        return true;
+    // Another client may have made it just now, which the next try will find.
+    if (code != JSConsumerNameExistErr && code != JSConsumerWQConsumerNotUniqueErr)
+        throw_if_refused(code, "a queue of jobs", address_);
+    return false;
 }
 
 void Connection::enqueue(const std::string& queue, const std::string& run, std::string_view data,

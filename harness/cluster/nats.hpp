@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/cancellation.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 #include "cluster/server_options.hpp"
@@ -62,8 +63,11 @@ public:
 
     Subscription subscribe(const std::string& subject) const;
     void publish(const std::string& subject, std::string_view data, const std::string& reply_subject = {}) const;
-    /// Nothing if nobody answers in time.
-    std::optional<std::string> request(const std::string& subject, std::string_view data, Duration timeout) const;
+    /// Nothing if nobody answers in time. While it waits it sends empty messages to `probe_subject`, and gives up as
+    /// soon
+    /// as nobody listens there. Throws Cancelled.
+    std::optional<std::string> request(const std::string& subject, std::string_view data, Duration timeout,
+                                       const std::string& probe_subject, const Cancellation& cancellation) const;
     void flush() const;
 
     /// Does not wait. The server's receipt, which is JSON with "error" if it refused, goes to `receipt_subject`.
@@ -71,7 +75,7 @@ public:
                  const std::string& receipt_subject) const;
 
     /// Each of these returns false or nothing while the server is away. A queue holds the jobs that need one set of
-    /// languages.
+    /// languages. If the server refuses one, its reason is thrown.
     bool create_queue(const std::string& queue) const;
 
     bool purge_run(const std::string& run) const;

@@ -8,7 +8,7 @@
 namespace gavel::protocol {
 
 std::string version() {
-    return std::string(trim(resource("version.txt"))) + " (protocol 2)";
+    return std::string(trim(resource("version.txt"))) + " (protocol 3)";
 }
 
 std::string run_subject(const std::string& run, const std::string& verb) {

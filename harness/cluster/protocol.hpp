@@ -14,6 +14,7 @@
 ///   fetch    "<digest> <offset>"             A chunk of a file.
 ///   store    "<name> <offset>\n<bytes>"      A chunk of a file that a result will name.
 ///   result   {worker, batch, first, outcomes}
+///   ping                                     Not answered. The server says so if the client has gone.
 ///   queued                                   Not a request: the server's receipt for a batch.
 ///   hello    {worker}                        Not a request: the answer to a roll call.
 ///

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <thread>
 
 namespace gavel {
@@ -11,10 +12,15 @@ using namespace std::chrono_literals;
 
 /// After this many deliveries with no client to be found, its run counts as abandoned.
 constexpr std::uint64_t max_orphan_deliveries = 6;
+constexpr std::size_t remembered_cancellations = 100;
 
 Outcome run_encoded(const Value& encoded, const ClientLink& link, JobRunner& runner) {
     try {
         return runner.run(link.receive_job(encoded));
+    } catch (const SystemError& error) {
+        // Fetching a job touches no file but the cache's. It may just have been deleted.
+        if (error.code() == ENOENT) throw Cancelled();
+        return {.judge_error = one_line(error.faults().front()), .machine_is_unfit = true};
     } catch (const Error& error) {
         return {.judge_error = one_line(error.faults().front())};
     }
@@ -99,6 +105,8 @@ void Worker::cancel(const std::optional<std::string>& run) {
     const std::lock_guard lock(mutex_);
     for (Slot& slot : slots_)
         if (slot.message && (!run || slot.run == *run)) slot.cancellation.request();
+    if (run) cancelled_runs_.push_back(*run);
+    if (cancelled_runs_.size() > remembered_cancellations) cancelled_runs_.pop_front();
 }
 
 /// Asks for a batch only while a slot is free, so that a busy worker holds back none that an idle one could take.
@@ -127,9 +135,13 @@ void Worker::work(Slot& slot) {
         waiting_.pop_front();
         slot.run = message.subject().substr(message.subject().rfind('.') + 1);
         slot.cancellation.reset();
+        const bool is_wanted =
+            std::find(cancelled_runs_.begin(), cancelled_runs_.end(), slot.run) == cancelled_runs_.end();
+        const bool is_broken = breakdown_ != nullptr;
         lock.unlock();
         try {
-            run_batch(message, slot, runner);
+            if (is_broken) throw Cancelled();
+            if (is_wanted) run_batch(message, slot, runner);
             message.acknowledge();
         } catch (const Cancelled&) {
             message.give_back({});
@@ -144,20 +156,21 @@ void Worker::work(Slot& slot) {
     }
 }
 
-std::unique_ptr<JobRunner> Worker::new_runner(Slot& slot) {
-    try {
-        return make_runner_(slot.cancellation);
-    } catch (const Error&) {
-        const std::lock_guard lock(mutex_);
-        breakdown_ = std::current_exception();
-        closing_ = true;
-        throw Cancelled();
-    }
+void Worker::break_down(const std::string& reason) {
+    const std::lock_guard lock(mutex_);
+    breakdown_ = std::make_exception_ptr(Error("this worker cannot go on, and has handed its jobs back: " + reason,
+                                               "put that right, and start it again"));
+    closing_ = true;
+    throw Cancelled();
 }
 
 void Worker::run_batch(const Message& message, Slot& slot, std::unique_ptr<JobRunner>& runner) {
     const Value batch = parse_json(message.data(), "a batch");
-    if (!runner || runner->is_stale()) runner = new_runner(slot);
+    try {
+        if (!runner || runner->is_stale()) runner = make_runner_(slot.cancellation);
+    } catch (const Error& error) {
+        break_down(one_line(error.faults().front()));
+    }
     const ClientLink link(connection_, slot.run, runner->files(), slot.cancellation);
     const std::string heading = fmt::format(R"({{"worker":{},"batch":{})", introduction_, to_json(batch.at("batch")));
     if (link.ask("start", fmt::format(R"({},"deliveries":{}}})", heading, message.deliveries()), 1) != "go") return;
@@ -167,7 +180,9 @@ void Worker::run_batch(const Message& message, Slot& slot, std::unique_ptr<JobRu
     std::size_t first = 0, bytes = 0;
     for (const Value& job : jobs) {
         slot.cancellation.throw_if_requested();
-        bytes += results.emplace_back(encode_result(run_encoded(job, link, *runner), link)).size();
+        const Outcome outcome = run_encoded(job, link, *runner);
+        if (outcome.machine_is_unfit) break_down(*outcome.judge_error);
+        bytes += results.emplace_back(encode_result(outcome, link)).size();
         ++jobs_done_;
         if (bytes < protocol::full_message_bytes && first + results.size() < jobs.size()) continue;
         link.ask("result", fmt::format(R"({},"first":{},"outcomes":[{}]}})", heading, first, join(results, ",")));

@@ -33,8 +33,8 @@ private:
     void pull(const Subscription& queue);
     void work(Slot& slot);
     void run_batch(const Message& message, Slot& slot, std::unique_ptr<JobRunner>& runner);
-    /// Throws Cancelled if none can be made, and ends the worker with that fault.
-    std::unique_ptr<JobRunner> new_runner(Slot& slot);
+    /// Ends the worker with that fault. Throws Cancelled, so that the batch goes to another.
+    [[noreturn]] void break_down(const std::string& reason);
     void keep_batches_alive();
     /// Cancels the batches of one run, or of all.
     void cancel(const std::optional<std::string>& run);
@@ -50,6 +50,8 @@ private:
     std::condition_variable changed_;
     std::list<Slot> slots_;
     std::deque<Message> waiting_;
+    /// The last few runs that were cancelled. A batch of one may still be on its way here.
+    std::deque<std::string> cancelled_runs_;
     /// Why this machine can run no more jobs.
     std::exception_ptr breakdown_;
     bool closing_ = false;

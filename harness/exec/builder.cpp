@@ -7,7 +7,9 @@
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "model/verdict.hpp"
+#include "store/entry_check.hpp"
 #include "toolchain/commands.hpp"
+#include "toolchain/flags.hpp"
 
 namespace gavel {
 namespace {
@@ -29,13 +31,10 @@ std::string build_key(const Program& program, const Build& build) {
         .key();
 }
 
-bool disk_is_full(const Sandbox& sandbox) {
-    std::error_code error;
-    return fs::space(sandbox.scratch_path(), error).available < 32 * mib && !error;
-}
-
 /// The line in which the driver or the linker misses a part of the toolchain or a library, which no source can ask for.
-std::optional<std::string> missing_part(const std::string& said, const std::string& driver) {
+std::optional<std::string> missing_part(const std::string& said, const std::string& driver, const Program& program) {
+    if (contains(program.flags, "-lgmp") && contains_any(said, {"gmp.h: No such file", "gmpxx.h: No such file"}))
+        return "GMP (libgmp-dev) is not installed";
     for (const std::string& line : split_lines(said))
         if (line.starts_with(driver + ": fatal error: cannot execute") ||
             (line.starts_with("/usr/bin/ld") && contains(line, ": cannot find -l")))
@@ -52,29 +51,46 @@ std::optional<std::string> compile(const Program& program, const Build& build, S
     CommandLine command =
         compile_command(build.language, build.toolchain, program, sandbox.scratch_path(), header_folder);
     const Fd nothing = make_memory_file();
-    const Duration time = build.language.compile_time;
+    const Duration time = std::max(build.language.compile_time, program.build_limits.time);
+    const std::uint64_t memory = std::max(compile_memory, program.build_limits.memory_bytes);
     const RunResult result = sandbox.run({.arguments = std::move(command.arguments),
                                           .environment = std::move(command.environment),
-                                          .limits = {time, 4 * time, compile_memory, compile_scratch},
+                                          .limits = {time, 4 * time, memory, compile_scratch},
                                           .descriptors = {nothing.get(), nothing.get()},
                                           .stack_bytes = compile_stack,
                                           .output_to_errors = true});
     if (result.facts.succeeded()) return std::nullopt;
-    const std::string said = replace_all(result.errors, sandbox.scratch_path() + "/", "");
+    sandbox.require_disk_space();
+    std::string said = result.errors;
+    for (const SourceFile& file : program.files)
+        said = replace_all(said, sandbox.scratch_path() + "/src/" + file.name, "src/" + file.name);
+    if (result.facts.was_paused && result.facts.stopped_for == StopReason::cpu)
+        throw Error("the machine stood still while the compiler ran", "try again");
     if (result.facts.stopped_for == StopReason::wall && result.facts.cpu > time / 20)
         throw Error("the compiler got too little of the processor to finish",
                     "lower --jobs, or try again when the machine is less busy");
     if (result.facts.stopped_for != StopReason::none) return said + "the compiler " + describe_end(result.facts);
     const std::string driver = fs::path(build.language.compile.front()).filename();
-    if (const auto line = build.language.local_headers ? missing_part(said, driver) : std::nullopt)
+    if (const auto line = build.language.local_headers ? missing_part(said, driver, program) : std::nullopt)
         throw Error("the toolchain is incomplete: " + *line, "install what is missing, or check the flags");
     if (result.facts.signal == SIGKILL || contains("\n" + said, "\n" + driver + ": fatal error: Killed signal"))
         throw Error("the compiler was killed from outside",
                     "check that the machine has enough memory, or lower --jobs");
     if (result.facts.signal && result.facts.signal != SIGXFSZ)
         throw Error("the compiler " + describe_end(result.facts), "check that it works outside gavel");
-    if (contains(said, "No space left on device") && disk_is_full(sandbox))
-        throw Error("the disk filled up while compiling", "free some space, or point TMPDIR at another disk");
+    // The compiler has removed what it wrote, so the disk may not look full now.
+    std::error_code unknown;
+    if (contains(said, "No space left on device") &&
+        fs::space(sandbox.scratch_path(), unknown).available < compile_scratch)
+        throw SystemError(ENOSPC,
+                          {"the disk filled up while compiling", "free some space, or point TMPDIR at another disk"});
+    // Only the start and the end of a long output are kept, and warnings may have crowded the error out.
+    if (result.facts.error_bytes > result.errors.size() && build.language.local_headers &&
+        !contains(program.flags, "-w")) {
+        Program quiet = program;
+        quiet.flags.emplace_back("-w");
+        return compile(quiet, build, sandbox, header_folder).value_or(said);
+    }
     return trim(said).empty() ? "the compiler " + describe_end(result.facts) : said;
 }
 
@@ -85,26 +101,45 @@ void collect(const Sandbox& sandbox, const std::string& folder, const fs::path& 
         FdReader reader(file.get());
         write_private_file(destination / name, reader, 0755);
     }
+    // These come last, so that nothing is written through one. Only a sandbox ever follows them.
+    const fs::path made_in = fs::path(sandbox.scratch_path()) / folder;
+    for (const auto& [name, target] : sandbox.list_links(folder)) {
+        make_folders((destination / name).parent_path());
+        const bool is_inside = target.is_absolute() && is_within(target.lexically_normal(), made_in);
+        fs::create_symlink(is_inside ? target.lexically_relative((made_in / name).parent_path()) : target,
+                           destination / name);
+    }
 }
 
 }  // namespace
 
-const Build& Builder::build(const Program& program, const SandboxSource& sandbox_for) {
-    return builds_.get(program.digest, [&] { return make(program, sandbox_for); });
+bool Build::is_intact() const {
+    return compile_error || identity_of_files(entry.folder) == identity;
+}
+
+BuildPtr Builder::build(const Program& program, const SandboxSource& sandbox_for) {
+    return builds_.get(program.digest, [&] {
+        Build build = make(program, sandbox_for);
+        if (!build.compile_error) build.identity = identity_of_files(build.entry.folder);
+        if (!build.compile_error && !is_folder(build.entry.folder))
+            throw SystemError(ENOENT, {"the cache was deleted during a build", "try again"});
+        return std::make_shared<const Build>(std::move(build));
+    });
 }
 
 const Result<Toolchain>& Builder::toolchain(const Language& language) {
-    return toolchains_.get(language.name, [&] { return find_toolchain(language); });
+    return *toolchains_.get(language.name,
+                            [&] { return std::make_shared<const Result<Toolchain>>(find_toolchain(language)); });
 }
 
 Build Builder::make(const Program& program, const SandboxSource& sandbox_for) {
     const Language& language = languages_.named(program.language);
     const Result<Toolchain>& tools = toolchain(language);
     if (!tools) throw Error(tools.error());
-    Build build{language, *tools};
+    Build build{program.digest, language, *tools};
     const std::string key = build_key(program, build);
     if (const auto cached = cache_.find(key)) {
-        build.folder = *cached;
+        build.entry = *cached;
         return build;
     }
 
@@ -118,7 +153,8 @@ Build Builder::make(const Program& program, const SandboxSource& sandbox_for) {
             write_private_file(made.path() / file.name, *file.content.open(), 0755);
         }
     } else {
-        const std::string header_folder = headers_.folder_for(program, language, *tools);
+        const std::optional<CacheEntry> header = headers_.find(program, language, *tools);
+        const std::string header_folder = header ? header->folder.native() : "";
         Policy policy{.readable = tools->readable, .allow_children = true, .scratch_bytes = compile_scratch};
         if (!header_folder.empty()) policy.readable.push_back(header_folder);
         Sandbox& sandbox = sandbox_for(policy);
@@ -129,7 +165,7 @@ Build Builder::make(const Program& program, const SandboxSource& sandbox_for) {
         if (!build.compile_error) collect(sandbox, language.artifact, made.path());
         sandbox.clear_scratch();
     }
-    if (!build.compile_error) build.folder = cache_.add(key, std::move(made));
+    if (!build.compile_error) build.entry = cache_.add(key, std::move(made));
     return build;
 }
 

@@ -1,5 +1,7 @@
 #include "exec/carry_out.hpp"
 
+#include <filesystem>
+
 #include "check/excerpt.hpp"
 #include "check/hints.hpp"
 #include "exec/passes.hpp"
@@ -11,7 +13,8 @@
 namespace gavel {
 namespace {
 
-constexpr std::uint64_t max_hinted_bytes = 4 * mib, max_output_in_memory = 16 * kib;
+constexpr std::uint64_t max_hinted_bytes = 4 * mib;
+constexpr int max_attempts = 4;
 constexpr std::size_t shown_error_bytes = 1000;
 
 std::shared_ptr<const Evidence> gather_evidence(const LastPass& pass, const Outcome& outcome) {
@@ -35,11 +38,6 @@ std::shared_ptr<const Evidence> gather_evidence(const LastPass& pass, const Outc
     return std::make_shared<const Evidence>(std::move(evidence));
 }
 
-Blob keep(int output, Cache& cache) {
-    FdReader reader(output);
-    return size_of(output) <= max_output_in_memory ? Blob::from_bytes(read_all(reader)) : cache.spill(reader);
-}
-
 Outcome build_run_and_check(const Job& job, Workbench& workbench) {
     Outcome outcome;
     if (job.given_output) {
@@ -47,32 +45,66 @@ Outcome build_run_and_check(const Job& job, Workbench& workbench) {
         if (auto ruling = check_output(job, given.get(), {}, workbench)) outcome.check = std::move(ruling->result);
         return outcome;
     }
-    outcome.compile_error = workbench.build(*job.program).compile_error;
+    outcome.compile_error = workbench.build(*job.program)->compile_error;
     if (outcome.compile_error || job.build_only) return outcome;
 
-    const LastPass pass = run_passes(job, workbench, outcome);
+    LastPass pass = run_passes(job, workbench, outcome);
     const Verdict verdict = verdict_of(outcome, job.limits);
-    if (job.keep_output && !is_failure(verdict)) outcome.output = keep(pass.output.get(), workbench.cache());
+
     if (job.show_always || job.record_dialogue || (is_failure(verdict) && !job.is_tool && !job.warm))
         outcome.evidence = gather_evidence(pass, outcome);
-    if (outcome.run.succeeded() && !job.keep_errors) outcome.errors.clear();
+    if (job.keep_output && !is_failure(verdict)) outcome.output = keep_file(std::move(pass.output), workbench.cache());
+    if (outcome.run.succeeded() && !outcome.thread_crashed && !job.keep_errors) outcome.errors.clear();
     return outcome;
+}
+
+/// A job's outcome, and whether something that has passed may have spoiled it.
+struct Attempt {
+    Outcome outcome;
+    bool is_worth_repeating = false;
+};
+
+Attempt failed_system_call(const std::string& message, int code) {
+    const bool is_disk = code == ENOSPC || code == EDQUOT || code == EROFS || code == EIO;
+    // The cache may have been deleted while it was being added to.
+    return {{.judge_error = message, .machine_is_unfit = is_disk}, code == ENOENT};
+}
+
+Attempt attempt(const Job& job, Workbench& workbench) {
+    try {
+        Outcome outcome = build_run_and_check(job, workbench);
+        const Verdict verdict = verdict_of(outcome, job.limits);
+        if (is_failure(verdict)) workbench.require_disk_space();
+        const bool timed_out_in_a_pause = verdict == Verdict::TLE && outcome.run.was_paused;
+        return {std::move(outcome), timed_out_in_a_pause};
+    } catch (const Cancelled&) {
+        workbench.reset();
+        throw;
+    } catch (const SystemError& error) {
+        workbench.reset();
+        return failed_system_call(one_line(error.faults().front()), error.code());
+    } catch (const Error& error) {
+        workbench.reset();
+        return {{.judge_error = one_line(error.faults().front())}};
+    } catch (const std::filesystem::filesystem_error& error) {
+        workbench.reset();
+        return failed_system_call(error.what(), error.code().value());
+    } catch (const std::exception& error) {
+        workbench.reset();
+        return {{.judge_error = error.what()}};
+    }
 }
 
 }  // namespace
 
 Outcome carry_out(const Job& job, Workbench& workbench) {
-    try {
-        return build_run_and_check(job, workbench);
-    } catch (const Cancelled&) {
-        workbench.reset();
-        throw;
-    } catch (const Error& error) {
-        workbench.reset();
-        return {.judge_error = one_line(error.faults().front())};
-    } catch (const std::exception& error) {
-        workbench.reset();
-        return {.judge_error = error.what()};
+    for (int number = 1;; ++number) {
+        workbench.begin_job();
+        Attempt last = attempt(job, workbench);
+        const bool failed = is_failure(verdict_of(last.outcome, job.limits));
+        if (failed && workbench.forget_damaged_builds())
+            last = {{.judge_error = "the cache keeps being deleted or changed during the run"}, true};
+        if (!last.is_worth_repeating || number == max_attempts) return std::move(last.outcome);
     }
 }
 

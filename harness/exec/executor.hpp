@@ -31,6 +31,9 @@ public:
     /// How many jobs can be under way at once.
     virtual std::size_t capacity() const = 0;
 
+    /// Keeps bytes where jobs can read them. An executor with a disk keeps large ones out of memory.
+    virtual Blob store(std::string bytes) { return Blob::from_bytes(std::move(bytes)); }
+
     Outcome run_one(Job job, Pace pace = Pace::parallel);
     /// Runs `make(0)` to `make(count - 1)`, in parallel.
     void run_each(std::size_t count, const std::function<Job(std::size_t)>& make,

@@ -50,13 +50,14 @@ ProcessFacts ForkServer::run(const Strings& arguments, bool may_start_processes,
     ::send(channel_.get(), request.data(), request.size(), MSG_NOSIGNAL);
     pollfd events[] = {
         {channel_.get(), POLLIN, 0}, {sandbox_.finished_fd(), POLLIN, 0}, {cancellation.fd(), POLLIN, 0}};
-    ::poll(events, std::size(events), to_milliseconds(limits_.wall) + 1);
+    const bool timed_out = ::poll(events, std::size(events), to_milliseconds(limits_.wall) + 1) == 0;
     cancellation.throw_if_requested();
     ProcessFacts facts{.wall = std::chrono::duration_cast<Duration>(Clock::now() - start)};
     std::int64_t reply[3];
     if (::recv(channel_.get(), reply, sizeof reply, MSG_DONTWAIT) != sizeof reply) {
         stop();
         facts.signal = SIGKILL;
+        if (timed_out) facts.stopped_for = StopReason::wall;
         return facts;
     }
     facts.set_wait_status(reply[0]);

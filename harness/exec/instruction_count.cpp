@@ -36,6 +36,7 @@ Launch prepare_counted(const Program& program, const Limits& limits, Policy poli
     append(policy.readable, valgrind.readable);
     // Distributions start it through a shell script.
     policy.allow_children = true;
+    policy.read_only_scratch = false;
     Launch launch = workbench.prepare(program, limits, std::move(policy));
     Strings& arguments = launch.request.arguments;
     arguments.insert(arguments.begin(),

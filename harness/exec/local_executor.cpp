@@ -87,6 +87,10 @@ void LocalExecutor::run(const TaskSource& source, Pace pace) {
     dispatch.rethrow();
 }
 
+Blob LocalExecutor::store(std::string bytes) {
+    return workbenches_.front()->cache().spill(Blob::from_bytes(std::move(bytes)));
+}
+
 std::size_t available_cores() {
     cpu_set_t allowed;
     double cores = ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)

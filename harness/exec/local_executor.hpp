@@ -16,6 +16,7 @@ public:
 
     void run(const TaskSource& source, Pace pace) override;
     std::size_t capacity() const override { return workbenches_.size(); }
+    Blob store(std::string bytes) override;
 
 private:
     const Cancellation& cancellation_;

@@ -13,6 +13,16 @@ namespace {
 
 using Decision = CheckResult::Decision;
 
+/// Both may give points, and the lower counts.
+void add_interactors_points(const CheckResult& interactor, CheckResult& checker) {
+    if (checker.decision != Decision::accepted) return;
+    const auto lower = [](std::optional<double> a, std::optional<double> b) {
+        return a && b ? std::min(a, b) : a ? a : b;
+    };
+    checker.score = lower(checker.score, interactor.score);
+    checker.score_multiplier = lower(checker.score_multiplier, interactor.score_multiplier);
+}
+
 std::optional<Ruling> run_pass(LastPass& pass, const std::vector<NamedBlob>& feedback, Workbench& workbench,
                                Outcome& outcome) {
     const Job& job = pass.job;
@@ -26,9 +36,11 @@ std::optional<Ruling> run_pass(LastPass& pass, const std::vector<NamedBlob>& fee
     } else {
         pass.output = run_program(job, workbench, outcome);
     }
-    if (verdict_of(outcome, job.limits) != Verdict::UNCHECKED) return ruling;
+    if (!ran_to_its_end(outcome, job.limits)) return ruling;
     outcome.interactor_first = false;
-    return check_output(job, pass.output.get(), feedback, workbench);
+    std::optional<Ruling> checked = check_output(job, pass.output.get(), feedback, workbench);
+    if (ruling && checked) add_interactors_points(ruling->result, checked->result);
+    return checked;
 }
 
 std::optional<Blob> take_next_input(std::vector<NamedBlob>& feedback) {
@@ -53,6 +65,7 @@ LastPass run_passes(const Job& job, Workbench& workbench, Outcome& outcome) {
         outcome.run.wall = std::max(outcome.run.wall, earlier.wall);
         outcome.run.memory_bytes = std::max(outcome.run.memory_bytes, earlier.memory_bytes);
         outcome.run.instructions += earlier.instructions;
+        outcome.run.was_paused |= earlier.was_paused;
         if (!ruling) return pass;
         outcome.check = std::move(ruling->result);
         feedback = std::move(ruling->feedback);

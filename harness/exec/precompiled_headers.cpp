@@ -7,22 +7,24 @@
 #include "base/resources.hpp"
 #include "sandbox/process.hpp"
 #include "toolchain/commands.hpp"
+#include "toolchain/flags.hpp"
 #include "toolchain/headers.hpp"
 
 namespace gavel {
 
-std::string PrecompiledHeaders::folder_for(const Program& program, const Language& language,
-                                           const Toolchain& toolchain) {
+std::optional<CacheEntry> PrecompiledHeaders::find(const Program& program, const Language& language,
+                                                   const Toolchain& toolchain) {
     const std::string& header = language.precompiled_header;
     // A macro or pragma ahead of the include would change what the header means.
-    if (header.empty() || language.has_custom_compile || program.files.empty() ||
+    if (header.empty() || language.has_custom_compile || program.files.empty() || contains(program.flags, "-include") ||
         !starts_by_including(program.files.front().content.read(), header))
         return {};
     Strings compiler{toolchain.tools.at(language.compile.front())};
     for (const std::string& flag : compile_flags(language, program))
-        if (!flag.starts_with("-I") && !flag.starts_with("-l")) compiler.push_back(flag);
+        if (!flag.starts_with("-I") && !flag.starts_with("-isystem") && !flag.starts_with("-l"))
+            compiler.push_back(flag);
     const std::string key = KeyBuilder().add("header 2").add(header).add(toolchain.identity).add_all(compiler).key();
-    if (const auto folder = cache_.find(key)) return *folder;
+    if (auto entry = cache_.find(key)) return entry;
     const std::lock_guard lock(mutex_);
     missing_[key] = {key, header, compiler};
     return {};

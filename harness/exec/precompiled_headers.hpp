@@ -25,7 +25,7 @@ public:
 
     /// A folder to search for includes before the system's, or nothing. The compiler takes the precompiled header from
     /// it only where the source includes that header, so a missing include stays an error.
-    std::string folder_for(const Program& program, const Language& language, const Toolchain& toolchain);
+    std::optional<CacheEntry> find(const Program& program, const Language& language, const Toolchain& toolchain);
 
     /// The headers that were asked for and are not in the cache.
     std::vector<HeaderRecipe> take_missing();

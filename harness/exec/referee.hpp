@@ -18,13 +18,16 @@ struct Ruling {
 };
 
 Ruling read_ruling(const Referee& referee, const Job& job, const Launch& launch, const RunResult& result,
-                   const std::string& role);
+                   const std::string& role, Cache& cache);
 
 /// Judges an output with the job's checkers, or else its comparator. Nothing if there is nothing to check against.
 std::optional<Ruling> check_output(const Job& job, int output, const std::vector<NamedBlob>& feedback,
                                    Workbench& workbench);
 
 /// The files below a folder of the scratch folder.
-std::vector<NamedBlob> read_scratch_files(const Sandbox& sandbox, const std::string& folder);
+std::vector<NamedBlob> read_scratch_files(const Sandbox& sandbox, const std::string& folder, Cache& cache);
+
+/// A run's standard error, in which the program's files have their names in the build.
+std::string errors_of(const RunResult& result, const Launch& launch, const Program& program);
 
 }  // namespace gavel

@@ -4,6 +4,7 @@
 
 #include "base/reader.hpp"
 #include "model/job.hpp"
+#include "store/cache.hpp"
 
 namespace gavel {
 
@@ -21,6 +22,9 @@ private:
     std::unique_ptr<Reader> bytes_;
     std::unique_ptr<Reader> decoded_;
 };
+
+/// The content of a run's file: in memory if it is small, and else on the cache's disk.
+Blob keep_file(Fd file, Cache& cache);
 
 TextSource input_for_solution(const Job& job);
 /// Never CRLF: that is a trial for solutions alone.

@@ -24,10 +24,17 @@ public:
     Workbench(Builder& builder, const Isolation& isolation, const Cancellation& cancellation)
         : builder_(builder), isolation_(isolation), cancellation_(cancellation) {}
 
-    const Build& build(const Program& program);
+    BuildPtr build(const Program& program);
     /// Throws if the program does not compile. The request has no descriptors yet.
-    Launch prepare(const Program& program, const Limits& limits, Policy policy);
-    Launch prepare_tool(const Program& program);
+    /// Runs with different `server_key`s get different sandboxes, since each may hold a fork server of its own.
+    Launch prepare(const Program& program, const Limits& limits, Policy policy, const std::string& server_key = {});
+
+    /// The next two look at what was used since this call.
+    void begin_job();
+    /// Whether any build has been deleted or changed under its run. If so, it is made anew when next needed.
+    bool forget_damaged_builds();
+    /// Throws if the disk that the runs wrote to is full.
+    void require_disk_space() const;
 
     /// Ends every run and sandbox, for when their state is not known.
     void reset();
@@ -44,20 +51,21 @@ private:
 
         Sandbox sandbox;
         std::optional<ForkServer> server;
+        /// Null for a compiler's sandbox.
+        BuildPtr build;
+        std::string server_key;
     };
 
-    Slot& slot_for(const Policy& policy);
+    Slot& slot_for(const Policy& policy, const BuildPtr& build = nullptr, const std::string& server_key = {});
 
     Builder& builder_;
     const Isolation& isolation_;
     const Cancellation& cancellation_;
     /// The most recently used comes first.
     std::list<Slot> sandboxes_;
+    std::vector<BuildPtr> builds_of_job_;
 };
 
 Policy tool_policy();
-
-/// Whether a failed run's standard error holds one of the marks.
-bool says_any(const RunResult& result, const Strings& marks);
 
 }  // namespace gavel

@@ -33,8 +33,10 @@ std::string settings_text(const Value& request) {
     if (const auto parsed = parse_bytes(memory))
         limits.push_back(fmt::format("memory: {}", static_cast<double>(*parsed) / mib));
     text += fmt::format("limits: {{{}}}\n", join(limits, ", "));
+    // A pattern stands for a file that the contestant downloads, so the judge itself names no files.
+    const bool is_pattern = request["input"]["type"].text_or("") == "regex";
     for (const std::string stream : {"input", "output"})
-        if (request[stream]["type"].text_or("") == "file")
+        if (request[stream]["type"].text_or("") == "file" && !is_pattern)
             text += fmt::format("{}_file: {}\n", stream,
                                 quoted_text(request[stream].at("fileName").parsed(parse_stream_file)));
     if (request["interactive"].flag_or(false))

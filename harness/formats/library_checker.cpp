@@ -75,6 +75,10 @@ public:
         });
         faults_.required([&] { read_solutions(info["solutions"]); });
         faults_.optional([&] { read_hashes(); });
+        for (const fs::path& entry : list_folder(folder_))
+            if (contains(Strings{"sol", "gen"}, entry.filename().native()) || entry.extension() == ".hpp" ||
+                entry.extension() == ".h")
+                problem_.jury_paths.push_back(entry);
         faults_.settle(problem_);
         return std::move(problem_);
     }

@@ -42,6 +42,18 @@ void read_settings_in(const fs::path& folder, Problem& problem) {
     if (settings["generate"]) problem.diagnostics.push_back(warning("generated tests are left out", use_problem, path));
 }
 
+/// The problem of a set that this folder of tests belongs to, such as its regressions.
+std::optional<fs::path> native_problem_above(const fs::path& folder) {
+    for (fs::path above = full_path(folder).parent_path(); above.has_relative_path(); above = above.parent_path())
+        if (is_native_problem(above) && is_file(above / "problem.yaml") && !is_plainly_a_package(above))
+            return shown_path(above);
+    return std::nullopt;
+}
+
+void read_settings_of_owner(const fs::path& owner, Problem& problem) {
+    read_native_settings(load_yaml(owner / "problem.yaml"), owner, problem);
+}
+
 Problem problem_of(const fs::path& folder, std::vector<Test> tests) {
     return {.name = full_path(folder).filename(), .folder = folder, .tests = std::move(tests)};
 }
@@ -50,7 +62,10 @@ Problem problem_of(const fs::path& folder, std::vector<Test> tests) {
 Problem load_folder(const fs::path& folder) {
     Problem problem = problem_of(folder, find_tests(folder));
     if (problem.tests.empty()) return problem;
-    if (contains(test_folder_names(), ascii_lower(problem.name))) read_settings_in(parent_of(folder), problem);
+    if (const auto owner = native_problem_above(folder))
+        read_settings_of_owner(*owner, problem);
+    else if (contains(test_folder_names(), ascii_lower(problem.name)))
+        read_settings_in(parent_of(folder), problem);
     read_settings_in(folder, problem);
     return problem;
 }

@@ -89,6 +89,8 @@ bool has_native_solutions(const fs::path& folder) {
 
 void read_native_settings(const Value& settings, const fs::path& folder, Problem& problem) {
     read_common_settings(settings, {"reference", "generate", "groups"}, root_of_set(folder) / "checkers", problem);
+    const fs::path root = root_of_set(folder);
+    problem.jury_paths = {root / "solutions" / full_path(folder).filename(), root / "generators", root / "checkers"};
 }
 
 Problem load_native_problem(const fs::path& folder) {
@@ -100,6 +102,7 @@ Problem load_native_problem(const fs::path& folder) {
 
     const fs::path solutions = root / "solutions" / problem.name;
     add_solutions(solutions, problem);
+
     problem.reference_is_named = bool(settings["reference"]);
     if (problem.reference_is_named) problem.reference = named_program(settings["reference"], solutions);
 

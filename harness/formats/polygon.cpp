@@ -19,7 +19,7 @@ Promise promise_of_tag(const Value& tag) {
     const std::map<std::string, Promise> promises{
         {"main", {"accepted", {AC}}},
         {"accepted", {"accepted", {AC}}},
-        {"rejected", {"rejected", run_failures()}},
+        {"rejected", {.name = "rejected", .overall = run_failures(), .partial_score_suffices = true}},
         {"failed", {"rejected", run_failures()}},
         {"wrong-answer", {"wrong_answer", {WA}}},
         {"presentation-error", {"presentation_error", {PE}}},
@@ -33,6 +33,19 @@ Promise promise_of_tag(const Value& tag) {
     for (const auto& [name, promise] : promises) known.push_back(name);
     tag.fail(fmt::format("'{}' is not a solution's tag", tag.text()),
              fmt::format("did you mean '{}'?", nearest_word(tag.text(), known)));
+}
+
+/// The rule that a tag makes for some of the tests.
+PromiseRule rule_of_tag(const Value& tag, Strings tests) {
+    const Verdicts verdicts = promise_of_tag(tag).overall;
+    if (verdicts.contains(Verdict::AC)) return {.tests = std::move(tests), .permitted = verdicts};
+    return {.tests = std::move(tests), .required = verdicts};
+}
+
+/// With testlib's quitp, or by hand with its exit status.
+bool gives_points(const RefereeSource& referee) {
+    return source_mentions(referee.source, {"quitp", "(_points"}) ||
+           (source_mentions(referee.source, {"points "}) && source_mentions(referee.source, {"exit(7)", "return 7;"}));
 }
 
 /// A printf pattern with one %d or %0Nd. It never reaches printf, since it comes from outside.
@@ -73,12 +86,31 @@ public:
         faults_.required([&] { read_referees(root_["assets"]); });
         faults_.required([&] { read_judging(root_.at("judging")); });
         faults_.required([&] { read_solutions(root_["assets"]["solutions"]); });
+        for (const char* part : {"files", "solutions", "tests", "scripts"})
+            problem_.jury_paths.push_back(problem_.folder / part);
         faults_.settle(problem_);
         return std::move(problem_);
     }
 
 private:
+    PolygonScoringRules read_scoring_rules(const Value& judging) const {
+        PolygonScoringRules rules{judging["treat-points-from-checker-as-percent"].flag_or(false)};
+        rules.checker_gives_points = std::any_of(problem_.checkers.begin(), problem_.checkers.end(), gives_points) ||
+                                     (problem_.interactor && gives_points(*problem_.interactor));
+        if (const Value& scorer = root_["assets"]["scorer"]) {
+            if (scorer["type"].text_or("codeforces") != "codeforces")
+                scorer.fail(fmt::format("gavel cannot run a scorer of the type {}", scorer["type"].text()),
+                            "give the points to groups and tests");
+            rules.scorer = programs_.read(scorer, "scorer");
+        }
+        return rules;
+    }
+
     void read_referees(const Value& assets) {
+        for (const char* asset : {"arbiter", "strategy"})
+            if (assets[asset])
+                faults_.add_fatal(assets[asset].fault(fmt::format("gavel cannot run this {}", asset),
+                                                      "judge the package with another tool"));
         if (assets["checker"])
             faults_.required([&] { problem_.checkers = {{programs_.read(assets["checker"], "checker")}}; });
         else if (!assets["interactor"])
@@ -98,8 +130,8 @@ private:
             !problem_.checkers.empty() && source_mentions(problem_.checkers.front().source,
                                                           {"checker.group", "checker.testset", "--group", "--testset"});
         if (checker_wants_group_ && problem_.interactor)
-            faults_.add_warning(assets["checker"].fault("the checker of an interactive problem is not told the group",
-                                                        "make it read what it needs from the input"));
+            faults_.add_error(assets["checker"].fault("the checker of an interactive problem is not told the group",
+                                                      "make it read what it needs from the input"));
     }
 
     void read_judging(const Value& judging) {
@@ -130,8 +162,7 @@ private:
             problem_.limits.memory_bytes = bytes;
         });
         read_tests(testset);
-        add_polygon_scoring(testset["groups"], shares_, judging["treat-points-from-checker-as-percent"].flag_or(false),
-                            problem_, faults_);
+        add_polygon_scoring(testset["groups"], shares_, read_scoring_rules(judging), problem_, faults_);
     }
 
     void read_tests(const Value& testset) {
@@ -150,10 +181,11 @@ private:
     }
 
     void add_test(const Value& element, std::size_t number, const std::string& input, const std::string& answer) {
-        const PolygonShare share{element["group"].text_or(""), polygon_points(element)};
+        const PolygonShare share{element["group"].text_or(""),
+                                 element["points"] ? std::optional(polygon_points(element)) : std::nullopt};
         const fs::path input_path = package_path(problem_.folder, input, element);
         const fs::path answer_path = package_path(problem_.folder, answer, element);
-        Test test{.name = fmt::format("{:02}", number), .origin = input_path};
+        Test test{.name = fmt::format("{:02}", number), .origin = input_path, .files = programs_.run_files()};
         if (is_file(input_path)) {
             test.input = Blob::from_file(input_path);
         } else if (element["cmd"]) {
@@ -187,12 +219,28 @@ private:
         return generation;
     }
 
+    void add_extra_tag(const Value& element, Promise& promise) const {
+        const Value& tag = element.at("tag");
+        if (element["testset"].text_or("tests") != "tests" || tag.text() == "do-not-run") return;
+        Strings tests;
+        for (std::size_t i = 0; element["group"] && i < shares_.size(); ++i)
+            if (shares_[i].group == element["group"].text()) tests.push_back(problem_.tests[i].name);
+        if (element["group"] && tests.empty())
+            element.fail(
+                fmt::format("this extra tag is for the group '{}', which has no tests", element["group"].text()),
+                "name a group of this testset");
+        promise.rules.push_back(rule_of_tag(tag, std::move(tests)));
+    }
+
     void read_solutions(const Value& solutions) {
         for (const Value& element : xml_children(solutions, "solution"))
             faults_.optional([&] {
                 const Value& tag = element.at("tag");
                 if (tag.text() == "do-not-run") return;
-                const Promise promise = promise_of_tag(tag);
+                Promise promise = promise_of_tag(tag);
+                if (promise.is_accepted() && problem_.scoring) promise.best_score = true;
+                for (const Value& extra : xml_children(element["extra-tags"], "extra-tag"))
+                    add_extra_tag(extra, promise);
                 const ProgramSource source = programs_.read(element, "solution");
                 problem_.solutions.push_back({source, promise});
                 if (tag.text() != "main") return;

@@ -50,14 +50,25 @@ void PolygonPrograms::add_resource(const Value& file) {
     if (std::find(include_folders_.begin(), include_folders_.end(), parent) == include_folders_.end())
         include_folders_.push_back(parent);
     if (!file["for-types"]) {
-        if (path.extension().native().starts_with(".h")) faults_.optional([&] { package_file(folder_, name, file); });
+        if (path.extension().native().starts_with(".h"))
+            faults_.optional([&] { headers_.push_back(full_path(package_file(folder_, name, file))); });
         return;
     }
     const NamedBlob companion{path.filename(), Blob::from_file(package_file(folder_, name, file))};
     const auto stages = xml_children(file["stages"], "stage");
-    if (std::none_of(stages.begin(), stages.end(), [](const Value& at) { return at["name"].text_or("") == "compile"; }))
-        faults_.add_warning(file.fault(fmt::format("{} is not put in the folder where programs run", name),
-                                       "give it the stage 'compile' if it is part of the program"));
+    const auto has_stage = [&](const char* stage) {
+        return std::any_of(stages.begin(), stages.end(),
+                           [&](const Value& at) { return at["name"].text_or("") == stage; });
+    };
+    for (const Value& asset : has_stage("run") ? xml_children(file["assets"], "asset") : std::vector<Value>{}) {
+        if (asset.at("name").text() == "solution")
+            run_files_.push_back(companion);
+        else
+            faults_.add_error(file.fault(
+                fmt::format("gavel cannot put {} in the folder where the {} runs", name, asset.at("name").text()),
+                "build its content into that program"));
+    }
+    if (has_stage("run") && !has_stage("compile")) return;
     if (path.extension() == ".py" && path.stem() != "main" && path.stem() != "__main__")
         faults_.add_warning(file.fault(fmt::format("{} can be imported, but it is not the file that is started", name),
                                        "name it main.py if it is a grader that calls the solution"));
@@ -67,7 +78,6 @@ void PolygonPrograms::add_resource(const Value& file) {
         for (const Value& asset : xml_children(file["assets"], "asset")) {
             auto& companions = companions_by_asset_[asset.at("name").text()];
             if (!language.empty() || types == "*") companions[language].push_back(companion);
-            if (language == "python") companions["pypy"].push_back(companion);
         }
     }
 }
@@ -75,7 +85,18 @@ void PolygonPrograms::add_resource(const Value& file) {
 ProgramSource PolygonPrograms::template_for(const std::string& asset) const {
     ProgramSource source{.path = {}, .include_folders = include_folders_};
     if (companions_by_asset_.contains(asset)) source.companions = companions_by_asset_.at(asset);
+    for (const auto& [language, graders] : source.companions)
+        for (const NamedBlob& grader : graders) provide_headers_of(grader.content, source);
     return source;
+}
+
+/// A grader's headers go wherever it does, though the jury's other files are closed to a user's source.
+void PolygonPrograms::provide_headers_of(const Blob& grader, ProgramSource& source) const {
+    const std::string text = grader.read();
+    for (const fs::path& header : headers_)
+        if (contains(text, header.filename().native()) &&
+            source.provided.try_emplace(header, Blob::from_file(header)).second)
+            provide_headers_of(Blob::from_file(header), source);
 }
 
 ProgramSource PolygonPrograms::read(const Value& element, const std::string& asset) const {
@@ -85,10 +106,11 @@ ProgramSource PolygonPrograms::read(const Value& element, const std::string& ass
     source.path = package_file(folder_, described.at("path").text(), described);
     source.language = language_of_type(type);
     if (source.language == "cpp") source.flags = {"-std=gnu++" + cpp_standard(type)};
-    if (source.language == "cpp" || source.language == "c") source.flags.emplace_back("-DONLINE_JUDGE");
+    if (type == "pas.dpr" || type.starts_with("delphi")) source.flags = {"-Mdelphi"};
     const std::string name = source.path.filename();
     if (type == "python.2" || type.starts_with("python.pypy2"))
-        faults_.add_warning(described.fault(name + " is Python 2, but is run as Python 3", "port it if it fails"));
+        faults_.add_error(described.fault(name + " is Python 2 but is run as Python 3, so the results may be wrong",
+                                          "port it, and give it the type python.3"));
     if (contains(type, "pypy") && has_pypy())
         source.language = "pypy";
     else if (contains(type, "pypy"))

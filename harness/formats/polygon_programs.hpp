@@ -18,6 +18,8 @@ public:
 
     /// The resources for a kind of asset, such as "solution", with no path.
     ProgramSource template_for(const std::string& asset) const;
+    /// The resources that a solution finds in its current folder.
+    const std::vector<NamedBlob>& run_files() const { return run_files_; }
     /// The program of an element that has a <source>.
     ProgramSource read(const Value& element, const std::string& asset) const;
     /// The executable that a command starts with.
@@ -25,12 +27,15 @@ public:
 
 private:
     void add_resource(const Value& file);
+    void provide_headers_of(const Blob& grader, ProgramSource& source) const;
 
     std::filesystem::path folder_;
     PackageFaults& faults_;
     std::vector<std::filesystem::path> include_folders_;
     std::map<std::string, decltype(ProgramSource::companions)> companions_by_asset_;
     std::map<std::string, Value> executables_;
+    std::vector<NamedBlob> run_files_;
+    std::vector<std::filesystem::path> headers_;
 };
 
 /// Whether the program's own file holds any of these words.

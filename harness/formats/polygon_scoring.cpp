@@ -58,9 +58,12 @@ double polygon_points(const Value& element) {
     return points;
 }
 
-void add_polygon_scoring(const Value& groups, const std::vector<PolygonShare>& shares, bool checker_gives_percent,
+void add_polygon_scoring(const Value& groups, const std::vector<PolygonShare>& shares, const PolygonScoringRules& rules,
                          Problem& problem, PackageFaults& faults) {
-    Scoring scoring{{Group{.name = problem.name}}};
+    Scoring scoring{.groups = {Group{.name = problem.name}},
+                    .grader = rules.scorer,
+                    .grader_counts_passes = rules.scorer.has_value(),
+                    .prerequisites_need_full_score = true};
     GroupIndexes indexes;
     const auto index_of = [&](const std::string& name) {
         if (indexes.try_emplace(name, scoring.groups.size()).second) {
@@ -72,21 +75,25 @@ void add_polygon_scoring(const Value& groups, const std::vector<PolygonShare>& s
     for (std::size_t i = 0; i < shares.size(); ++i) {
         const std::size_t group = shares[i].group.empty() ? 0 : index_of(shares[i].group);
         scoring.groups[group].members.push_back({false, i});
-        problem.tests[i].points.accepted = shares[i].points;
+        problem.tests[i].points.accepted = shares[i].points.value_or(0);
     }
     const std::vector<Value> elements = xml_children(groups, "group");
     for (const Value& element : elements)
         faults.required([&] {
             const std::size_t index = index_of(element.at("name").text());
-            apply_policy(element, checker_gives_percent, scoring.groups[index], problem.tests);
+            apply_policy(element, rules.checker_gives_percent, scoring.groups[index], problem.tests);
         });
     for (const Value& element : elements)
         for (const Value& dependency : xml_children(element["dependencies"], "dependency"))
             faults.required([&] { add_dependency(dependency, index_of(element.at("name").text()), indexes, scoring); });
-    for (Test& test : problem.tests) {
-        if (test.points.accepted <= 0) continue;
-        test.points.source = checker_gives_percent ? Source::checker_percent : Source::checker_up_to_maximum;
-        problem.allows_points = true;
+    problem.allows_points = rules.scorer.has_value();
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+        TestPoints& points = problem.tests[i].points;
+        if (points.accepted > 0)
+            points.source = rules.checker_gives_percent ? Source::checker_percent : Source::checker_up_to_maximum;
+        else if (!shares[i].points && rules.checker_gives_points && !rules.checker_gives_percent)
+            points.source = Source::checker_or_nothing;
+        problem.allows_points |= points.source != Source::fixed;
     }
     if (problem.allows_points) problem.scoring = std::move(scoring);
 }

@@ -40,10 +40,13 @@ std::string_view without_extension(std::string_view file) {
     return extension_of(file).empty() ? file : file.substr(0, file.rfind('.'));
 }
 
+bool is_named_like_a_note(std::string_view file) {
+    return is_one_of(ascii_lower(without_extension(file)), {"readme", "license", "makefile", "cmakelists"});
+}
+
 bool is_never_a_test(std::string_view file) {
     const std::string lower = ascii_lower(file);
-    return is_one_of(without_extension(lower), {"readme", "license", "makefile", "cmakelists"}) ||
-           lower.ends_with(".h.in") ||
+    return (is_named_like_a_note(file) && !role_of_extension(extension_of(file))) || lower.ends_with(".h.in") ||
            is_one_of(extension_of(lower),
                      {"c",    "cc",    "cpp", "cxx",  "c++", "h",   "hpp", "py",  "py3",  "pyc", "js",  "cjs", "mjs",
                       "java", "class", "jar", "kt",   "rs",  "go",  "cs",  "pas", "pp",   "dpr", "sh",  "bat", "o",
@@ -121,6 +124,8 @@ std::optional<TestFileName> read_test_file_name(std::string_view path) {
         result.certain = is_number(file);
     }
 
+    // Makefile.in is a test only if it has an answer.
+    if (is_named_like_a_note(file)) result.certain = false;
     const std::string folder = join(folders, "/"), prefix = folder.empty() ? "" : folder + "/";
     result.key = ascii_lower(prefix + (word ? word->rest : std::string(stem)));
     if (!word || by_extension || word->role != result.role)

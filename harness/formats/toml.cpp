@@ -1,12 +1,36 @@
 #include "formats/toml.hpp"
 
 #define TOML_ENABLE_FORMATTERS 0
+#define TOML_MAX_NESTED_VALUES 16
 #include <toml++/toml.h>
 
 #include "base/files.hpp"
 
 namespace gavel {
 namespace {
+
+/// The parser has no limit on the parts of a dotted key, and recurses once for each.
+void refuse_deep_keys(const std::string& text, const std::string& file) {
+    constexpr int max_parts = 64;
+    int line = 1, parts = 1;
+    char quote = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (c == '\n') {
+            ++line;
+            quote = 0;
+        } else if (quote == '"' && c == '\\' && text[i + 1] != '\n') {
+            ++i;
+        } else if (quote ? c == quote : c == '"' || c == '\'') {
+            quote = quote ? '\0' : c;
+        }
+        // Dots in a row are a comment's or a text's.
+        if (c == '.' && !quote && text[i + 1] != '.') ++parts;
+        if (c == '\n' || (!quote && (c == ',' || c == '='))) parts = 1;
+        if (parts > max_parts)
+            throw Error(fmt::format("a key has more than {} parts", max_parts), "shorten it", file, line);
+    }
+}
 
 Value convert(const toml::node& node, const std::string& key, const std::shared_ptr<const std::string>& file,
               std::set<std::string>& floats) {
@@ -39,8 +63,10 @@ Value convert(const toml::node& node, const std::string& key, const std::shared_
 TomlDocument load_toml(const fs::path& path) {
     const auto file = std::make_shared<const std::string>(shown_path(path));
     try {
+        const std::string text = read_text_file(path, 1 << 20);
+        refuse_deep_keys(text, *file);
         TomlDocument document;
-        document.root = convert(toml::parse(read_text_file(path, 1 << 20)), "", file, document.floats);
+        document.root = convert(toml::parse(text), "", file, document.floats);
         return document;
     } catch (const toml::parse_error& error) {
         throw Error("this is not TOML: " + std::string(error.description()), "fix that line", *file,

@@ -6,20 +6,19 @@ namespace gavel {
 
 std::vector<Contender> load_contenders(const std::vector<Solution>& solutions, std::size_t tests,
                                        const ProgramLoader& loader, bool sanitize) {
-    SubmissionPaths submissions;
-    for (const Solution& solution : solutions) submissions.insert(full_path(solution.source.path));
+    SourceAccess access = access_among(solutions);
     std::vector<Contender> contenders;
-    for (const auto& [source, promise, timing] : solutions) {
+    for (const auto& [source, promise, timing, tests_within_limit] : solutions) {
         Contender& contender = contenders.emplace_back(
             Contender{nullptr, loader.language_of(source), promise, {shown_path(source.path), ""}});
         SolutionResult& result = contender.result;
         result.expected = promise.name;
         result.tests.resize(tests);
         try {
-            contender.program = loader.load(source, submissions);
+            contender.program = loader.load(source, access);
             if (sanitize) contender.program = with_sanitizers(contender.program, *contender.language);
         } catch (const Error& error) {
-            result.verdict = dynamic_cast<const SourceTooLarge*>(&error) ? Verdict::CE : Verdict::JE;
+            result.verdict = dynamic_cast<const SourceRejected*>(&error) ? Verdict::CE : Verdict::JE;
             result.message = one_line(error.faults().front());
         }
         if (contender.language) result.language = contender.language->name;
@@ -28,7 +27,8 @@ std::vector<Contender> load_contenders(const std::vector<Solution>& solutions, s
 }
 
 ProblemResult problem_result(const Problem& problem, std::vector<Contender> contenders) {
-    ProblemResult result{problem.name, problem.limits};
+    ProblemResult result{
+        .name = problem.name, .limits = problem.limits, .time_limit_is_inferred = problem.time_limit_is_inferred};
     for (const Test& test : problem.tests) result.test_names.push_back(test.name);
     for (Contender& contender : contenders) result.solutions.push_back(std::move(contender.result));
     return result;

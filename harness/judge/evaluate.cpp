@@ -27,27 +27,36 @@ bool is_doubtful(const Outcome& outcome, const Limits& limits) {
            (run.stopped_for == StopReason::wall && run.cpu > limits.time / 20);
 }
 
-/// For each test, the tests that are the very same run, itself among them. Scored packages link a test into many
-/// groups.
-std::vector<std::vector<std::size_t>> find_twins(const Problem& problem) {
-    std::vector<std::vector<std::size_t>> twins(problem.tests.size());
-    std::map<std::string, std::vector<std::size_t>> by_key;
-    for (std::size_t i = 0; i < problem.tests.size(); ++i) {
-        const Test& test = problem.tests[i];
-        twins[i] = {i};
-        if (!problem.allows_points || !test.files.empty()) continue;
-        KeyBuilder key;
-        key.add(test.input->digest())
-            .add(test.answer ? test.answer->digest() : "")
-            .add_all(test.arguments)
-            .add_all(test.referee_arguments.value_or(Strings{}));
-        std::vector<std::size_t>& same = by_key[key.key()];
-        if (same.empty() || problem.tests[same.front()].comparator == test.comparator) same.push_back(i);
+/// Sorts the tests into sets that are the very same run. Scored packages link a test into many groups.
+class Twins {
+public:
+    explicit Twins(const Problem& problem) {
+        std::map<std::string, std::size_t> by_key;
+        for (const Test& test : problem.tests) {
+            std::size_t set = sets_.size();
+            if (problem.allows_points && test.files.empty() && !test.static_check) {
+                const std::size_t known = by_key.try_emplace(key_of(test), set).first->second;
+                if (known < set && problem.tests[sets_[known].front()].comparator == test.comparator) set = known;
+            }
+            if (set == sets_.size()) sets_.emplace_back();
+            sets_[set].push_back(set_of_test_.size());
+            set_of_test_.push_back(set);
+        }
     }
-    for (const auto& [key, same] : by_key)
-        for (const std::size_t test : same) twins[test] = same;
-    return twins;
-}
+
+    /// The test itself is among them.
+    const std::vector<std::size_t>& operator[](std::size_t test) const { return sets_[set_of_test_[test]]; }
+
+private:
+    static std::string key_of(const Test& test) {
+        KeyBuilder key;
+        key.add(test.input->digest()).add(test.answer ? test.answer->digest() : "");
+        return key.add_all(test.arguments).add_all(test.referee_arguments.value_or(Strings{})).key();
+    }
+
+    std::vector<std::vector<std::size_t>> sets_;
+    std::vector<std::size_t> set_of_test_;
+};
 
 std::vector<std::size_t> running_order(const Problem& problem, const Strings& first) {
     std::vector<std::size_t> order(problem.tests.size());
@@ -67,27 +76,42 @@ public:
           wanted_(wanted),
           order_(running_order(problem, first)),
           progress_(progress),
-          twins_(find_twins(problem)),
+          twins_(problem),
           with_evidence_(contenders.size()) {}
 
     void run(Executor& executor) {
         progress_.begin(problem_.name + ": judging", contenders_.size() * order_.size());
-        // A late result, or a repeat that passes, may make tests that were skipped worth running.
-        do {
-            position_ = 0;
-            started_any_ = false;
-            executor.run([this] { return next_task(); }, Executor::Pace::parallel);
-            first_round_ = false;
-        } while (repeat_doubtful(executor) || started_any_);
-        for (Contender& contender : contenders_)
-            for (const std::size_t test : order_)
-                if (contender.result.tests[test].verdict != Verdict::JE && !wanted_(contender, test)) {
-                    contender.result.tests[test] = {};
-                    contender.failed.erase(test);
-                }
+        try {
+            // A late result, or a repeat that passes, may make tests that were skipped worth running.
+            do {
+                position_ = 0;
+                started_any_ = false;
+                executor.run([this] { return next_task(); }, Executor::Pace::parallel);
+                first_round_ = false;
+            } while (repeat_doubtful(executor) || started_any_);
+        } catch (...) {
+            // These were still to be repeated.
+            for (const auto& [who, test] : doubtful_)
+                for (const std::size_t twin : twins_[test]) drop_result(contenders_[who], twin);
+            drop_unwanted_results();
+            throw;
+        }
+        drop_unwanted_results();
     }
 
 private:
+    static void drop_result(Contender& contender, std::size_t test) {
+        contender.result.tests[test] = {};
+        contender.failed.erase(test);
+    }
+
+    void drop_unwanted_results() {
+        for (Contender& contender : contenders_)
+            for (const std::size_t test : order_)
+                if (contender.result.tests[test].verdict != Verdict::JE && !wanted_(contender, test))
+                    drop_result(contender, test);
+    }
+
     Job job_for(std::size_t who, std::size_t test) const {
         return jobs_.checked(contenders_[who].program, problem_.tests[test], contenders_[who].result.limits);
     }
@@ -119,7 +143,7 @@ private:
         Contender& contender = contenders_[who];
         auto& tests = contender.result.tests;
         tests[test] = test_result(outcome, contender.result.limits, *contender.program);
-        tests[test].close |= was_close;
+        tests[test].close |= was_close && tests[test].verdict != Verdict::TLE;
         if (problem_.scoring) score_test(problem_.tests[test].points, outcome.check, tests[test]);
         contender.failed.erase(test);
         if (is_failure(tests[test].verdict)) contender.failed.insert(test);
@@ -139,10 +163,10 @@ private:
                 ++at;
                 continue;
             }
-            at = doubtful_.erase(at);
             const Verdict before = contender.result.tests[test].verdict;
             progress_.detail("repeating a close run alone");
             record(who, test, executor.run_one(job_for(who, test), Executor::Pace::alone), before == Verdict::TLE);
+            at = doubtful_.erase(at);
             changed |= contender.result.tests[test].verdict != before;
         }
         return changed;
@@ -160,7 +184,7 @@ private:
     /// Pairs of a contender and a test.
     std::set<std::pair<std::size_t, std::size_t>> doubtful_;
     std::set<std::pair<std::size_t, std::size_t>> under_way_;
-    std::vector<std::vector<std::size_t>> twins_;
+    Twins twins_;
     /// For each contender; failures sort first.
     std::vector<std::set<std::pair<bool, std::size_t>>> with_evidence_;
 };
@@ -170,7 +194,10 @@ private:
 TestResult test_result(const Outcome& outcome, const Limits& limits, const Program& program) {
     const ProcessFacts& run = outcome.run;
     TestResult result{verdict_of(outcome, limits), run.cpu, run.wall, run.memory_bytes, explain(outcome, limits)};
-    result.close = run.stopped_for == StopReason::none && run.cpu > limits.time * 9 / 10;
+    result.close = run.stopped_for == StopReason::none && run.cpu > limits.time * 9 / 10 &&
+                   to_seconds(run.cpu) <= to_seconds(limits.time) * close_factor;
+    result.tolerated_an_integer = result.verdict == Verdict::AC && outcome.check->tolerated_an_integer;
+    if (!outcome.cause.empty()) result.message = with_user_paths(result.message, program);
     result.evidence = outcome.evidence;
     result.worker = outcome.worker;
     if (outcome.evidence && !outcome.evidence->errors.empty()) {
@@ -196,6 +223,13 @@ void build_contenders(std::vector<Contender>& contenders, Executor& executor, Pr
             loaded[i]->result.verdict = verdict_of(outcome, {});
             loaded[i]->result.message = with_user_paths(explain(outcome, {}), *loaded[i]->program);
         });
+}
+
+bool is_judged_in_full(const Contender& contender, const TestFilter& wanted) {
+    const std::vector<TestResult>& tests = contender.result.tests;
+    for (std::size_t test = 0; test < tests.size() && contender.can_run(); ++test)
+        if (tests[test].verdict == Verdict::SKIPPED && wanted(contender, test)) return false;
+    return true;
 }
 
 bool nothing_failed_before(const Contender& contender, std::size_t test) {

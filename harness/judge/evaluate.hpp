@@ -17,9 +17,12 @@ bool nothing_failed_before(const Contender& contender, std::size_t test);
 
 /// Runs each contender, under its result's limits, on the tests that the filter wants, those named in `first` first.
 /// The rest are SKIPPED, even if they happened to run, so that they do not depend on the number of jobs. A JE is never
-/// dropped.
+/// dropped. If this throws, the results that are there are final.
 void run_tests(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
                const TestFilter& wanted, Executor& executor, Progress& progress, const Strings& first = {});
+
+/// Whether the contender has a final result for every test that the filter wants.
+bool is_judged_in_full(const Contender& contender, const TestFilter& wanted);
 
 TestResult test_result(const Outcome& outcome, const Limits& limits, const Program& program);
 

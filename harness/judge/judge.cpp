@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/cancellation.hpp"
 #include "base/files.hpp"
 #include "judge/diagnose.hpp"
 #include "judge/evaluate.hpp"
@@ -24,32 +25,11 @@ TestFilter filter_for(const Problem& problem, bool stop_early) {
     };
 }
 
-/// Runs the jury's solutions that set the time limit. Their passes stand for any that are being judged anyway.
-void settle_time_limit(Problem& problem, std::vector<Contender>& contenders, const TestJobs& jobs,
-                       const JudgeOptions& options, const ProgramLoader& loader, Executor& executor,
-                       Progress& progress) {
-    std::vector<Contender> timed = load_contenders(problem.time_setters, problem.tests.size(), loader, false);
-    build_contenders(timed, executor, progress);
-    for (const Contender& setter : timed)
-        if (!setter.can_run())
-            problem.diagnostics.push_back(
-                warning("this gets " + verdict_name(setter.result.verdict) + ", so the time limit is set without it",
-                        "the limit may be lower than the jury's; pass --time-limit", setter.result.path));
-    std::erase_if(timed, [](const Contender& contender) { return !contender.can_run(); });
-    if (timed.empty()) {
-        problem.diagnostics.push_back(
-            warning("no solution sets the time limit, so it is " + format_duration(problem.limits.time),
-                    "pass --time-limit", shown_path(problem.folder)));
-        return;
-    }
-    for (Contender& contender : timed)
-        contender.result.limits = {time_limit_while_inferring, problem.limits.memory_bytes,
-                                   problem.limits.output_bytes};
-    run_tests(timed, problem, jobs, filter_for(problem, true), executor, progress);
-    problem.limits.time = infer_time_limit(*problem.time_rule, timed);
+/// The passes of the solutions that set the time limit stand for any that are being judged anyway.
+void reuse_passes(const std::vector<Contender>& timed, std::vector<Contender>& contenders, const Problem& problem) {
     for (const Contender& setter : timed) {
         for (Contender& contender : contenders) {
-            if (options.sanitize || !contender.can_run() || contender.result.path != setter.result.path ||
+            if (!setter.can_run() || !contender.can_run() || contender.result.path != setter.result.path ||
                 contender.program->digest != setter.program->digest)
                 continue;
             const Limits limits = limits_for(contender, problem.limits);
@@ -73,50 +53,47 @@ void give_score(SolutionResult& result, const Problem& problem, const ProgramPtr
     };
     try {
         result.groups = score_groups(*problem.scoring, result.tests, run_grader);
-        if (result.groups.front().verdict != Verdict::JE) result.score = result.groups.front().score;
+        const Verdict overall = result.groups.front().verdict;
+        const bool has_score =
+            problem.scoring->rejection_has_no_score ? overall == Verdict::AC : overall != Verdict::JE;
+        if (has_score) result.score = result.groups.front().score;
     } catch (const Error& error) {
         result.verdict = Verdict::JE;
         result.message = error.what();
     }
 }
 
-}  // namespace
-
-ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const ProgramLoader& loader,
-                            Executor& executor, Progress& progress) {
-    Tools tools(loader, executor);
-    const TestJobs jobs(problem, tools, options.line_ends);
-    const ProgramPtr grader =
-        problem.scoring && problem.scoring->grader ? tools.add(*problem.scoring->grader, "grader") : nullptr;
-    prepare_tests(problem, jobs, tools, executor, progress);
-
-    std::vector<Contender> contenders =
-        load_contenders(problem.solutions, problem.tests.size(), loader, options.sanitize);
-    build_contenders(contenders, executor, progress);
-    if (problem.time_limit_is_inferred)
-        settle_time_limit(problem, contenders, jobs, options, loader, executor, progress);
+void set_limits(const Problem& problem, std::vector<Contender>& contenders) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
         Limits& limits = contenders[i].result.limits = limits_for(contenders[i], problem.limits);
         if (problem.time_rule && problem.solutions[i].timing == TimingRole::beyond)
             limits.overrun = std::max(limits.overrun, problem.time_rule->margin);
     }
-    run_tests(contenders, problem, jobs, filter_for(problem, options.stop_early), executor, progress, options.first);
-    for (Contender& contender : contenders) {
-        SolutionResult& result = contender.result;
-        const bool ran = contender.can_run();
-        summarise(result);
-        if (problem.scoring && ran) give_score(result, problem, grader, executor);
-        const auto broken = broken_promise(contender.promise, result, problem);
-        result.as_expected = !broken;
-        if (broken && !broken->empty()) result.message += (result.message.empty() ? "" : "\n") + *broken;
-    }
-    diagnose_failures(contenders, problem, jobs, executor, progress);
+}
 
-    if (options.assess_strength) assess_strength(problem, contenders, options.probe_strength, jobs, executor, progress);
-    const auto margin = time_margin(problem, contenders, problem.diagnostics);
+/// Gives a solution that has been judged in full its verdict and its score, and checks its promise.
+void conclude(Contender& contender, const Problem& problem, const ProgramPtr& grader, Executor& executor) {
+    SolutionResult& result = contender.result;
+    const bool ran = contender.can_run();
+    summarise(result);
+    if (problem.scoring && ran) give_score(result, problem, grader, executor);
+    const auto broken = broken_promise(contender.promise, result, problem);
+    result.as_expected = !broken;
+    if (broken && !broken->empty()) result.message += (result.message.empty() ? "" : "\n") + *broken;
+}
+
+void conclude_if_finished(Contender& contender, const TestFilter& wanted, const Problem& problem,
+                          const ProgramPtr& grader, Executor& executor) {
+    try {
+        if (is_judged_in_full(contender, wanted)) return conclude(contender, problem, grader, executor);
+    } catch (const Cancelled&) {
+        // Its score needs a grader, which cannot run now.
+    }
+    mark_unfinished(contender.result);
+}
+
+ProblemResult result_with_groups(const Problem& problem, std::vector<Contender> contenders) {
     ProblemResult result = problem_result(problem, std::move(contenders));
-    result.time_margin = margin;
-    result.time_limit_is_inferred = problem.time_limit_is_inferred;
     for (std::size_t group = 0; problem.scoring && group < problem.scoring->groups.size(); ++group) {
         const Group& each = problem.scoring->groups[group];
         const bool has_tests = std::any_of(each.members.begin(), each.members.end(),
@@ -124,6 +101,45 @@ ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const
         result.groups.push_back({each.name, best_score(problem, group), has_tests});
     }
     return result;
+}
+
+}  // namespace
+
+void judge_problem(Problem& problem, const JudgeOptions& options, const ProgramLoader& loader, Executor& executor,
+                   Progress& progress, std::vector<ProblemResult>& results) {
+    Tools tools(loader, executor);
+    const TestJobs jobs(problem, tools, options.line_ends);
+    const ProgramPtr grader =
+        problem.scoring && problem.scoring->grader ? tools.add(*problem.scoring->grader, "grader") : nullptr;
+    prepare_tests(problem, jobs, tools, executor, progress);
+    const std::vector<Contender> timed = infer_time_limit(problem, options.line_ends, loader, executor, progress);
+
+    std::vector<Contender> contenders =
+        load_contenders(problem.solutions, problem.tests.size(), loader, options.sanitize);
+    set_limits(problem, contenders);
+    const TestFilter wanted = filter_for(problem, options.stop_early);
+    std::exception_ptr interruption;
+    try {
+        build_contenders(contenders, executor, progress);
+        reuse_passes(timed, contenders, problem);
+        run_tests(contenders, problem, jobs, wanted, executor, progress, options.first);
+    } catch (...) {
+        interruption = std::current_exception();
+    }
+    for (Contender& contender : contenders) conclude_if_finished(contender, wanted, problem, grader, executor);
+    std::optional<TimeMargin> margin;
+    try {
+        if (interruption) std::rethrow_exception(interruption);
+        margin = time_margin(problem, contenders, problem.diagnostics);
+        diagnose_failures(contenders, problem, jobs, executor, progress);
+        if (options.assess_strength)
+            assess_strength(problem, contenders, options.probe_strength, jobs, executor, progress);
+    } catch (...) {
+        interruption = std::current_exception();
+    }
+    results.push_back(result_with_groups(problem, std::move(contenders)));
+    results.back().time_margin = margin;
+    if (interruption) std::rethrow_exception(interruption);
 }
 
 }  // namespace gavel

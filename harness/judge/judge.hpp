@@ -20,8 +20,9 @@ struct JudgeOptions {
     bool probe_strength = false;
 };
 
-/// Prepares the problem's tests, and judges each of its solutions on them.
-ProblemResult judge_problem(Problem& problem, const JudgeOptions& options, const ProgramLoader& loader,
-                            Executor& executor, Progress& progress);
+/// Prepares the problem's tests, judges each of its solutions on them, and adds the result to `results`. Once the
+/// solutions are being built it does so even if it throws, with those that were not finished as SKIPPED.
+void judge_problem(Problem& problem, const JudgeOptions& options, const ProgramLoader& loader, Executor& executor,
+                   Progress& progress, std::vector<ProblemResult>& results);
 
 }  // namespace gavel

@@ -2,6 +2,7 @@ judge_sources = files(
   'contender.cpp',
   'diagnose.cpp',
   'evaluate.cpp',
+  'exposure.cpp',
   'faults.cpp',
   'judge.cpp',
   'prepare.cpp',

@@ -4,25 +4,47 @@
 
 #include <algorithm>
 
+#include "base/digest.hpp"
 #include "base/files.hpp"
+#include "exec/test_files.hpp"
 #include "judge/faults.hpp"
 #include "judge/validation.hpp"
 
 namespace gavel {
 namespace {
 
-void draw_inputs_from_specs(Problem& problem) {
+void draw_inputs_from_specs(Problem& problem, Executor& executor) {
+    constexpr std::uint64_t max_bytes_in_memory = 16 * mib;
+    std::uint64_t total_bytes = 0;
     for (Test& test : problem.tests) {
         if (test.input || !test.generation->spec) continue;
         const Generation& generation = *test.generation;
         try {
-            test.input = Blob::from_bytes(generate_input(parse_spec(*generation.spec), generation.seed,
-                                                         value_or_throw(parse_input_size(generation.size))));
+            std::string text = generate_input(parse_spec(*generation.spec), generation.seed,
+                                              value_or_throw(parse_input_size(generation.size)));
+            total_bytes += text.size();
+            test.input = total_bytes <= max_bytes_in_memory ? Blob::from_bytes(std::move(text))
+                                                            : executor.store(std::move(text));
         } catch (const Error& error) {
             throw Error("cannot make test " + test.name + ": " + error.what(), error.faults().front().help, test.origin,
                         test.origin_line);
         }
     }
+}
+
+void warn_of_unclean_inputs(Problem& problem) {
+    Strings files;
+    for (const Test& test : problem.tests) {
+        if (!test.input || test.input->path().empty()) continue;
+        TextSource cleaned(*test.input, LineEnds::lf);
+        if (sha256(cleaned) != test.input->digest()) files.push_back(shown_path(test.origin));
+    }
+    if (files.empty()) return;
+    const std::string others =
+        files.size() > 1 ? "; so do " + join_first_few({files.begin() + 1, files.end()}, ", ") : "";
+    problem.diagnostics.push_back(
+        warning("this input has CR line ends, a byte-order mark or no final newline, which the format forbids" + others,
+                "save it as UTF-8 with LF: gavel repairs it as it reads, but other judges do not", files.front()));
 }
 
 void check_digests(const Problem& problem, bool answers, Faults& faults) {
@@ -139,12 +161,49 @@ void settle_solutions(Problem& problem, const ProgramLoader& loader) {
             problem.diagnostics.push_back(loader.languages().not_judged(path));
         return true;
     });
-    for (const Solution& solution : problem.solutions)
-        if (solution.timing == TimingRole::within) problem.time_setters.push_back(solution);
+    loader.drop_modules(problem.solutions);
+    for (const Solution& solution : problem.solutions) {
+        if (solution.timing == TimingRole::within || !solution.tests_within_limit.empty())
+            problem.time_setters.push_back(solution);
+        if (solution.promise.is_accepted()) problem.spare_references.push_back(solution.source);
+    }
     const auto accepted = std::find_if(problem.solutions.begin(), problem.solutions.end(),
                                        [](const Solution& each) { return each.promise.is_accepted(); });
     if (!problem.reference && problem.first_accepted_is_reference && accepted != problem.solutions.end())
         problem.reference = accepted->source;
+}
+
+ProgramSource submitted_source(const Problem& problem, const fs::path& path) {
+    ProgramSource source = problem.solution_template;
+    source.path = path;
+    const fs::path real = fs::weakly_canonical(full_path(path));
+    const auto holds_it = [&](const fs::path& place) {
+        return is_within(real, fs::weakly_canonical(full_path(place)));
+    };
+    // The jury's own solution may share code with the jury's other programs.
+    if (std::any_of(problem.jury_paths.begin(), problem.jury_paths.end(), holds_it)) return source;
+    std::vector<fs::path>& forbidden = source.forbidden_paths = problem.jury_paths;
+    for (const RefereeSource& checker : problem.checkers) forbidden.push_back(checker.source.path);
+    if (problem.interactor) forbidden.push_back(problem.interactor->source.path);
+    if (problem.reference) forbidden.push_back(problem.reference->path);
+    for (const Validator& validator : problem.validators) forbidden.push_back(validator.source.path);
+    if (!problem.tests.empty() && problem.tests.front().generation && !problem.tests.front().generation->spec)
+        forbidden.push_back(problem.tests.front().generation->generator.path);
+    return source;
+}
+
+void choose_working_reference(Problem& problem, const Tools& tools) {
+    if (!problem.reference || problem.reference_is_named || problem.spare_references.size() < 2) return;
+    const auto error = tools.compile_error_of(*problem.reference);
+    if (!error) return;
+    for (const ProgramSource& spare : problem.spare_references) {
+        if (spare.path == problem.reference->path || tools.compile_error_of(spare)) continue;
+        problem.diagnostics.push_back({fmt::format("the reference does not compile, so {} writes the answers:\n{}",
+                                                   shown_path(spare.path), trim(*error)),
+                                       "fix the reference", shown_path(problem.reference->path)});
+        problem.reference = spare;
+        return;
+    }
 }
 
 Limits reference_limits(const Limits& problem) {
@@ -156,7 +215,8 @@ void prepare_tests(Problem& problem, const TestJobs& jobs, Tools& tools, Executo
     if (problem.tests.empty())
         throw Error("this problem has no tests", "add samples/1.in and samples/1.ans, or a 'generate' entry",
                     shown_path(problem.folder));
-    draw_inputs_from_specs(problem);
+    draw_inputs_from_specs(problem, executor);
+    if (problem.requires_clean_inputs) warn_of_unclean_inputs(problem);
     bool lacks_answers = false;
     for (const Test& test : problem.tests) {
         if (!test.input) tools.add(test.generation->generator, "generator");
@@ -164,6 +224,7 @@ void prepare_tests(Problem& problem, const TestJobs& jobs, Tools& tools, Executo
     }
     const bool runs_reference =
         problem.reference && jobs.needs_answers() && (lacks_answers || problem.reference_is_named);
+    if (runs_reference) choose_working_reference(problem, tools);
     const ProgramPtr reference = runs_reference ? tools.add(*problem.reference, "reference") : nullptr;
     progress.begin(problem.name + ": building", 0);
     Faults faults;

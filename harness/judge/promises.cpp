@@ -60,7 +60,7 @@ std::optional<std::string> broken_score(const PromiseRule& rule, const SolutionR
 std::optional<std::string> broken_rules(const Promise& promise, const SolutionResult& result, const Problem& problem) {
     for (const PromiseRule& rule : promise.rules) {
         const Findings findings = examine(rule, result, problem, result.tests.size());
-        const std::string tests = rule.tests.empty() ? "test" : "test in " + join(rule.tests, ", ");
+        const std::string tests = rule.tests.empty() ? "test" : "test in " + join_first_few(rule.tests, ", ");
         if (findings.forbidden == result.first_failure && findings.forbidden && rule.tests.empty()) return "";
         if (findings.forbidden)
             return fmt::format("test {} is {}, but only {} is permitted", problem.tests[*findings.forbidden].name,
@@ -73,6 +73,15 @@ std::optional<std::string> broken_rules(const Promise& promise, const SolutionRe
 }
 
 }  // namespace
+
+void mark_unfinished(SolutionResult& result) {
+    const auto ran = std::count_if(result.tests.begin(), result.tests.end(),
+                                   [](const TestResult& test) { return test.verdict != Verdict::SKIPPED; });
+    result.verdict = Verdict::SKIPPED;
+    result.first_failure.reset();
+    result.as_expected = false;
+    result.message = fmt::format("the run ended after {} of its {}", ran, count_of(result.tests.size(), "test"));
+}
 
 void summarise(SolutionResult& result) {
     if (result.verdict == Verdict::CE || result.verdict == Verdict::JE) return;
@@ -92,12 +101,15 @@ void summarise(SolutionResult& result) {
 
 std::optional<std::string> broken_promise(const Promise& promise, const SolutionResult& result,
                                           const Problem& problem) {
+    if (result.verdict == Verdict::CE && promise.overall.contains(Verdict::CE)) return std::nullopt;
     if (result.verdict == Verdict::CE || result.verdict == Verdict::JE) return "";
     const bool graded = promise.overall_is_graded && !result.groups.empty();
     const Verdict overall = graded                                 ? result.groups.front().verdict
                             : result.verdict == Verdict::UNCHECKED ? Verdict::AC
                                                                    : result.verdict;
-    const bool overall_holds = promise.overall.empty() || promise.overall.contains(overall);
+    const bool is_partial =
+        promise.partial_score_suffices && !result.groups.empty() && result.groups.front().has_partial_test;
+    const bool overall_holds = promise.overall.empty() || promise.overall.contains(overall) || is_partial;
     if (promise.overall_suffices) return overall_holds ? std::nullopt : broken_rules(promise, result, problem);
     if (!overall_holds) return overall == result.verdict ? "" : "its groups add up to " + verdict_name(overall);
     if (const auto best = result.score && promise.best_score ? best_score(problem, 0) : std::nullopt;

@@ -7,6 +7,9 @@ namespace gavel {
 /// Sets the verdict and the first failure from the tests' results, unless the solution never ran.
 void summarise(SolutionResult& result);
 
+/// For a solution that the run ended before it was judged in full.
+void mark_unfinished(SolutionResult& result);
+
 /// Why the solution breaks its promise: an empty text if its verdict says enough, and nothing if it keeps it.
 std::optional<std::string> broken_promise(const Promise& promise, const SolutionResult& result, const Problem& problem);
 

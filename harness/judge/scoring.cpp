@@ -18,12 +18,19 @@ constexpr double tolerance = 1e-9;
 Result<double> accepted_score(const TestPoints& points, const CheckResult& check) {
     const bool given = check.score || check.score_multiplier;
     if (points.source == Source::fixed) return points.accepted;
+    if (points.source == Source::checker_if_given || points.source == Source::checker_or_nothing)
+        return check.score.value_or(points.accepted);
+    if (points.source == Source::checker_factor && check.score > 1)
+        return failure(fmt::format("score.txt holds {}, but in this draft of the format it is a factor from 0 to 1",
+                                   *check.score));
     if (points.source == Source::checker)
         return check.score ? Result<double>(*check.score) : failure("the checker gave no score");
     if (given && points.source == Source::checker_forbidden)
         return failure("the checker gave a score in a pass-fail group");
     if (check.score && check.score_multiplier) return failure("the checker gave both a score and a multiplier");
-    const double scale = points.source == Source::checker_percent ? points.accepted / 100 : 1;
+    const double scale = points.source == Source::checker_percent  ? points.accepted / 100
+                         : points.source == Source::checker_factor ? points.accepted
+                                                                   : 1;
     const double score = check.score ? *check.score * scale : check.score_multiplier.value_or(1) * points.accepted;
     if (score < 0 || score > points.accepted * (1 + tolerance))
         return failure(
@@ -55,7 +62,7 @@ Verdict rule(const Group& group, const std::vector<GroupResult>& members) {
 GroupResult ask_grader(const Group& group, const std::vector<GroupResult>& members, const Grader& grader) {
     using enum Verdict;
     std::string input;
-    for (const auto& [verdict, score] : members)
+    for (const auto& [verdict, score, has_partial_test] : members)
         input += fmt::format("{} {}\n",
                              verdict == RE || verdict == MLE   ? "RTE"
                              : verdict == PE || verdict == OLE ? "WA"
@@ -80,22 +87,45 @@ public:
 
     std::vector<GroupResult> run() {
         result_of(0);
+        GroupResult& whole = results_.front();
+        if (scoring_.grader_counts_passes && whole.verdict != Verdict::JE) whole.score = ask_for_total();
+        if (scoring_.rejection_has_no_score && whole.verdict != Verdict::AC) whole.score = 0;
         return results_;
     }
 
 private:
+    double ask_for_total() const {
+        const std::string said(trim(grader_({}, fmt::format("{}\n", passes_))));
+        if (!to_number(said))
+            throw Error(fmt::format("the scorer printed \"{}\", not a score", cut_to_width(printable(said), 80)));
+        return *to_number(said);
+    }
+
+    bool has_prerequisites(const Group& group) {
+        const auto group_is_met = [&](std::size_t needed) {
+            const GroupResult result = result_of(needed);
+            return result.verdict == Verdict::AC &&
+                   !(result.has_partial_test && scoring_.prerequisites_need_full_score);
+        };
+        const auto test_is_met = [&](std::size_t test) { return tests_[test].verdict == Verdict::AC; };
+        return std::all_of(group.prerequisites.begin(), group.prerequisites.end(), group_is_met) &&
+               std::all_of(group.prerequisite_tests.begin(), group.prerequisite_tests.end(), test_is_met);
+    }
+
+    GroupResult result_of_test(const TestResult& test) {
+        passes_ += test.verdict == Verdict::AC && !test.is_partial;
+        return {test.verdict, test.score.value_or(0), test.is_partial};
+    }
+
     GroupResult result_of(std::size_t index) {
         if (visited_[index]) return results_[index];
         visited_[index] = true;
         const Group& group = scoring_.groups[index];
-        for (const std::size_t needed : group.prerequisites)
-            if (result_of(needed).verdict != Verdict::AC) return results_[index];
+        if (!has_prerequisites(group)) return results_[index];
         std::vector<GroupResult> members;
         std::vector<double> scores;
         for (const Group::Member& member : group.members) {
-            const GroupResult result =
-                member.is_group ? result_of(member.index)
-                                : GroupResult{tests_[member.index].verdict, tests_[member.index].score.value_or(0)};
+            const GroupResult result = member.is_group ? result_of(member.index) : result_of_test(tests_[member.index]);
             if (!member.counts) continue;
             members.push_back(result);
             scores.push_back(result.score);
@@ -103,6 +133,8 @@ private:
         }
         GroupResult result{rule(group, members), combine(group.combine, scores)};
         if (group.grader_arguments && result.verdict != Verdict::JE) result = ask_grader(group, members, grader_);
+        result.has_partial_test =
+            std::any_of(members.begin(), members.end(), [](const GroupResult& each) { return each.has_partial_test; });
         if (group.all_or_nothing)
             result.score = result.verdict == Verdict::AC ? group.points.value_or(result.score) : 0;
         if (result.verdict == Verdict::AC && (result.score < group.least.value_or(result.score) - tolerance ||
@@ -116,15 +148,22 @@ private:
     const Grader& grader_;
     std::vector<GroupResult> results_;
     std::vector<bool> visited_;
+    std::size_t passes_ = 0;
 };
 
 }  // namespace
 
 void score_test(const TestPoints& points, const std::optional<CheckResult>& check, TestResult& result) {
-    if (result.verdict != Verdict::AC) {
+    const bool scored_a_rejection =
+        check && check->decision == CheckResult::Decision::wrong && (check->score || check->score_multiplier);
+    if (scored_a_rejection && points.forbids_score_on_reject) {
+        result.verdict = Verdict::JE;
+        result.message = "the checker gave a score to an output that it rejected";
+    } else if (result.verdict != Verdict::AC) {
         result.score = points.rejected;
     } else if (const auto score = accepted_score(points, *check)) {
         result.score = *score;
+        result.is_partial = *score < points.accepted * (1 - tolerance);
     } else {
         result.verdict = Verdict::JE;
         result.message = score.error().message;
@@ -141,13 +180,14 @@ std::vector<GroupResult> score_groups(const Scoring& scoring, const std::vector<
 }
 
 std::optional<double> best_score(const Problem& problem, std::size_t index) {
+    if (index == 0 && problem.scoring->grader_counts_passes) return std::nullopt;
     const Group& group = problem.scoring->groups[index];
     if (const auto& bound = problem.scoring->lower_is_better ? group.least : group.most) return bound;
     if (group.points || group.grader_arguments) return group.points;
     std::vector<double> scores;
     for (const Group::Member& member : group.members) {
         if (!member.counts) continue;
-        if (!member.is_group && problem.tests[member.index].points.source == Source::checker) return std::nullopt;
+        if (!member.is_group && problem.tests[member.index].points.is_unbounded()) return std::nullopt;
         const auto best =
             member.is_group ? best_score(problem, member.index) : problem.tests[member.index].points.accepted;
         if (!best) return std::nullopt;
@@ -161,6 +201,8 @@ ScoreRelevance::ScoreRelevance(const Scoring& scoring, std::size_t tests)
     for (std::size_t group = 0; group < scoring.groups.size(); ++group)
         for (const Group::Member& member : scoring.groups[group].members)
             (member.is_group ? parent_ : group_of_test_)[member.index] = group;
+    for (const Group& group : scoring.groups)
+        prerequisite_tests_.insert(group.prerequisite_tests.begin(), group.prerequisite_tests.end());
 }
 
 bool ScoreRelevance::is_lost(std::size_t index, const Contender& contender, std::size_t before) const {
@@ -179,6 +221,7 @@ bool ScoreRelevance::has_lost_member(const Group& group, const Contender& conten
 }
 
 bool ScoreRelevance::can_matter(const Contender& contender, std::size_t test) const {
+    if (scoring_.grader_counts_passes || prerequisite_tests_.contains(test)) return true;
     std::optional<std::size_t> below;
     for (auto index = group_of_test_[test]; index; below = std::exchange(index, parent_[*index])) {
         const Group& group = scoring_.groups[*index];

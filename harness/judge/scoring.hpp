@@ -37,6 +37,7 @@ private:
     const Scoring& scoring_;
     std::vector<std::optional<std::size_t>> group_of_test_;
     std::vector<std::optional<std::size_t>> parent_;
+    std::set<std::size_t> prerequisite_tests_;
 };
 
 }  // namespace gavel

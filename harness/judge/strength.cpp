@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "exec/test_files.hpp"
 #include "judge/evaluate.hpp"
+#include "judge/scoring.hpp"
 #include "spec/coverage.hpp"
 #include "spec/spec.hpp"
 
@@ -30,6 +33,10 @@ void find_catches(Problem& problem, std::vector<Contender>& contenders, bool pro
     for (std::size_t i = 0; i < wrong.size(); ++i) {
         SolutionResult& result = *results[i];
         const auto& tests = wrong[i].result.tests;
+        // The report must show the runs that it cites. A JE here is no part of judging the solution.
+        for (std::size_t test = 0; test < tests.size(); ++test)
+            if (result.tests[test].verdict == Verdict::SKIPPED && tests[test].verdict != Verdict::JE)
+                result.tests[test] = tests[test];
         std::copy_if(wrong[i].failed.begin(), wrong[i].failed.end(), std::back_inserter(result.caught_by),
                      [&](std::size_t test) { return tests[test].verdict != Verdict::JE; });
         result.caught_by_is_complete = std::none_of(tests.begin(), tests.end(), [](const TestResult& test) {
@@ -46,6 +53,7 @@ void warn_of_duplicates(Problem& problem) {
     std::map<std::string, std::string> first_with;
     Strings duplicates;
     for (const Test& test : problem.tests) {
+        if (test.static_check) continue;
         TextSource text(*test.input, LineEnds::lf);
         const auto [first, is_new] =
             first_with.try_emplace(KeyBuilder().add(sha256(text)).add_all(test.arguments).key(), test.name);
@@ -71,6 +79,18 @@ void warn_of_unreached_bounds(Problem& problem) {
                                               "add tests at those bounds", shown_path(problem.folder)));
 }
 
+void warn_if_full_score(const Contender& contender, Problem& problem) {
+    const SolutionResult& result = contender.result;
+    const auto best = result.score ? best_score(problem, 0) : std::nullopt;
+    if (!best || *best == 0 || std::abs(*result.score - *best) > 1e-6 || !result.as_expected ||
+        !is_failure(result.verdict))
+        return;
+    problem.diagnostics.push_back(
+        warning(fmt::format("this wrong solution gets all {:g} points, since test {} costs it none", *best,
+                            problem.tests[*result.first_failure].name),
+                "put a test that it fails in a group that scores", result.path));
+}
+
 void warn_if_near_the_limit(const SolutionResult& result, Problem& problem) {
     const auto slowest = std::max_element(result.tests.begin(), result.tests.end(),
                                           [](const auto& a, const auto& b) { return a.cpu < b.cpu; });
@@ -90,6 +110,7 @@ void assess_strength(Problem& problem, std::vector<Contender>& contenders, bool 
     find_catches(problem, contenders, probe, jobs, executor, progress);
     warn_of_duplicates(problem);
     if (problem.input_spec) warn_of_unreached_bounds(problem);
+    for (const Contender& contender : contenders) warn_if_full_score(contender, problem);
     for (const Contender& contender : contenders)
         if (contender.promise.is_accepted() && contender.result.verdict == Verdict::AC)
             warn_if_near_the_limit(contender.result, problem);

@@ -7,8 +7,8 @@
 namespace gavel {
 
 /// Fills in which tests catch each solution that is wrong on purpose, and warns of weak spots in the problem's tests.
-/// With `probe`, a solution that was stopped early is run on until a second test catches it; its results stay as they
-/// are.
+/// With `probe`, a solution that was stopped early is run on until a second test catches it. Its verdict and its score
+/// stay as they are.
 void assess_strength(Problem& problem, std::vector<Contender>& contenders, bool probe, const TestJobs& jobs,
                      Executor& executor, Progress& progress);
 

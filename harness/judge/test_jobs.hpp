@@ -20,10 +20,14 @@ public:
 
     /// An interactor that decides alone has no use for a reference's output.
     bool needs_answers() const { return !base_.interactor || !base_.checkers.empty(); }
+    const Comparator& comparator() const { return base_.comparator; }
     bool allows_fork_servers() const { return !base_.interactor && base_.max_passes == 1; }
 
 private:
+    Job static_job(const Program& program, const StaticCheck& check) const;
+
     Job base_;
+    ProgramPtr static_validator_;
 };
 
 }  // namespace gavel

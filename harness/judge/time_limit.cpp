@@ -5,8 +5,44 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/files.hpp"
+#include "judge/evaluate.hpp"
+#include "model/glob.hpp"
+
 namespace gavel {
 namespace {
+
+/// What the solutions that set a time limit may take while there is none.
+constexpr std::chrono::seconds time_limit_while_inferring(60);
+
+bool must_be_in_time(const Solution& solution, const Test& test) {
+    const Strings& globs = solution.tests_within_limit;
+    return solution.timing == TimingRole::within ||
+           std::any_of(globs.begin(), globs.end(),
+                       [&](const std::string& glob) { return glob_matches(glob, test.name); });
+}
+
+std::vector<Contender> run_time_setters(const Problem& problem, LineEnds line_ends, const ProgramLoader& loader,
+                                        Executor& executor, Progress& progress) {
+    Tools tools(loader, executor);
+    const TestJobs jobs(problem, tools, line_ends);
+    tools.build();
+    std::vector<Contender> timed = load_contenders(problem.time_setters, problem.tests.size(), loader, false);
+    build_contenders(timed, executor, progress);
+    for (Contender& contender : timed) {
+        contender.result.limits = problem.limits;
+        contender.result.limits.time = time_limit_while_inferring;
+    }
+    const TestFilter wanted = [&](const Contender& contender, std::size_t test) {
+        const auto timed_out_before = [&](std::size_t failed) {
+            return failed < test && contender.result.tests[failed].verdict == Verdict::TLE;
+        };
+        return must_be_in_time(problem.time_setters[&contender - timed.data()], problem.tests[test]) &&
+               std::none_of(contender.failed.begin(), contender.failed.end(), timed_out_before);
+    };
+    run_tests(timed, problem, jobs, wanted, executor, progress);
+    return timed;
+}
 
 Duration slowest_test(const SolutionResult& result, bool with_timeouts) {
     Duration slowest{};
@@ -17,11 +53,32 @@ Duration slowest_test(const SolutionResult& result, bool with_timeouts) {
 
 }  // namespace
 
-Duration infer_time_limit(const TimeRule& rule, const std::vector<Contender>& timed) {
-    Duration slowest{};
-    for (const Contender& contender : timed) slowest = std::max(slowest, slowest_test(contender.result, false));
-    return rule.resolution *
-           std::max<long>(1, std::ceil(to_seconds(slowest) * rule.factor / to_seconds(rule.resolution)));
+std::vector<Contender> infer_time_limit(Problem& problem, LineEnds line_ends, const ProgramLoader& loader,
+                                        Executor& executor, Progress& progress) {
+    if (!problem.time_limit_is_inferred) return {};
+    Problem original = problem;
+    if (!problem.original_tests.empty()) original.tests = problem.original_tests;
+    std::vector<Contender> timed = run_time_setters(original, line_ends, loader, executor, progress);
+    std::optional<Duration> slowest;
+    for (const Contender& setter : timed) {
+        if (setter.can_run())
+            slowest = std::max(slowest.value_or(Duration()), slowest_test(setter.result, false));
+        else
+            problem.diagnostics.push_back(
+                warning("this gets " + verdict_name(setter.result.verdict) + ", so the time limit is set without it",
+                        "the limit may be lower than the jury's; pass --time-limit", setter.result.path));
+    }
+    if (!slowest) {
+        problem.diagnostics.push_back(
+            warning("no solution sets the time limit, so it is " + format_duration(problem.limits.time),
+                    "pass --time-limit", shown_path(problem.folder)));
+        return {};
+    }
+    const TimeRule& rule = *problem.time_rule;
+    const long steps = std::ceil(to_seconds(*slowest) * rule.factor / to_seconds(rule.resolution));
+    problem.limits.time = rule.resolution * std::max(1L, steps);
+    if (!problem.original_tests.empty()) timed.clear();
+    return timed;
 }
 
 std::optional<TimeMargin> time_margin(const Problem& problem, const std::vector<Contender>& contenders,

@@ -27,6 +27,12 @@ std::optional<Diagnostic> Tools::why_unavailable(const ProgramSource& source) co
     return toolchain ? std::nullopt : std::optional(toolchain.error());
 }
 
+std::optional<std::string> Tools::compile_error_of(const ProgramSource& source) const {
+    const ProgramPtr program = loader_.load(source);
+    const auto error = executor_.run_one({.program = program, .build_only = true}).compile_error;
+    return error ? std::optional(with_user_paths(*error, *program)) : std::nullopt;
+}
+
 void Tools::build() {
     Faults faults;
     build(faults);
@@ -67,7 +73,7 @@ std::optional<std::string> tool_failure(const Outcome& outcome, const Job& job) 
     const Strings lines = split_lines(trim(outcome.errors));
     for (std::size_t i = lines.size() - std::min<std::size_t>(lines.size(), 6); i < lines.size(); ++i)
         text += "\n" + cut_to_width(printable(lines[i]), 300);
-    return with_user_paths(text, *job.program);
+    return job.program ? with_user_paths(text, *job.program) : text;
 }
 
 Strings with_seed(Strings arguments, std::uint64_t seed) {

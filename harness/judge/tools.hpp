@@ -22,6 +22,9 @@ public:
     /// Why an optional interpreter, such as a validator language's, cannot run this source.
     std::optional<Diagnostic> why_unavailable(const ProgramSource& source) const;
 
+    /// The compiler's output if the source does not compile. It is not added.
+    std::optional<std::string> compile_error_of(const ProgramSource& source) const;
+
     /// Builds what was added, and throws every failure at once.
     void build();
     /// Adds the failures to `faults` instead, so that work which needs only the other tools can go on.

@@ -24,6 +24,11 @@ Job validation_job(const LoadedValidator& loaded, const Test& test) {
     if (own == test.validator_arguments.end()) own = test.validator_arguments.find("");
     const bool has_arguments = own != test.validator_arguments.end() && loaded.validator.takes_arguments;
     Job job = tool_job(loaded.program, has_arguments ? own->second : Strings{}, test.input.value_or(Blob()));
+    if (loaded.validator.sees_test_files) {
+        append(job.arguments, test.arguments);
+        job.files = test.files;
+        job.with_program_files = true;
+    }
     job.line_ends = LineEnds::lf;
     job.keep_errors = true;
     return job;
@@ -71,6 +76,7 @@ Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, P
         const Test& test = tests[i % tests.size()];
         const LoadedValidator& loaded = validators[i / tests.size()];
         const auto rejection = validator_rejection(loaded, outcome);
+        if (test.static_check) return;
         if (outcome.run.stopped_for != StopReason::none)
             throw Error(fmt::format("the validator {} on test {}", describe_end(outcome.run), test.name),
                         "fix the validator", loaded.validator.source.path);

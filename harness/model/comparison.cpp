@@ -39,6 +39,10 @@ Strings comparator_names() {
     return names;
 }
 
+Diagnostic tolerated_integer_warning(const std::string& finding, const std::string& file) {
+    return warning(finding, "the tolerance covers integers too; if they must be exact, use a checker program", file);
+}
+
 bool names_comparator(std::string_view name) {
     return plain_comparator(name) || names_float(name);
 }

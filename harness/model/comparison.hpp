@@ -48,6 +48,11 @@ struct CheckResult {
     std::optional<Difference> difference{};
     std::optional<double> score{};
     std::optional<double> score_multiplier{};
+    /// It passed although an integer differs from the answer's, as the message says.
+    bool tolerated_an_integer = false;
 };
+
+/// `finding` is the message of such a result.
+Diagnostic tolerated_integer_warning(const std::string& finding, const std::string& file);
 
 }  // namespace gavel

@@ -25,6 +25,9 @@ struct Limits {
 
     /// A run may go on to this multiple of the time, to tell a near miss from a hopeless one.
     double overrun = close_factor;
+    /// Standard error and the files that the program writes count as output too.
+    bool counts_all_output = false;
+    bool may_write_files = true;
 
     Duration wall_time() const { return 2 * time + std::chrono::seconds(1); }
 };
@@ -32,7 +35,8 @@ struct Limits {
 /// For generators, validators, checkers and interactors.
 constexpr Limits tool_limits{std::chrono::seconds(60), 4 * gib, 2 * gib};
 
-enum class Protocol { testlib, icpc };
+/// `icpc_static` is for a static validator, which looks at a submission's files and not at any output.
+enum class Protocol { testlib, icpc, icpc_static };
 
 /// A checker or an interactor, and how it is called.
 struct Referee {
@@ -41,6 +45,7 @@ struct Referee {
     Strings arguments{};
     /// Whether it may give points.
     bool scored = false;
+    Limits limits = tool_limits;
 };
 
 /// One piece of work for an Executor: build a program, run it once, and check its output. Plain data.
@@ -60,6 +65,8 @@ struct Job {
     /// Put in the run's folder.
     std::vector<NamedBlob> files{};
 
+    /// The program's own data files are put there too.
+    bool with_program_files = false;
     /// Checks this, and runs no program.
     std::optional<Blob> given_output{};
     std::optional<Blob> answer{};
@@ -115,11 +122,17 @@ struct Evidence {
 struct Outcome {
     /// The judge's own failure. Nothing else holds then.
     std::optional<std::string> judge_error{};
+    /// That failure is this machine's, such as a full disk, and would meet other jobs too.
+    bool machine_is_unfit = false;
     /// The compiler's output, if the program did not compile.
     std::optional<std::string> compile_error{};
     ProcessFacts run{};
     /// The start and the end of standard error, unless the run succeeded.
     std::string errors{};
+    /// The line of it that says why the run failed, if any does.
+    std::string cause{};
+    /// A thread ended with an uncaught exception, though the process exited with status 0.
+    bool thread_crashed = false;
     bool heap_exhausted = false;
     bool output_too_long = false;
     /// Absent if there was nothing to check against, or if the run failed and was not interactive.

@@ -32,6 +32,12 @@ struct Generation {
 /// By the validator's name, less any extension. The key "" is for the others.
 using ValidatorArguments = std::map<std::string, Strings>;
 
+/// A test that runs no solution, but shows its source to a validator.
+struct StaticCheck {
+    ProgramSource validator;
+    Strings arguments{};
+};
+
 struct Test {
     std::string name;
     /// Until the tests are prepared, absent if it is generated.
@@ -53,6 +59,7 @@ struct Test {
     /// If not empty, the SHA-256 that the bytes must have.
     std::string input_digest{};
     std::string answer_digest{};
+    std::optional<StaticCheck> static_check{};
 };
 
 /// Whether a solution must be within the time limit, or clearly beyond it.
@@ -71,6 +78,8 @@ struct Solution {
     ProgramSource source;
     Promise promise{};
     TimingRole timing = TimingRole::none;
+    /// Globs over the tests on which it must be within the time limit, whatever its role on the others.
+    Strings tests_within_limit{};
 };
 
 struct RefereeSource {
@@ -83,6 +92,8 @@ struct Validator {
     ProgramSource source;
     std::vector<int> legal_codes{0, 42};
     bool takes_arguments = true;
+    /// Its folder holds its own data files and the test's, and it gets the solution's arguments after its own.
+    bool sees_test_files = false;
 };
 
 /// A problem, whatever format it came from.
@@ -100,12 +111,19 @@ struct Problem {
     /// Whether the reference must pass the given answers even if it has none to write.
     bool reference_is_named = false;
     bool first_accepted_is_reference = true;
+    /// They stand in, in this order, for a reference that does not compile.
+    std::vector<ProgramSource> spare_references{};
     Comparator comparator{};
     std::vector<RefereeSource> checkers{};
     std::optional<RefereeSource> interactor{};
     /// For the checkers and the interactor.
     Strings referee_arguments{};
+    Limits referee_limits = tool_limits;
     int max_passes = 1;
+    /// Whether a solution finds its data files, and those that it is built with, in its current folder.
+    bool solutions_see_own_files = false;
+    /// Whether the format wants inputs as they lie on disk to be UTF-8 with LF line ends.
+    bool requires_clean_inputs = false;
     /// Whether answers are used byte for byte, and not decoded.
     bool raw_answers = false;
     std::optional<Scoring> scoring{};
@@ -115,6 +133,11 @@ struct Problem {
     /// If so, `limits.time` is to be found by the rule, from the times of `time_setters`.
     bool time_limit_is_inferred = false;
     std::vector<Solution> time_setters{};
+    /// The problem's own tests, which the limit is inferred from, if `tests` has been replaced.
+    std::vector<Test> original_tests{};
+    /// The jury's files and folders, which a user's source may take nothing from.
+    std::vector<std::filesystem::path> jury_paths{};
+
     /// What a user's source is built with when it is judged on this problem. Its path is empty.
     ProgramSource solution_template{};
     std::optional<std::string> input_spec{};
@@ -123,6 +146,13 @@ struct Problem {
     std::filesystem::path regressions_folder{};
     /// What loading and judging noticed but could work around. An error among them makes the exit status 2.
     Diagnostics diagnostics{};
+
+    /// The groups go with the tests that they held.
+    void replace_tests(std::vector<Test> others) {
+        if (original_tests.empty()) original_tests = std::move(tests);
+        tests = std::move(others);
+        scoring.reset();
+    }
 };
 
 }  // namespace gavel

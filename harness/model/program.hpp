@@ -9,8 +9,15 @@
 
 #include "base/blob.hpp"
 #include "base/text.hpp"
+#include "base/units.hpp"
 
 namespace gavel {
+
+/// What compiling may use, where that is more than gavel would give.
+struct BuildLimits {
+    Duration time{};
+    std::uint64_t memory_bytes = 0;
+};
 
 /// Where a problem or the command line says that a program is.
 struct ProgramSource {
@@ -20,6 +27,10 @@ struct ProgramSource {
     std::string language{};
     Strings flags{};
     std::vector<std::filesystem::path> include_folders{};
+    /// Those among them whose headers draw no warnings.
+    std::vector<std::filesystem::path> system_include_folders{};
+    /// Headers that are read ahead of the source.
+    std::vector<std::filesystem::path> forced_includes{};
     /// Files that are read as if they were at these full paths, in place of whatever is there.
     std::map<std::filesystem::path, Blob> provided{};
     /// By language, files that are built with the program and win a clash of names. The key "" is for other languages.
@@ -32,6 +43,13 @@ struct ProgramSource {
     std::filesystem::path boundary{};
     /// Whether `build` and `run` scripts in the folder count.
     bool scripts_allowed = false;
+    /// Files and folders that it may take nothing from.
+    std::vector<std::filesystem::path> forbidden_paths{};
+    /// Any other language is CE. Empty if all are allowed.
+    Strings allowed_languages{};
+    /// Larger files of its own are CE. Zero for no limit.
+    std::uint64_t max_bytes = 0;
+    BuildLimits build_limits{};
 };
 
 struct SourceFile {
@@ -57,16 +75,19 @@ struct Program {
     bool sanitize = false;
     /// An executable that was built from exactly this, to use in place of compiling.
     std::string prebuilt{};
+    BuildLimits build_limits{};
     /// Covers all of the above but the origins.
     std::string digest{};
+    /// It names its standard output as a file.
+    bool reopens_output = false;
 };
 
 using ProgramPtr = std::shared_ptr<const Program>;
 
-/// Computes the digest.
+/// Computes the digest and what follows it.
 ProgramPtr finish_program(Program program);
 
 /// Puts the user's paths in place of the build's in a compiler's or a runtime's message.
-std::string with_user_paths(std::string text, const Program& program);
+std::string with_user_paths(std::string_view text, const Program& program);
 
 }  // namespace gavel

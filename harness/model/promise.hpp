@@ -26,7 +26,7 @@ struct PromiseRule {
     std::optional<std::pair<double, double>> score{};
 };
 
-/// What a solution's author says of it. No promise is kept by CE or JE.
+/// What a solution's author says of it. No promise is kept by JE, nor by CE unless `overall` names it.
 struct Promise {
     /// As the report shows it, such as "wrong_answer".
     std::string name = "accepted";
@@ -40,6 +40,8 @@ struct Promise {
     bool overall_is_graded = false;
     /// The promise is kept if `overall` holds or the rules do. Otherwise both must.
     bool overall_suffices = false;
+    /// Passing every test with less than the best score keeps it too.
+    bool partial_score_suffices = false;
 
     bool is_accepted() const { return overall == Verdicts{Verdict::AC} && best_score != false; }
 };

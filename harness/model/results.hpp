@@ -23,17 +23,22 @@ struct TestResult {
     std::shared_ptr<const Evidence> evidence{};
     std::string worker{};
     std::optional<double> score{};
+    /// It is accepted, but with only a part of its value.
+    bool is_partial = false;
+    bool tolerated_an_integer = false;
 };
 
 struct GroupResult {
     Verdict verdict = Verdict::SKIPPED;
     double score = 0;
+    bool has_partial_test = false;
 };
 
 struct SolutionResult {
     /// As seen from the current folder.
     std::string path;
     std::string language;
+    /// SKIPPED if the run ended before it was judged in full.
     Verdict verdict = Verdict::SKIPPED;
     /// The name of its promise.
     std::string expected = "accepted";

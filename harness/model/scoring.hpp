@@ -15,10 +15,16 @@ struct TestPoints {
         fixed,
         /// The checker's score, which it must give.
         checker,
+        /// The checker's score if it gives one, else `accepted`.
+        checker_if_given,
+        /// The checker's score if it gives one, else 0.
+        checker_or_nothing,
         /// The checker's score, or `accepted` times its multiplier, or else `accepted`. More than `accepted` is JE.
         checker_up_to_maximum,
         /// Like the last, but a score is a percentage of `accepted`.
         checker_percent,
+        /// Likewise, but a score is a factor from 0 to 1.
+        checker_factor,
         /// `accepted`; a score from the checker is JE.
         checker_forbidden,
     };
@@ -26,6 +32,10 @@ struct TestPoints {
     Source source = Source::fixed;
     double accepted = 0;
     double rejected = 0;
+    /// A score for a rejected output is JE.
+    bool forbids_score_on_reject = false;
+
+    bool is_unbounded() const { return source == Source::checker || source == Source::checker_or_nothing; }
 };
 
 struct Group {
@@ -51,6 +61,8 @@ struct Group {
     std::optional<double> points{};
     /// Groups that must be accepted, or this one is skipped and scores nothing.
     std::vector<std::size_t> prerequisites{};
+    /// Tests that must be, likewise.
+    std::vector<std::size_t> prerequisite_tests{};
     /// If set, the problem's grader decides the score and the verdict, given these arguments.
     std::optional<Strings> grader_arguments{};
     /// A score outside these is JE.
@@ -63,6 +75,12 @@ struct Scoring {
     std::vector<Group> groups;
     bool lower_is_better = false;
     std::optional<ProgramSource> grader{};
+    /// The grader reads the number of tests passed and prints the whole score, as Polygon's scorer does.
+    bool grader_counts_passes = false;
+    /// A prerequisite is met only if every test in it has its full value.
+    bool prerequisites_need_full_score = false;
+    /// A solution whose groups do not add up to AC has no score.
+    bool rejection_has_no_score = false;
 };
 
 }  // namespace gavel

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 
@@ -38,6 +39,21 @@ Verdict verdict_of(const CheckResult& check) {
                                       : Verdict::PE;
 }
 
+std::optional<Verdict> failure_of_run(const Outcome& outcome, const Limits& limits) {
+    const ProcessFacts& run = outcome.run;
+    if (run.stopped_for == StopReason::cancelled) return Verdict::JE;
+    if (run.memory_bytes > limits.memory_bytes || (outcome.heap_exhausted && !run.succeeded())) return Verdict::MLE;
+    if (outcome.output_too_long) return Verdict::OLE;
+    if (run.cpu > limits.time || run.stopped_for == StopReason::wall) return Verdict::TLE;
+    return run.succeeded() ? std::nullopt : std::optional(Verdict::RE);
+}
+
+std::string explain_crash(const Outcome& outcome) {
+    const std::string end =
+        outcome.run.succeeded() ? "a thread ended with an uncaught exception" : describe_end(outcome.run);
+    return outcome.cause.empty() ? end : end + ": " + outcome.cause;
+}
+
 std::string explain_timeout(const Outcome& outcome, const Limits& limits) {
     const ProcessFacts& run = outcome.run;
     if (run.cpu > limits.time)
@@ -67,12 +83,29 @@ Verdict verdict_of(const Outcome& outcome, const Limits& limits) {
     if (outcome.compile_error) return Verdict::CE;
     const Verdict checked = outcome.check ? verdict_of(*outcome.check) : Verdict::UNCHECKED;
     if (checked == Verdict::JE || (outcome.interactor_first && is_failure(checked))) return checked;
-    const ProcessFacts& run = outcome.run;
-    if (run.stopped_for == StopReason::cancelled) return Verdict::JE;
-    if (run.memory_bytes > limits.memory_bytes || outcome.heap_exhausted) return Verdict::MLE;
-    if (outcome.output_too_long) return Verdict::OLE;
-    if (run.cpu > limits.time || run.wall > limits.wall_time()) return Verdict::TLE;
-    return run.succeeded() ? checked : Verdict::RE;
+    if (const auto failure = failure_of_run(outcome, limits)) return *failure;
+    // Contest sites accept a right output whatever became of a thread. A wrong one is the crash's doing.
+    if (!outcome.thread_crashed || checked == Verdict::AC) return checked;
+    return outcome.heap_exhausted ? Verdict::MLE : Verdict::RE;
+}
+
+bool ran_to_its_end(const Outcome& outcome, const Limits& limits) {
+    return !failure_of_run(outcome, limits);
+}
+
+std::size_t first_error_line(const Strings& lines) {
+    const Strings marks{
+        ": error", "\nerror", ": fatal error", "Error: ", "Fatal: ", "undefined reference", "multiple definition"};
+    // Indented lines quote the source, and Go starts with the package's name.
+    const auto is_statement = [](const std::string& line) {
+        return !line.empty() && !is_ascii_space(line[0]) && line[0] != '#';
+    };
+    const auto is_error = [&](const std::string& line) {
+        return is_statement(line) && !contains(line, ": warning: ") && contains_any("\n" + line, marks);
+    };
+    auto found = std::find_if(lines.begin(), lines.end(), is_error);
+    if (found == lines.end()) found = std::find_if(lines.begin(), lines.end(), is_statement);
+    return found == lines.end() ? 0 : found - lines.begin();
 }
 
 std::string describe_end(const ProcessFacts& facts) {
@@ -99,7 +132,9 @@ std::string describe_end(const ProcessFacts& facts) {
                        usual_cause(facts.signal));
 }
 
-std::string explain(const Outcome& outcome, const Limits& limits) {
+namespace {
+
+std::string explain_verdict(const Outcome& outcome, const Limits& limits) {
     switch (verdict_of(outcome, limits)) {
         case Verdict::CE:
             return *outcome.compile_error;
@@ -109,16 +144,31 @@ std::string explain(const Outcome& outcome, const Limits& limits) {
                                      format_bytes(limits.memory_bytes))
                        : "ran out of heap under the limit of " + format_bytes(limits.memory_bytes);
         case Verdict::OLE:
-            return "wrote more than the output limit";
+            return limits.counts_all_output
+                       ? "wrote more than the output limit, which counts standard error and files too"
+                       : "wrote more than the output limit";
         case Verdict::TLE:
             return explain_timeout(outcome, limits);
         case Verdict::RE:
-            return describe_end(outcome.run);
+            return explain_crash(outcome);
         case Verdict::UNCHECKED:
             return "there is no answer to compare with";
         default:
             return outcome.judge_error.value_or(outcome.check ? outcome.check->message : describe_end(outcome.run));
     }
+}
+
+}  // namespace
+
+std::string explain(const Outcome& outcome, const Limits& limits) {
+    std::string text = explain_verdict(outcome, limits);
+    const Verdict verdict = verdict_of(outcome, limits);
+    if (outcome.run.was_refused_a_process && is_failure(verdict))
+        text += "; it tried to start a process, which the sandbox refuses (threads work)";
+    if (verdict == Verdict::RE && !limits.may_write_files &&
+        contains_any(outcome.errors, {"Read-only file", "Permission denied"}))
+        text += "; this problem does not allow writing files";
+    return text;
 }
 
 }  // namespace gavel

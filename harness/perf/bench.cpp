@@ -36,6 +36,12 @@ Pairs pair_up(std::vector<Contender>& contenders, Problem& problem, const BenchO
     return pairs;
 }
 
+void conclude(Contender& contender, const Problem& problem) {
+    if (!is_judged_in_full(contender, nothing_failed_before)) return mark_unfinished(contender.result);
+    summarise(contender.result);
+    contender.result.as_expected = !broken_promise({}, contender.result, problem);
+}
+
 void check_answers(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs, Executor& executor,
                    Progress& progress) {
     build_contenders(contenders, executor, progress);
@@ -46,10 +52,7 @@ void check_answers(std::vector<Contender>& contenders, const Problem& problem, c
     }
 
     run_tests(contenders, problem, jobs, nothing_failed_before, executor, progress);
-    for (Contender& contender : contenders) {
-        summarise(contender.result);
-        contender.result.as_expected = !broken_promise({}, contender.result, problem);
-    }
+    for (Contender& contender : contenders) conclude(contender, problem);
 }
 
 /// Runs `work`, and turns a failure during it into its solution's verdict.
@@ -65,18 +68,9 @@ void unless_it_fails(std::vector<Contender>& contenders, const std::function<voi
     }
 }
 
-}  // namespace
-
-ProblemResult bench_problem(Problem& problem, const BenchOptions& options, const ProgramLoader& loader,
-                            Executor& executor, Progress& progress, BenchResult& bench) {
-    std::vector<Contender> contenders = load_contenders(problem.solutions, problem.tests.size(), loader, false);
-    const Pairs pairs = pair_up(contenders, problem, options, loader.languages());
-    Tools tools(loader, executor);
-    const TestJobs jobs(problem, tools, options.line_ends);
-    prepare_tests(problem, jobs, tools, executor, progress);
-    if (problem.time_limit_is_inferred) problem.limits.time = time_limit_while_inferring;
-    check_answers(contenders, problem, jobs, executor, progress);
-
+void time_contenders(std::vector<Contender>& contenders, const Pairs& pairs, Problem& problem,
+                     const BenchOptions& options, const TestJobs& jobs, Executor& executor, Progress& progress,
+                     BenchResult& bench) {
     Stopwatch stopwatch(problem, jobs, executor, progress);
     const auto is_right = [&](std::size_t i) { return contenders[i].result.as_expected; };
     for (const auto& pair : pairs)
@@ -99,8 +93,30 @@ ProblemResult bench_problem(Problem& problem, const BenchOptions& options, const
                  "choose a baseline that passes these tests", old.path, 0,
                  old.verdict == Verdict::JE ? Severity::error : Severity::warning});
     }
+}
+
+}  // namespace
+
+void bench_problem(Problem& problem, const BenchOptions& options, const ProgramLoader& loader, Executor& executor,
+                   Progress& progress, BenchResult& bench, std::vector<ProblemResult>& results) {
+    std::vector<Contender> contenders = load_contenders(problem.solutions, problem.tests.size(), loader, false);
+    const Pairs pairs = pair_up(contenders, problem, options, loader.languages());
+    Tools tools(loader, executor);
+    const TestJobs jobs(problem, tools, options.line_ends);
+    prepare_tests(problem, jobs, tools, executor, progress);
+    infer_time_limit(problem, options.line_ends, loader, executor, progress);
+    std::exception_ptr interruption;
+    try {
+        check_answers(contenders, problem, jobs, executor, progress);
+        time_contenders(contenders, pairs, problem, options, jobs, executor, progress, bench);
+    } catch (...) {
+        interruption = std::current_exception();
+    }
     contenders.resize(problem.solutions.size());
-    return problem_result(problem, std::move(contenders));
+    for (Contender& contender : contenders)
+        if (contender.result.verdict == Verdict::SKIPPED) conclude(contender, problem);
+    results.push_back(problem_result(problem, std::move(contenders)));
+    if (interruption) std::rethrow_exception(interruption);
 }
 
 }  // namespace gavel

@@ -25,7 +25,8 @@ struct BenchOptions {
 };
 
 /// Checks the solutions' answers, then times those that are right into `bench`. Returns the verdicts.
-ProblemResult bench_problem(Problem& problem, const BenchOptions& options, const ProgramLoader& loader,
-                            Executor& executor, Progress& progress, BenchResult& bench);
+/// Once the answers are being checked, it adds to `results` even if it throws.
+void bench_problem(Problem& problem, const BenchOptions& options, const ProgramLoader& loader, Executor& executor,
+                   Progress& progress, BenchResult& bench, std::vector<ProblemResult>& results);
 
 }  // namespace gavel

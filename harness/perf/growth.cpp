@@ -50,7 +50,7 @@ private:
     std::optional<std::int64_t> middle_of_steepest_gap() const {
         std::vector<GrowthPoint> points = growth_.points;
         const double ceiling = startup_ceiling_ms(points);
-        if (growth_.stop && !growth_.failed()) points.push_back({growth_.stop->size, growth_.limit_ms});
+        if (growth_.stop && !growth_.crashed()) points.push_back({growth_.stop->size, growth_.limit_ms});
         std::optional<std::int64_t> best;
         double steepest = 1;
         for (std::size_t i = 1; i < points.size(); ++i) {
@@ -87,7 +87,7 @@ private:
     }
 
     void stop_at(const GrowthStop& stop) {
-        if (growth_.failed() && stop.verdict == Verdict::TLE) return;
+        if (growth_.crashed() && stop.verdict == Verdict::TLE) return;
         growth_.stop = stop;
         std::erase_if(growth_.points, [&](const GrowthPoint& point) { return point.size > stop.size; });
     }
@@ -104,7 +104,7 @@ private:
 GrowthFit fit_with_stop(const Growth& growth) {
     GrowthFit fit = fit_growth(growth.points);
     // A curve that is far below the limit where the solution ran out of time has missed something.
-    if (growth.stop && !growth.failed() && fit.ms_at(growth.stop->size) < growth.limit_ms / 2) fit.poor = true;
+    if (growth.stop && !growth.crashed() && fit.ms_at(growth.stop->size) < growth.limit_ms / 2) fit.poor = true;
     return fit;
 }
 

@@ -9,7 +9,7 @@
 
 namespace gavel {
 
-/// Why larger inputs were not tried. TLE is the ordinary end of a slow solution.
+/// The failure that kept larger inputs from being tried.
 struct GrowthStop {
     /// Zero if it did not compile.
     std::int64_t size = 0;
@@ -29,7 +29,8 @@ struct Growth {
     std::optional<GrowthFit> fit{};
     std::optional<GrowthStop> stop{};
 
-    bool failed() const { return stop && stop->verdict != Verdict::TLE; }
+    /// It failed, and not by running out of time.
+    bool crashed() const { return stop && stop->verdict != Verdict::TLE; }
     bool reached_largest() const { return !points.empty() && points.back().size >= largest_size; }
     /// Measured if it was reached, and else predicted, if the times grew at all. May be infinite.
     std::optional<double> ms_at_largest() const {

@@ -50,7 +50,8 @@ HistoryRecord make_record(const std::string& name, const Contender& contender, c
             measurement.cpu_ms,
             measurement.memory_kib,
             measurement.tests,
-            snapshot_of(*contender.program, language)};
+            snapshot_of(*contender.program, language),
+            measurement.tests_digest};
 }
 
 ProgramPtr restore_program(const Snapshot& snapshot) {

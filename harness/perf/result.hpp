@@ -20,6 +20,7 @@ struct Measurement {
     std::vector<TestFigures> tests{};
     double cpu_ms = 0;
     std::uint64_t memory_kib = 0;
+    std::string tests_digest{};
 };
 
 /// One test's median cost on each side, in milliseconds or instructions.

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <random>
 
+#include "base/digest.hpp"
+#include "exec/test_files.hpp"
 #include "judge/evaluate.hpp"
 
 namespace gavel {
@@ -80,6 +82,12 @@ Measurement Stopwatch::measure(const Contender& contender) {
         measurement.cpu_ms += measurement.tests.back().cpu_ms;
     }
     measurement.memory_kib = samples.peak_memory() / kib;
+    KeyBuilder inputs;
+    for (const Test& test : problem_.tests) {
+        TextSource text(*test.input, LineEnds::lf);
+        inputs.add(sha256(text)).add_all(test.arguments);
+    }
+    measurement.tests_digest = inputs.key();
     return measurement;
 }
 

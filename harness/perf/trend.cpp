@@ -13,8 +13,10 @@ Strings changes_between(const HistoryRecord& before, const HistoryRecord& after)
     Strings changed;
     if (before.compiler != after.compiler) changed.emplace_back("compiler");
     if (all_flags(before) != all_flags(after)) changed.emplace_back("flags");
-    if (!std::equal(before.tests.begin(), before.tests.end(), after.tests.begin(), after.tests.end(),
-                    [](const TestFigures& a, const TestFigures& b) { return a.name == b.name; }))
+    const bool inputs_differ =
+        !before.tests_digest.empty() && !after.tests_digest.empty() && before.tests_digest != after.tests_digest;
+    if (inputs_differ || !std::equal(before.tests.begin(), before.tests.end(), after.tests.begin(), after.tests.end(),
+                                     [](const TestFigures& a, const TestFigures& b) { return a.name == b.name; }))
         changed.emplace_back("tests");
     return changed;
 }

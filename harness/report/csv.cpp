@@ -35,9 +35,8 @@ std::string short_message(const SolutionResult& solution) {
     const Strings lines =
         split_lines(from_test ? solution.tests.at(*solution.first_failure).message : solution.message);
     if (lines.empty()) return {};
-    const auto error =
-        std::find_if(lines.begin(), lines.end(), [](const auto& line) { return contains(line, "error"); });
-    return cut_to_width(printable(error == lines.end() ? lines.front() : *error), max_message_width);
+    return cut_to_width(printable(lines[solution.verdict == Verdict::CE ? first_error_line(lines) : 0]),
+                        max_message_width);
 }
 
 Strings row_of(const ProblemResult& problem, const SolutionResult& solution) {

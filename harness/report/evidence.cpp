@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/display.hpp"
+#include "model/verdict.hpp"
 #include "report/excerpt.hpp"
 
 namespace gavel {
@@ -64,6 +65,16 @@ std::string render_message(std::string_view message, const Style& style) {
     if (shown < lines.size())
         text += paint("  … " + count_of(lines.size() - shown, "more line"), Tone::faint, style) + '\n';
     return text;
+}
+
+std::string render_compile_error(std::string_view message, const Style& style) {
+    constexpr std::size_t lines_before = 3;
+    const Strings lines = split_lines(message);
+    const std::size_t error = first_error_line(lines);
+    if (error + lines_before < most_message_lines) return render_message(message, style);
+    const std::size_t hidden = error - lines_before;
+    return paint("  … " + count_of(hidden, "earlier line"), Tone::faint, style) + '\n' +
+           render_message(join({lines.begin() + hidden, lines.end()}, "\n"), style);
 }
 
 std::string render_evidence(const Evidence& evidence, Shown shown, const Style& style) {

@@ -13,6 +13,8 @@ std::string render_field(std::string_view label, const Strings& lines, const Sty
 
 /// The start of a message of any length and content, indented. Long lines are left for the terminal to wrap.
 std::string render_message(std::string_view message, const Style& style);
+/// Likewise, but from near the first error if warnings would crowd it out.
+std::string render_compile_error(std::string_view message, const Style& style);
 
 enum class Shown { everything, without_input, output_alone };
 

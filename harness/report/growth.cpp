@@ -29,7 +29,7 @@ std::string at_size(const Growth& growth, std::int64_t size) {
 
 std::string headline(const Growth& growth) {
     Strings parts;
-    if (growth.failed())
+    if (growth.crashed())
         return verdict_name(growth.stop->verdict) + (growth.stop->size ? " " + at_size(growth, growth.stop->size) : "");
     if (!growth.fit)
         parts.emplace_back("too slow on the smallest input");
@@ -43,12 +43,12 @@ std::string headline(const Growth& growth) {
 
 Strings notes(const Growth& growth) {
     Strings lines;
-    if (growth.failed())
+    if (growth.crashed())
         lines = printable_lines(growth.stop->message);
     else if (growth.stop)
         lines.push_back(
             printable_line(fmt::format("TLE {}: {}", at_size(growth, growth.stop->size), growth.stop->message)));
-    if (!growth.fit || growth.failed()) return lines;
+    if (!growth.fit || growth.crashed()) return lines;
     if (growth.fit->flat)
         lines.emplace_back("All the times are just start-up, or other work that does not depend on the size.");
     else if (growth.fit->poor)
@@ -74,11 +74,11 @@ std::string point_table(const Growth& growth, const Style& style) {
 
 std::string growth_section(const Growth& growth, const Style& style) {
     const bool fine = growth.reached_largest() && !growth.stop;
-    const Tone tone = growth.failed() ? Tone::bad : fine ? Tone::good : Tone::caution;
+    const Tone tone = growth.stop ? Tone::bad : fine ? Tone::good : Tone::caution;
     std::string text = fmt::format("{} {}: {}\n",
-                                   paint(growth.failed() ? "✗"
-                                         : fine          ? "✓"
-                                                         : "!",
+                                   paint(growth.stop ? "✗"
+                                         : fine      ? "✓"
+                                                     : "!",
                                          tone, style),
                                    paint(printable_line(growth.path), Tone::strong, style),
                                    paint(printable_line(headline(growth)), tone, style));

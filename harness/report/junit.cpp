@@ -28,22 +28,28 @@ struct Case {
     std::string failure_type{};
     std::string message{};
     std::string details{};
+    /// The run ended before it was judged.
+    bool is_skipped = false;
 };
 
 std::string suite(const std::string& name, const std::vector<Case>& cases, const char* element = "failure") {
     std::string body;
-    std::size_t failed = 0;
+    std::size_t failed = 0, skipped = 0;
     for (const Case& each : cases) {
         body += fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}">)", xml(name), xml(each.name),
                             each.seconds);
         if (!each.failure_type.empty())
             body += fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)", element, xml(each.failure_type),
                                 xml(each.message), xml(each.details));
+        if (each.is_skipped) body += "<skipped/>";
+        skipped += each.is_skipped;
         body += "</testcase>\n";
         failed += !each.failure_type.empty();
     }
-    return fmt::format("  <testsuite name=\"{}\" tests=\"{}\" {}s=\"{}\">\n{}  </testsuite>\n", xml(name), cases.size(),
-                       element, failed, body);
+    const std::size_t errors = std::string_view(element) == "error" ? failed : 0;
+    return fmt::format(
+        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{}  </testsuite>\n",
+        xml(name), cases.size(), failed - errors, errors, skipped, body);
 }
 
 std::string details_of(const std::string& message, const TestResult* test) {
@@ -53,7 +59,8 @@ std::string details_of(const std::string& message, const TestResult* test) {
 Case case_of(const SolutionResult& solution, const ProblemResult& problem, const Report& report) {
     Case result{solution.path};
     for (const TestResult& test : solution.tests) result.seconds += to_seconds(test.cpu);
-    if (!solution.as_expected) {
+    result.is_skipped = solution.verdict == Verdict::SKIPPED;
+    if (!solution.as_expected && !result.is_skipped) {
         const auto& first = solution.first_failure;
         result.failure_type = verdict_name(solution.verdict);
         result.message = fmt::format("expected {}, got {}{}", solution.expected, result.failure_type,
@@ -75,7 +82,8 @@ Case case_of(const SolutionResult& solution, const ProblemResult& problem, const
 std::vector<Case> stress_cases(const StressResult& stress) {
     std::vector<Case> cases;
     for (const std::string& path : stress.solutions) {
-        Case& each = cases.emplace_back(Case{path, stress.seconds});
+        Case& each =
+            cases.emplace_back(Case{.name = path, .seconds = stress.seconds, .is_skipped = !stress.is_complete});
         for (const StressFailure& failure : stress.failures)
             if (failure.path == path)
                 each = {path, stress.seconds, verdict_name(failure.result.verdict), "fails on " + failure.input_file,
@@ -88,7 +96,7 @@ std::vector<Case> growth_cases(const std::vector<Growth>& growths) {
     std::vector<Case> cases;
     for (const Growth& growth : growths) {
         Case& each = cases.emplace_back(Case{growth.path});
-        if (!growth.failed()) continue;
+        if (!growth.stop) continue;
         each.failure_type = verdict_name(growth.stop->verdict);
         each.message = each.failure_type;
         if (growth.stop->size) each.message += fmt::format(" at {} = {}", growth.size_name, growth.stop->size);

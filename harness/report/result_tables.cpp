@@ -40,7 +40,8 @@ Cell close_mark(bool close) {
 Row solution_row(const ProblemResult& problem, const SolutionResult& solution, std::size_t folder_size,
                  bool with_promise) {
     Cell promise;
-    if (with_promise && (solution.verdict == Verdict::JE || solution.verdict == Verdict::UNCHECKED))
+    if (with_promise && (solution.verdict == Verdict::JE || solution.verdict == Verdict::UNCHECKED ||
+                         solution.verdict == Verdict::SKIPPED))
         promise = {"? unknown", Tone::caution};
     else if (with_promise)
         promise = solution.as_expected ? Cell{"✓ kept", Tone::good} : Cell{"✗ broken", Tone::bad};

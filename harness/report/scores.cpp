@@ -36,9 +36,9 @@ std::string render_scores(const ProblemResult& problem, const Style& style) {
         rows.front().push_back({group.best ? score_text(*group.best) : "", Tone::faint});
         for (std::size_t i = 0; i < problem.solutions.size(); ++i) {
             const SolutionResult& solution = problem.solutions[i];
-            rows[i + 1].push_back(!solution.score ? Cell{"–", Tone::faint}
-                                  : index         ? group_cell(solution.groups[index], group)
-                                                  : Cell{score_text(*solution.score), Tone::strong});
+            rows[i + 1].push_back((index ? solution.groups.empty() : !solution.score) ? Cell{"–", Tone::faint}
+                                  : index ? group_cell(solution.groups[index], group)
+                                          : Cell{score_text(*solution.score), Tone::strong});
         }
     }
     return render_table(columns, std::move(rows), style);

@@ -15,7 +15,7 @@ std::string failure_section(const StressFailure& failure, const Style& style) {
         text += paint(fmt::format("  shrunk from {} to {}", format_bytes(failure.found_bytes),
                                   format_bytes(failure.input.size())),
                       Tone::faint, style);
-    text += '\n' + render_message(result.message, style);
+    text += '\n' + (result.verdict == Verdict::CE ? render_compile_error : render_message)(result.message, style);
     if (result.evidence) text += render_evidence(*result.evidence, Shown::everything, style);
     if (!failure.input_file.empty()) text += render_field("saved", {printable_line(failure.input_file)}, style);
     if (!failure.rerun_command.empty()) text += render_field("rerun", {printable_line(failure.rerun_command)}, style);

@@ -10,7 +10,7 @@ namespace gavel {
 namespace {
 
 struct Tally {
-    std::size_t solutions = 0, good = 0, bad = 0, judge_errors = 0;
+    std::size_t solutions = 0, good = 0, bad = 0, judge_errors = 0, unfinished = 0;
     std::size_t runs = 0, passed = 0, failed = 0, unchecked = 0, skipped = 0;
     bool compiled = true;
 
@@ -23,6 +23,8 @@ struct Tally {
         ++solutions;
         if (errors || solution.verdict == Verdict::JE)
             ++judge_errors;
+        else if (solution.verdict == Verdict::SKIPPED)
+            ++unfinished;
         else if (solution.verdict != Verdict::UNCHECKED && !solution.as_expected)
             ++bad;
         else if (solution.verdict != Verdict::UNCHECKED && accepted + rejected > 0)
@@ -53,7 +55,8 @@ std::string summary_words(const Tally& tally, bool promises) {
         text = fmt::format("{} of {} {}", tally.good, count_of(tally.solutions, promises ? "promise" : "solution"),
                            promises ? "kept" : "passed");
         mention(tally.bad, promises ? "broken" : "failed");
-        mention(tally.solutions - tally.good - tally.bad - tally.judge_errors, "not fully checked");
+        mention(tally.solutions - tally.good - tally.bad - tally.judge_errors - tally.unfinished, "not fully checked");
+        mention(tally.unfinished, "not finished");
     }
     if (tally.judge_errors) text += "; the judge failed on " + count_of(tally.judge_errors, "solution");
     return text;

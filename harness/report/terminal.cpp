@@ -42,7 +42,8 @@ std::string failure_details(const ProblemResult& problem, const SolutionResult& 
     if (test && !contains(solution.message, test->message)) text += render_message(test->message, style);
     // The diagnosis may be the hint, which has its own place.
     if (!test || !test->evidence || solution.message != test->evidence->hint)
-        text += render_message(solution.message, style);
+        text += solution.verdict == Verdict::CE ? render_compile_error(solution.message, style)
+                                                : render_message(solution.message, style);
     if (test && test->evidence) text += render_evidence(*test->evidence, Shown::everything, style);
     if (!solution.rerun_command.empty()) text += render_field("rerun", {printable_line(solution.rerun_command)}, style);
     return text;
@@ -87,7 +88,8 @@ Strings failure_sections(const Report& report, const Style& style) {
     for (const ProblemResult& problem : report.problems) {
         for (const SolutionResult& solution : problem.solutions) {
             std::string text = later_judge_error(problem, solution, style);
-            const bool failed = !solution.as_expected && solution.verdict != Verdict::UNCHECKED;
+            const bool failed =
+                !solution.as_expected && solution.verdict != Verdict::UNCHECKED && solution.verdict != Verdict::SKIPPED;
             if ((!failed && text.empty()) || ++failures > most_detailed_solutions) continue;
             if (failed) text.insert(0, failure_details(problem, solution, report.command == "judge", style));
             sections.push_back(std::move(text));

@@ -23,6 +23,15 @@ Fd load_helper() {
     return file;
 }
 
+wire::Filter load_filter(const std::string& name) {
+    wire::Filter filter{};
+    const std::string_view bytes = resource(name + ".bpf");
+    if (bytes.size() > sizeof filter.instructions) throw Error("the seccomp filter is too long");
+    std::memcpy(filter.instructions, bytes.data(), bytes.size());
+    filter.length = bytes.size() / sizeof(sock_filter);
+    return filter;
+}
+
 std::string remedy(Tier tier) {
     if (tier == Tier::landlock) return "Landlock needs Linux 5.13 or later, with landlock in the kernel's lsm= list";
     return "allow user namespaces: on Ubuntu, sysctl kernel.apparmor_restrict_unprivileged_userns=0; in Docker, "
@@ -55,13 +64,13 @@ std::string Isolation::helper_path() const {
 }
 
 wire::Filter Isolation::filter(bool allow_children) const {
-    wire::Filter filter{};
-    if (tier_ == Tier::none) return filter;
-    const std::string_view bytes = resource(tier_name(tier_) + (allow_children ? "-children.bpf" : ".bpf"));
-    if (bytes.size() > sizeof filter.instructions) throw Error("the seccomp filter is too long");
-    std::memcpy(filter.instructions, bytes.data(), bytes.size());
-    filter.length = bytes.size() / sizeof(sock_filter);
-    return filter;
+    if (tier_ == Tier::none) return {};
+    return load_filter(tier_name(tier_) + (allow_children ? "-children" : ""));
+}
+
+wire::Filter Isolation::notification_filter(bool allow_children) const {
+    if (tier_ == Tier::none || (tier_ == Tier::namespaces && allow_children)) return {};
+    return load_filter(allow_children ? "notify-chmod" : "notify-fork");
 }
 
 std::optional<Diagnostic> probe_isolation(const Isolation& isolation) {
@@ -102,13 +111,16 @@ std::string isolation_circumstances() {
     return key.key();
 }
 
-std::unique_ptr<Isolation> choose_isolation(std::optional<Tier> wanted) {
+std::unique_ptr<Isolation> choose_isolation(std::optional<Tier> wanted, Diagnostics& diagnostics) {
     if (wanted == Tier::none) return std::make_unique<Isolation>(Tier::none);
     Diagnostics faults;
     for (const Tier tier : {Tier::namespaces, Tier::landlock}) {
         if (wanted && wanted != tier) continue;
         auto isolation = std::make_unique<Isolation>(tier);
         const auto fault = probe_isolation(*isolation);
+        if (!fault && !faults.empty())
+            diagnostics.push_back(warning("using the weaker isolation by landlock, since " + faults.front().message,
+                                          faults.front().help + "; or accept it with --isolation landlock"));
         if (!fault) return isolation;
         faults.push_back(*fault);
     }

@@ -29,6 +29,7 @@ public:
     Tier tier() const { return tier_; }
     std::string helper_path() const;
     wire::Filter filter(bool allow_children) const;
+    wire::Filter notification_filter(bool allow_children) const;
 
 private:
     Tier tier_;
@@ -41,7 +42,8 @@ std::optional<Diagnostic> probe_isolation(const Isolation& isolation);
 /// A digest of everything that is known to decide whether namespaces work for this process. It changes at each boot.
 std::string isolation_circumstances();
 
-/// The tier that is wanted, else the strongest that works. Throws rather than fall back on none.
-std::unique_ptr<Isolation> choose_isolation(std::optional<Tier> wanted);
+/// The tier that is wanted, else the strongest that works, with a warning if that is not the strongest of all. Throws
+/// rather than fall back on none.
+std::unique_ptr<Isolation> choose_isolation(std::optional<Tier> wanted, Diagnostics& diagnostics);
 
 }  // namespace gavel

@@ -4,6 +4,7 @@
 #include <linux/perf_event.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
@@ -53,17 +54,19 @@ wire::Setup setup_for(const Isolation& isolation, const Policy& policy) {
     return {
         .tier = tier,
         .allow_children = policy.allow_children || tier == Tier::none,
+        .read_only_scratch = policy.read_only_scratch,
         .count_events = policy.counter != Counter::none,
         .event_type = hardware ? PERF_TYPE_HARDWARE : PERF_TYPE_SOFTWARE,
         .event_config = hardware ? std::uint64_t{PERF_COUNT_HW_INSTRUCTIONS} : std::uint64_t{PERF_COUNT_SW_TASK_CLOCK},
         .scratch_bytes = policy.scratch_bytes,
-        .filter = isolation.filter(policy.allow_children)};
+        .filter = isolation.filter(policy.allow_children),
+        .notification_filter = isolation.notification_filter(policy.allow_children)};
 }
 
 }  // namespace
 
 Sandbox::Sandbox(const Isolation& isolation, Policy policy, const Cancellation& cancellation)
-    : policy_(std::move(policy)), cancellation_(cancellation) {
+    : tier_(isolation.tier()), policy_(std::move(policy)), cancellation_(cancellation) {
     Strings readable = system_paths();
     append(readable, policy_.readable);
     program_path_ = isolation.tier() == Tier::namespaces ? "/program" : policy_.program_folder;
@@ -139,6 +142,31 @@ Strings Sandbox::list_files(const std::string& folder) const {
     return names;
 }
 
+std::map<std::string, fs::path> Sandbox::list_links(const std::string& folder) const {
+    const fs::path root = outside_path(folder);
+    std::map<std::string, fs::path> links;
+    std::error_code error;
+    if (fs::is_symlink(root, error)) return links;
+    for (fs::recursive_directory_iterator at(root, error), end; !error && at != end; at.increment(error))
+        if (at->is_symlink(error)) links[at->path().lexically_relative(root)] = fs::read_symlink(at->path());
+    return links;
+}
+
+void Sandbox::require_disk_space() const {
+    // With namespaces the folder is in memory, and its size is the run's own limit.
+    if (tier_ == Tier::namespaces) return;
+    // Only a write shows quotas, reserved blocks and a lack of inodes.
+    constexpr off_t trial_bytes = 256 << 10;
+    const std::string name = random_name();
+    const Fd trial(::openat(scratch_.get(), name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    const int error = trial ? ::posix_fallocate(trial.get(), 0, trial_bytes) : errno;
+    ::unlinkat(scratch_.get(), name.c_str(), 0);
+    if (error == ENOSPC || error == EDQUOT)
+        throw SystemError(
+            error, {"the disk that programs write to is full", "free some space, or point TMPDIR at another disk",
+                    fs::path(scratch_path_).parent_path()});
+}
+
 void Sandbox::send(const RunRequest& request, int core) {
     wire::Request message;
     message.core = core;
@@ -149,6 +177,7 @@ void Sandbox::send(const RunRequest& request, int core) {
     message.check_interval = request.check_interval;
     message.argument_count = request.arguments.size();
     message.output_to_errors = request.output_to_errors;
+    message.output_through_pipe = request.output_through_pipe;
     std::size_t size = 0;
     for (const Strings* words : {&request.arguments, &request.environment}) {
         for (const std::string& word : *words) {

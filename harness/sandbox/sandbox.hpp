@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,7 @@ struct Policy {
     Strings readable{};
     bool allow_children = false;
     std::uint64_t scratch_bytes = 128 << 20;
+    bool read_only_scratch = false;
     Counter counter = Counter::none;
 
     bool operator==(const Policy&) const = default;
@@ -39,6 +41,8 @@ struct RunRequest {
     /// Zero means as large as the memory limit.
     std::uint64_t stack_bytes = 0;
     bool output_to_errors = false;
+    /// The program writes to a pipe, which the helper empties into the output file.
+    bool output_through_pipe = false;
     /// How often the limits are checked.
     std::chrono::milliseconds check_interval{5};
 };
@@ -68,6 +72,10 @@ public:
     Fd open_file(const std::string& name) const;
     /// The regular files below a folder of the scratch folder, named from that folder.
     Strings list_files(const std::string& folder) const;
+    /// Likewise the links, each with its target.
+    std::map<std::string, std::filesystem::path> list_links(const std::string& folder) const;
+    /// Throws if the scratch folder is on a disk that takes no more, which may be why a run failed.
+    void require_disk_space() const;
 
     void start(const RunRequest& request) { send(request, -1); }
     /// Readable once `finish` would not wait.
@@ -85,6 +93,7 @@ private:
     void send(const RunRequest& request, int core);
     std::size_t receive(void* message, std::size_t capacity);
 
+    Tier tier_;
     Policy policy_;
     const Cancellation& cancellation_;
     std::string program_path_;

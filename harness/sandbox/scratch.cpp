@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,6 +15,7 @@ namespace gavel {
 namespace {
 
 constexpr int folder_flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+constexpr int max_depth = 64;
 
 /// Calls `visit` with each name until it returns false. Returns false if the folder cannot be read.
 template <class Visit>
@@ -38,11 +40,11 @@ void add_usage(int folder, int depth, std::uint64_t limit, std::uint64_t& usage)
         if (::fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0) return true;
         usage += std::max<std::uint64_t>(status.st_blocks * 512, 16 << 10);
         if (S_ISDIR(status.st_mode)) {
-            const int below = depth < 64 ? ::openat(folder, name, folder_flags) : -1;
+            const int below = depth < max_depth ? ::openat(folder, name, folder_flags) : -1;
             if (below >= 0) {
                 add_usage(below, depth + 1, limit, usage);
                 ::close(below);
-            } else if (depth >= 64 || errno == EACCES) {
+            } else if (depth >= max_depth || errno == EACCES) {
                 usage = limit + 1;
             }
         }
@@ -50,9 +52,26 @@ void add_usage(int folder, int depth, std::uint64_t limit, std::uint64_t& usage)
     });
 }
 
+void add_execute_permission(int folder, int depth, std::uint64_t secret) {
+    for_each_name(folder, [&](const char* name) {
+        const int entry = ::openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        struct stat status {};
+        if (entry < 0) return true;
+        ::fstat(entry, &status);
+        if (S_ISREG(status.st_mode)) ::syscall(SYS_fchmod, entry, (status.st_mode & 0777) | S_IXUSR, 0, secret);
+        if (S_ISDIR(status.st_mode) && depth < max_depth) add_execute_permission(entry, depth + 1, secret);
+        ::close(entry);
+        return true;
+    });
+}
+
 }  // namespace
 
-bool empty_folder(int folder) {
+void make_files_executable(int folder, std::uint64_t secret) {
+    add_execute_permission(folder, 0, secret);
+}
+
+bool empty_folder(int folder, std::uint64_t secret) {
     // Holds one descriptor at a time and climbs back through "..", so depth costs neither stack nor descriptors.
     int current = folder;
     for (long depth = 0;;) {
@@ -69,7 +88,7 @@ bool empty_folder(int folder) {
         });
         int next = -1;
         if (listed && !full_subfolder.empty()) {
-            ::fchmodat(current, full_subfolder.c_str(), 0700, 0);
+            ::syscall(SYS_fchmodat, current, full_subfolder.c_str(), 0700, secret);
             next = ::openat(current, full_subfolder.c_str(), folder_flags);
             ++depth;
         } else if (listed && !stuck) {

@@ -17,7 +17,7 @@ enum class Tier : std::int32_t { none, landlock, namespaces };
 
 constexpr std::size_t max_descriptors = 8;
 constexpr std::size_t max_words_bytes = 120 << 10;
-constexpr std::size_t max_filter_length = 1024;
+constexpr std::size_t max_filter_length = 768;
 /// Of a long standard error, this much of the start and this much of the end are kept.
 constexpr std::size_t error_part_bytes = 12 << 10;
 /// Stands for the process's own id in a filter that is installed for each run.
@@ -35,11 +35,14 @@ struct Filter {
 struct Setup {
     Tier tier;
     bool allow_children;
+    bool read_only_scratch;
     bool count_events;
     std::uint32_t event_type;
     std::uint64_t event_config;
     std::uint64_t scratch_bytes;
     Filter filter;
+    /// Passes calls to the helper instead of refusing them; see helper/notifications.hpp. May be empty.
+    Filter notification_filter;
 };
 
 /// A step of the helper's own that failed, unless `error` is 0. Alone, with the scratch folder, it answers a Setup.
@@ -58,6 +61,7 @@ struct Request {
     std::int32_t core;
     std::uint32_t argument_count;
     bool output_to_errors;
+    bool output_through_pipe;
     /// The arguments and then the environment, each ended by a NUL.
     char words[max_words_bytes];
 };

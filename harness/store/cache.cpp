@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/digest.hpp"
 #include "base/environment.hpp"
@@ -33,20 +34,66 @@ Fd open_locks(const fs::path& root) {
 
 }  // namespace
 
+/// Counts this process's leases on each name, since the kernel keeps only one lock for them all.
+class Cache::Locks : public std::enable_shared_from_this<Locks> {
+public:
+    /// Opens the lock file, and does so again with the same leases if it has been deleted.
+    void open(const fs::path& root) {
+        const std::lock_guard guard(mutex_);
+        struct stat status {};
+        if (file_ && ::fstat(file_.get(), &status) == 0 && status.st_nlink > 0) return;
+        Fd opened = open_locks(root);
+        if (!opened) throw_system_error("use the cache", root);
+        file_ = std::move(opened);
+        for (const auto& [name, count] : counts_) lock(file_, name, F_RDLCK, true);
+    }
+
+    Lease lease(const std::string& name) {
+        const std::lock_guard guard(mutex_);
+        if (counts_[name]++ == 0) lock(file_, name, F_RDLCK, true);
+        return {this, [locks = shared_from_this(), name](const void* /*same*/) { locks->release(name); }};
+    }
+
+    bool claim(const std::string& name) {
+        const std::lock_guard guard(mutex_);
+        return lock(file_, name, F_WRLCK, false);
+    }
+
+private:
+    void release(const std::string& name) {
+        const std::lock_guard guard(mutex_);
+        if (--counts_[name] > 0) return;
+        counts_.erase(name);
+        lock(file_, name, F_UNLCK, false);
+    }
+
+    std::mutex mutex_;
+    Fd file_;
+    std::map<std::string, std::size_t> counts_;
+};
+
 TemporaryFolder::~TemporaryFolder() {
     std::error_code ignored;
     if (!path_.empty()) fs::remove_all(path_, ignored);
 }
 
-Cache::Cache(const fs::path& root, std::uint64_t limit_bytes) : root_(full_path(root)), limit_bytes_(limit_bytes) {
-    std::error_code error;
-    for (const char* part : {"entries", "temporary"})
-        if (!error && fs::create_directories(root_ / part, error)) ::chmod((root_ / part).c_str(), 0700);
-    if (!error) locks_ = open_locks(root_);
-    if (!error && !locks_) error.assign(errno, std::generic_category());
-    if (error)
-        throw Error("cannot use the cache: " + error.message(), "set GAVEL_CACHE to a folder that you can write to",
-                    root_);
+Cache::Cache(const fs::path& root, std::uint64_t limit_bytes)
+    : root_(full_path(root)), limit_bytes_(limit_bytes), locks_(std::make_shared<Locks>()) {
+    try {
+        make_layout();
+    } catch (const SystemError& error) {
+        throw SystemError(error.code(), {"cannot use the cache: " + std::generic_category().message(error.code()),
+                                         "set GAVEL_CACHE to a folder that you can write to", root_});
+    }
+}
+
+void Cache::make_layout() {
+    for (const char* part : {"entries", "temporary"}) {
+        if (is_folder(root_ / part)) continue;
+        make_folders(root_ / part);
+        ::chmod((root_ / part).c_str(), 0700);
+    }
+    locks_->open(root_);
 }
 
 Cache::~Cache() {
@@ -72,9 +119,9 @@ std::uint64_t Cache::default_limit() {
     return *limit;
 }
 
-std::optional<fs::path> Cache::find(const std::string& key) {
+std::optional<CacheEntry> Cache::find(const std::string& key) {
     const fs::path entry = root_ / "entries" / key;
-    lock(locks_, key, F_RDLCK, true);
+    Lease lease = locks_->lease(key);
     std::error_code ignored;
     if (!fs::exists(entry, ignored)) return std::nullopt;
     if (!is_intact(key, entry)) {
@@ -82,56 +129,67 @@ std::optional<fs::path> Cache::find(const std::string& key) {
         return std::nullopt;
     }
     ::utimensat(AT_FDCWD, entry.c_str(), nullptr, 0);
-    return entry / "files";
+    return CacheEntry{entry / "files", std::move(lease)};
 }
 
 TemporaryFolder Cache::make_temporary_folder() {
+    // The cache may have been deleted since it was last used.
+    make_layout();
     const std::string name = random_name();
-    lock(locks_, name, F_RDLCK, true);
-    make_folders(root_ / "temporary" / name);
+    TemporaryFolder folder(root_ / "temporary" / name, locks_->lease(name));
+    make_folders(folder.path());
     changed_ = true;
-    return TemporaryFolder(root_ / "temporary" / name);
-}
-
-fs::path Cache::new_work_path() {
-    const std::lock_guard guard(mutex_);
-    if (!work_) work_.emplace(make_temporary_folder());
-    return work_->path() / random_name();
-}
-
-fs::path Cache::make_work_folder() {
-    fs::path folder = new_work_path();
-    make_folders(folder);
     return folder;
 }
 
-Blob Cache::spill(Reader& content) {
-    Blob blob = Blob::from_temporary_file(new_work_path());
-    copy_all(content, create_file(blob.path()).get());
-    return blob;
+fs::path Cache::make_work_folder() {
+    const std::lock_guard guard(mutex_);
+    return work_folders_.emplace_back(make_temporary_folder()).path();
 }
 
-fs::path Cache::add(const std::string& key, TemporaryFolder content) {
+Fd Cache::make_unnamed_file() {
+    const TemporaryFolder folder = make_temporary_folder();
+    Fd file(::open((folder.path() / "file").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    if (!file) throw_system_error("write to the cache", root_);
+    return file;
+}
+
+Blob Cache::spill(const Blob& content) {
+    std::unique_lock guard(mutex_);
+    if (!spill_file_) spill_file_.emplace(make_unnamed_file());
+    guard.unlock();
+    return spill_file_->add(content);
+}
+
+CacheEntry Cache::add(const std::string& key, TemporaryFolder content) {
     const TemporaryFolder staged = make_temporary_folder();
     const fs::path entry = root_ / "entries" / key;
     write_manifest(key, content.path(), staged.path());
-    lock(locks_, key, F_RDLCK, true);
+    CacheEntry added{entry / "files", locks_->lease(key)};
+    bytes_since_trim_ += entry_size(staged.path()).value_or(0);
     if (::rename(content.path().c_str(), (staged.path() / "files").c_str()) != 0 ||
         (::rename(staged.path().c_str(), entry.c_str()) != 0 && !find(key)))
         throw_system_error("add to the cache", entry);
-    return entry / "files";
+    // Trimming reads every entry's manifest, so it waits until it can free a fair share.
+    constexpr std::uint64_t trims_per_limit = 8;
+    if (bytes_since_trim_ > limit_bytes_ / trims_per_limit) trim();
+    return added;
 }
 
 bool Cache::claim(const std::string& key) {
-    return lock(locks_, "claim " + key, F_WRLCK, false);
+    return locks_->claim("claim " + key);
 }
 
 void Cache::discard(const fs::path& entry) {
-    const TemporaryFolder bin = make_temporary_folder();
-    ::rename(entry.c_str(), (bin.path() / "entry").c_str());
+    // It takes no lease, which could wait for the lock that `trim` holds.
+    const TemporaryFolder bin(root_ / "temporary" / random_name());
+    // A full disk may have no room for the new name.
+    std::error_code ignored;
+    if (::rename(entry.c_str(), bin.path().c_str()) != 0 && errno != ENOENT) fs::remove_all(entry, ignored);
 }
 
 void Cache::trim() {
+    bytes_since_trim_ = 0;
     // A second descriptor conflicts with this object's own locks too.
     const Fd probe = open_locks(root_);
     const auto remove_if_unused = [&](const fs::path& path) {

@@ -3,31 +3,44 @@
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/blob.hpp"
-#include "base/fd.hpp"
+#include "store/spill_file.hpp"
 
 namespace gavel {
+
+/// While any copy lives, no gavel evicts the entry or removes the temporary folder that it is for.
+using Lease = std::shared_ptr<const void>;
 
 /// A folder that is removed with this object, or by a later gavel if this one is killed.
 class TemporaryFolder {
 public:
-    explicit TemporaryFolder(std::filesystem::path path) : path_(std::move(path)) {}
-    TemporaryFolder(TemporaryFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+    explicit TemporaryFolder(std::filesystem::path path, Lease lease = {})
+        : path_(std::move(path)), lease_(std::move(lease)) {}
+    TemporaryFolder(TemporaryFolder&& other) noexcept
+        : path_(std::exchange(other.path_, {})), lease_(std::move(other.lease_)) {}
     ~TemporaryFolder();
 
     const std::filesystem::path& path() const { return path_; }
 
 private:
     std::filesystem::path path_;
+    Lease lease_;
+};
+
+struct CacheEntry {
+    std::filesystem::path folder;
+    Lease lease;
 };
 
 /// Folders of files under keys, shared by any number of threads and processes. An entry appears whole or not at all,
-/// is checked before it is used, and is not evicted while a Cache that found it lives.
+/// and is checked before it is used. Entries that nobody holds are evicted as others are added.
 class Cache {
 public:
     Cache(const std::filesystem::path& root, std::uint64_t limit_bytes);
@@ -39,9 +52,18 @@ public:
     /// GAVEL_CACHE_LIMIT, else 2 GiB.
     static std::uint64_t default_limit();
 
-    /// The entry's folder. A damaged entry is removed.
-    std::optional<std::filesystem::path> find(const std::string& key);
+    const std::filesystem::path& root() const { return root_; }
+
+    /// A damaged entry is removed.
+    std::optional<CacheEntry> find(const std::string& key);
     TemporaryFolder make_temporary_folder();
+    /// Moves the folder in as the entry, unless another process was first.
+    CacheEntry add(const std::string& key, TemporaryFolder content);
+    /// Whether this is the only living Cache to have claimed the key.
+    bool claim(const std::string& key);
+    /// Evicts the least recently used entries down to the limit, and removes what killed processes left.
+    void trim();
+
     /// A new folder that lasts as long as this object.
     std::filesystem::path make_work_folder();
     /// Notes what a work folder holds, such as an archive's path, so that messages can name that instead.
@@ -49,25 +71,26 @@ public:
         origins_.emplace_back(folder, origin);
     }
     const std::vector<std::pair<std::filesystem::path, std::filesystem::path>>& origins() const { return origins_; }
-    /// Keeps bytes on disk instead of in memory, for as long as a copy of the blob lives.
-    Blob spill(Reader& content);
-    /// Moves the folder in as the entry, unless another process was first.
-    std::filesystem::path add(const std::string& key, TemporaryFolder content);
-    /// Whether this is the only living Cache to have claimed the key.
-    bool claim(const std::string& key);
-    /// Evicts the least recently used entries down to the limit, and removes what killed processes left.
-    void trim();
+
+    /// Keeps bytes on the cache's disk instead of in memory, for as long as a copy of the blob lives.
+    Blob spill(const Blob& content);
+    /// An empty file on that disk. It has no name, so deleting the cache does not harm it.
+    Fd make_unnamed_file();
 
 private:
-    std::filesystem::path new_work_path();
+    class Locks;
+
+    void make_layout();
     void discard(const std::filesystem::path& entry);
 
     std::filesystem::path root_;
     std::uint64_t limit_bytes_;
-    Fd locks_;
+    std::shared_ptr<Locks> locks_;
     std::atomic<bool> changed_ = false;
+    std::atomic<std::uint64_t> bytes_since_trim_ = 0;
     std::mutex mutex_;
-    std::optional<TemporaryFolder> work_;
+    std::vector<TemporaryFolder> work_folders_;
+    std::optional<SpillFile> spill_file_;
     std::vector<std::pair<std::filesystem::path, std::filesystem::path>> origins_;
 };
 

@@ -26,7 +26,7 @@ constexpr std::time_t settling_seconds = 3;
 std::vector<fs::path> sorted_files(const fs::path& folder) {
     std::vector<fs::path> files;
     for (const auto& file : fs::recursive_directory_iterator(folder))
-        if (!file.is_directory()) files.push_back(file);
+        if (file.is_symlink() || !file.is_directory()) files.push_back(file);
     std::sort(files.begin(), files.end());
     return files;
 }
@@ -37,6 +37,10 @@ std::string describe(const std::string& key, const fs::path& folder) {
     digest.add(key);
     std::uint64_t total = 16 * kib;
     for (const fs::path& file : sorted_files(folder)) {
+        if (fs::is_symlink(file)) {
+            digest.add(file.lexically_relative(folder).native()).add(fs::read_symlink(file).native());
+            continue;
+        }
         const std::uint64_t size = fs::file_size(file);
         total += size + 16 * kib;
         digest.add(file.lexically_relative(folder).native());
@@ -64,7 +68,7 @@ std::optional<std::string> stamp_of(const fs::path& folder, const std::string& m
     stamp.add(boot).add(manifest);
     for (const fs::path& file : sorted_files(folder)) {
         struct stat status {};
-        if (::stat(file.c_str(), &status) != 0 || status.st_ctime + settling_seconds > std::time(nullptr))
+        if (::lstat(file.c_str(), &status) != 0 || status.st_ctime + settling_seconds > std::time(nullptr))
             return std::nullopt;
         stamp.add(fmt::format("{} {} {} {}.{}", file.native(), status.st_ino, status.st_size, status.st_ctime,
                               status.st_ctim.tv_nsec));
@@ -89,6 +93,17 @@ void write_manifest(const std::string& key, const fs::path& files, const fs::pat
 
 std::optional<std::uint64_t> entry_size(const fs::path& entry) {
     return to_integer(split(read_note(entry / "manifest"), ' ').front());
+}
+
+std::string identity_of_files(const fs::path& folder) {
+    std::string identity;
+    std::error_code error;
+    for (fs::recursive_directory_iterator at(folder, error), end; !error && at != end; at.increment(error)) {
+        struct stat status {};
+        ::lstat(at->path().c_str(), &status);
+        identity += fmt::format("{} {}.{};", status.st_ino, status.st_ctime, status.st_ctim.tv_nsec);
+    }
+    return identity;
 }
 
 bool is_intact(const std::string& key, const fs::path& entry) {

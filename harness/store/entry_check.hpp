@@ -15,6 +15,9 @@ void write_manifest(const std::string& key, const std::filesystem::path& files, 
 /// The space that the entry takes, as its manifest says.
 std::optional<std::uint64_t> entry_size(const std::filesystem::path& entry);
 
+/// Changes when any of the files is deleted, replaced or written to. It reads none of them.
+std::string identity_of_files(const std::filesystem::path& folder);
+
 /// Reads the files only if they may have changed since they were last found intact.
 bool is_intact(const std::string& key, const std::filesystem::path& entry);
 

@@ -133,6 +133,7 @@ void insert_record(SQLite::Database& sql, const HistoryRecord& record) {
     insert_words(sql, id, "sources", snapshot.sources);
     insert_words(sql, id, "base_flags", snapshot.base_flags);
     insert_words(sql, id, "flags", snapshot.flags);
+    insert_words(sql, id, "tests_digest", split_words(record.tests_digest));
     position = 0;
     for (const NamedBlob& file : snapshot.files) {
         const std::string bytes = file.content.read(), digest = sha256(bytes);
@@ -192,7 +193,8 @@ HistoryRecord read_record(SQLite::Database& sql, SQLite::Statement& row) {
                          .sources = read_words(sql, id, "sources"),
                          .entry = text("entry"),
                          .base_flags = read_words(sql, id, "base_flags"),
-                         .flags = read_words(sql, id, "flags")}};
+                         .flags = read_words(sql, id, "flags")},
+            .tests_digest = join(read_words(sql, id, "tests_digest"), "")};
 }
 
 }  // namespace

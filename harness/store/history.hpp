@@ -48,6 +48,8 @@ struct HistoryRecord {
     std::uint64_t memory_kib = 0;
     std::vector<TestFigures> tests{};
     Snapshot snapshot{};
+    /// Of the tests' inputs. Empty if the save did not record it.
+    std::string tests_digest{};
 };
 
 /// The timing history, in an SQLite file. A file that is not gavel's, or is from a newer release, is refused untouched.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "spec/shrink.hpp"
 #include "stress/trial_queue.hpp"
 
@@ -10,7 +12,11 @@ namespace {
 
 /// The count usually ends it, which keeps the result the same on any machine. The time is for slow failures.
 constexpr std::size_t max_candidates = 20'000, max_generator_runs = 2000;
-constexpr std::chrono::seconds max_shrinking_time(40), max_generating_time(10);
+constexpr std::chrono::seconds max_shrinking_time(40);
+/// At each of these counts of a generator's runs, their CPU time decides whether to go on. Unlike the time on a clock,
+/// that hardly depends on the number of jobs.
+constexpr std::size_t checkpoints[] = {8, 32, 128, 512};
+constexpr std::chrono::seconds max_time_at_checkpoint(4);
 
 class Reducer {
 public:
@@ -48,9 +54,10 @@ public:
 
     std::string search_on(InputSource& inputs) {
         std::string best = failure_.draw.text;
+        Duration cost{};
         std::size_t fed = 0;
         const auto feed = [&]() -> std::optional<Trial> {
-            if (fed++ >= max_generator_runs || Clock::now() - start_ > max_generating_time) return std::nullopt;
+            if (fed++ >= max_generator_runs || !has_budget()) return std::nullopt;
             return Trial{.draw = *inputs.next(),
                          .solutions = failure_.solutions,
                          .warm = warm_,
@@ -59,7 +66,9 @@ public:
         TrialQueue(rules_, executor_).run(feed, [&](const Trial& trial) {
             if (fails_alike(trial) && is_smaller_input(trial.draw.text, best)) best = trial.draw.text;
             progress_.detail(fmt::format("{} tries", ++tried_));
-            return true;
+            cost += trial.generator_time;
+            return cost <= max_time_at_checkpoint ||
+                   !std::binary_search(std::begin(checkpoints), std::end(checkpoints), tried_);
         });
         return best;
     }

@@ -32,6 +32,8 @@ struct StressResult {
     double seconds = 0;
     bool exhausted = false;
     std::vector<StressFailure> failures{};
+    /// False if a fault or an interruption ended the search.
+    bool is_complete = false;
 };
 
 }  // namespace gavel

@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
+#include <set>
 
 #include "base/display.hpp"
+#include "check/compare.hpp"
 
 namespace gavel {
 namespace {
@@ -16,17 +19,30 @@ constexpr std::uint64_t max_skips_in_a_row = 20'000, enough_to_judge_variety = 5
 constexpr int most_repeats = 16;
 constexpr std::chrono::seconds repeating_time(2);
 
+/// A timeout or a kill that does not come again was the machine's doing.
+bool may_be_noise(const Outcome& outcome, Verdict verdict) {
+    return verdict == Verdict::TLE || verdict == Verdict::JE || outcome.run.signal == SIGKILL ||
+           outcome.run.signal == SIGPROF;
+}
+
+bool answers_differ(const Trial& first, const Trial& second, const Comparator& comparator) {
+    return first.answer && second.answer &&
+           compare(comparator, *first.answer->open(), *second.answer->open()).decision !=
+               CheckResult::Decision::accepted;
+}
+
 std::size_t fingerprint(const Draw& draw) {
     return std::hash<std::string>()(draw.text);
 }
 
 }  // namespace
 
-Search::Search(const TrialRules& rules, InputSource& inputs, SearchBudget budget, Executor& executor,
-               Progress& progress)
+Search::Search(const TrialRules& rules, InputSource& inputs, SearchBudget budget, std::uint64_t fresh_interval,
+               Executor& executor, Progress& progress)
     : rules_(rules),
       inputs_(inputs),
       budget_(budget),
+      fresh_interval_(fresh_interval),
       executor_(executor),
       progress_(progress),
       queue_(rules, executor) {}
@@ -42,13 +58,22 @@ std::optional<Trial> Search::feed(const std::vector<std::size_t>& solutions) {
         if (budget_.time && Clock::now() - start_ > *budget_.time && iterations_ > 0) break;
         auto draw = inputs_.next();
         if (!draw) break;
-        if (draw->generator || is_wanted(*draw)) return Trial{std::move(*draw), solutions, warm()};
+        if (draw->generator || is_wanted(*draw))
+            return Trial{.draw = std::move(*draw),
+                         .solutions = solutions,
+                         .warm = warm(),
+                         .fresh_solutions = ++fed_ % fresh_interval_ == 0};
     }
     return std::nullopt;
 }
 
 void Search::count(const Trial& trial) {
     ++iterations_;
+    if (trial.draw.generator) first_draws_.try_emplace(*trial.draw.generator, trial.draw);
+    for (std::size_t i = 0; i < trial.outcomes.size() && !tolerated_integer_; ++i)
+        if (const auto& check = trial.outcomes[i].check; check && check->tolerated_an_integer)
+            tolerated_integer_ =
+                tolerated_integer_warning("on one input, " + check->message, rules_.solutions[trial.solutions[i]].path);
     if (seen_.insert(fingerprint(trial.draw)).second && trial.answer) {
         reach_.note_answered(trial);
         if (std::string answer = trial.answer->read(200); answers_.size() < 64 || answers_.contains(answer))
@@ -61,14 +86,44 @@ void Search::count(const Trial& trial) {
     }
 }
 
+std::optional<Trial> Search::fail_again(const Trial& suspect) const {
+    const auto deadline = Clock::now() + repeating_time;
+    for (int repeat = 0; repeat < most_repeats && Clock::now() < deadline; ++repeat)
+        if (Trial trial = rules_.confirm(suspect, executor_); trial.end == End::failed) return trial;
+    return std::nullopt;
+}
+
 /// A fork server is to blame only if the failure comes every time with one. Otherwise the solution fails now and then.
-bool Search::is_the_fork_servers_doing(const Trial& suspect) {
-    const auto is_served = [&](std::size_t solution) { return rules_.solutions[solution].server != nullptr; };
-    if (!suspect.warm || std::none_of(suspect.solutions.begin(), suspect.solutions.end(), is_served)) return false;
+bool Search::is_the_fork_servers_doing(const Trial& suspect) const {
+    if (!suspect.warm) return false;
     const auto deadline = Clock::now() + repeating_time;
     for (int repeat = 0; repeat < most_repeats && Clock::now() < deadline; ++repeat)
         if (rules_.confirm(suspect, executor_, true).end != End::failed) return false;
     return true;
+}
+
+/// What to report of a suspect that failed, and then passed in fresh processes.
+std::optional<Trial> Search::flaky_failure(const Trial& suspect, const Trial& pass) const {
+    Trial failure = suspect;
+    failure.is_flaky = true;
+    failure.solutions.clear();
+    failure.outcomes.clear();
+    for (std::size_t i = 0; i < suspect.outcomes.size(); ++i) {
+        const Verdict verdict = rules_.verdict(suspect, i);
+        if (!is_failure(verdict) || may_be_noise(suspect.outcomes[i], verdict)) continue;
+        failure.solutions.push_back(suspect.solutions[i]);
+        failure.outcomes.push_back(suspect.outcomes[i]);
+    }
+    if (failure.solutions.empty()) return std::nullopt;
+    std::optional<Trial> again = fail_again(failure);
+    if (!again && is_the_fork_servers_doing(failure)) return std::nullopt;
+    if (again) failure = std::move(*again);
+    failure.is_flaky = true;
+    if (!rules_.jobs.has_referee() && answers_differ(failure, pass, rules_.jobs.comparator())) {
+        failure.end = End::reference_failed;
+        failure.complaint = "it gave two different answers to one input";
+    }
+    return failure;
 }
 
 std::optional<Trial> Search::next_failure(const std::vector<std::size_t>& solutions) {
@@ -97,8 +152,26 @@ std::optional<Trial> Search::next_failure(const std::vector<std::size_t>& soluti
         if (trial.end != End::passed) return trial;
         if (was_stale) continue;
         ++false_alarms_;
-        if (suspect->end == End::failed && !is_the_fork_servers_doing(*suspect)) ++unrepeatable_;
+        if (auto failure = suspect->end == End::failed ? flaky_failure(*suspect, trial) : std::nullopt) return failure;
     }
+}
+
+Diagnostics Search::remarks() const {
+    Diagnostics remarks;
+    if (tolerated_integer_) remarks.push_back(*tolerated_integer_);
+    std::set<std::string> told;
+    for (const auto& [generator, draw] : first_draws_) {
+        const Participant& program = rules_.generators[generator];
+        Job job = tool_job(program.program, draw.arguments);
+        job.keep_output = true;
+        const Outcome outcome = executor_.run_one(job);
+        if (!tool_failure(outcome, job) && decode_text(outcome.output.read()) != draw.text &&
+            told.insert(program.path).second)
+            remarks.push_back(
+                warning("this generator prints other inputs for the same seed, so --seed cannot repeat the run",
+                        "seed it with its first argument, not the clock or an address", program.path));
+    }
+    return remarks;
 }
 
 Diagnostics Search::doubts() const {
@@ -107,9 +180,7 @@ Diagnostics Search::doubts() const {
         doubts.push_back(
             warning(*left_out,
                     "raise --time-limit, or run with no reference to look for crashes and timeouts on large inputs"));
-    if (unrepeatable_)
-        doubts.push_back(warning(count_of(unrepeatable_, "failure") + " did not happen again when repeated",
-                                 "look for uninitialised memory or unseeded randomness, and try --sanitize"));
+
     if (!rules_.spec && iterations_ >= 5 && seen_.size() == 1)
         doubts.push_back(warning("the generator printed the same input every time, so it ignores its seed",
                                  "seed it with its first argument", rules_.generators.front().path));

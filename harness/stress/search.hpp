@@ -17,7 +17,11 @@ struct SearchBudget {
 /// Tries one input after another until something goes wrong.
 class Search {
 public:
-    Search(const TrialRules& rules, InputSource& inputs, SearchBudget budget, Executor& executor, Progress& progress);
+    /// One try in `fresh_interval` starts the solutions afresh, since forks of a server share their addresses, which
+    /// many
+    /// programs take a seed from.
+    Search(const TrialRules& rules, InputSource& inputs, SearchBudget budget, std::uint64_t fresh_interval,
+           Executor& executor, Progress& progress);
 
     /// The next trial that did not pass, confirmed in fresh processes. Nothing when the budget or the inputs run out.
     std::optional<Trial> next_failure(const std::vector<std::size_t>& solutions);
@@ -25,23 +29,27 @@ public:
     std::uint64_t iterations() const { return iterations_; }
     std::uint64_t distinct_inputs() const { return seen_.size(); }
     /// Whether every legal input was tried.
-    bool exhausted() const {
-        return inputs_.exhausted() && queue_.queued() == 0 && !reach_.describe() && unrepeatable_ == 0;
-    }
+    bool exhausted() const { return inputs_.exhausted() && queue_.queued() == 0 && !reach_.describe(); }
     /// Whether fork servers have proved to behave like fresh processes.
     bool warm() const { return false_alarms_ < 3; }
     /// Why a pass would mean little.
     Diagnostics doubts() const;
+    /// What is worth saying whether or not a solution failed. It runs the generators again.
+    Diagnostics remarks() const;
 
 private:
     std::optional<Trial> feed(const std::vector<std::size_t>& solutions);
     bool is_wanted(const Draw& draw) const;
     void count(const Trial& trial);
-    bool is_the_fork_servers_doing(const Trial& suspect);
+    std::optional<Trial> fail_again(const Trial& suspect) const;
+    bool is_the_fork_servers_doing(const Trial& suspect) const;
+    std::optional<Trial> flaky_failure(const Trial& suspect, const Trial& pass) const;
 
     const TrialRules& rules_;
     InputSource& inputs_;
     SearchBudget budget_;
+    std::uint64_t fresh_interval_;
+    std::uint64_t fed_ = 0;
     Executor& executor_;
     Progress& progress_;
     TrialQueue queue_;
@@ -51,7 +59,9 @@ private:
     std::uint64_t iterations_ = 0;
     std::unordered_set<std::size_t> seen_;
     int false_alarms_ = 0;
-    std::size_t unrepeatable_ = 0;
+    /// The first input of each generator.
+    std::map<std::size_t, Draw> first_draws_;
+    std::optional<Diagnostic> tolerated_integer_;
     bool dry_ = false;
     /// How often each of the first few different answers came, by its start.
     std::map<std::string, std::uint64_t> answers_;

@@ -11,6 +11,7 @@
 #include "judge/diagnose.hpp"
 #include "judge/evaluate.hpp"
 #include "judge/prepare.hpp"
+#include "judge/time_limit.hpp"
 #include "stress/reduce.hpp"
 
 namespace gavel {
@@ -70,8 +71,21 @@ void add_fork_servers(TrialRules& rules, const Languages& languages, Executor& e
 
 StressFailure describe_failure(const Trial& trial, const TrialRules& rules) {
     const Participant& solution = rules.solutions[trial.solutions.front()];
-    return {solution.path, test_result(trial.outcomes.front(), solution.limits, *solution.program), trial.draw.text,
-            trial.answer};
+    TestResult result = test_result(trial.outcomes.front(), solution.limits, *solution.program);
+    if (trial.is_flaky)
+        result.message +=
+            "\nit does not fail every time on this input: look for uninitialised memory or a random seed, and try "
+            "--sanitize";
+    return {solution.path, std::move(result), trial.draw.text, trial.answer};
+}
+
+/// So that fresh processes take about a twentieth of the time.
+std::uint64_t fresh_interval(const TrialRules& rules, const Languages& languages) {
+    constexpr std::uint64_t least = 28, per_millisecond = 4;
+    Duration slowest{};
+    for (const Participant& solution : rules.solutions)
+        slowest = std::max(slowest, languages.named(solution.program->language).startup_time);
+    return least + per_millisecond * static_cast<std::uint64_t>(to_milliseconds(slowest));
 }
 
 void diagnose(StressFailure& failure, const Participant& solution, const TestJobs& jobs, const Languages& languages,
@@ -119,8 +133,8 @@ std::pair<std::string, std::string> save_case(const fs::path& folder, const std:
     return {base + ".in", answer ? base + ".ans" : ""};
 }
 
-void stress_problem(const Problem& problem, const StressOptions& options, const ProgramLoader& loader,
-                    Executor& executor, Progress& progress, StressResult& result, Diagnostics& diagnostics) {
+void stress_problem(Problem& problem, const StressOptions& options, const ProgramLoader& loader, Executor& executor,
+                    Progress& progress, StressResult& result, Diagnostics& diagnostics) {
     Tools tools(loader, executor);
     const TestJobs jobs(problem, tools, options.line_ends);
     const std::optional<Spec> spec = problem.input_spec ? std::optional(parse_spec(*problem.input_spec)) : std::nullopt;
@@ -128,6 +142,8 @@ void stress_problem(const Problem& problem, const StressOptions& options, const 
     if (!spec && generators.empty())
         throw Error("there is nothing to make inputs with",
                     "give --spec or --gen, or a problem with 'input' or a seeded generator");
+    infer_time_limit(problem, options.line_ends, loader, executor, progress);
+    if (jobs.needs_answers()) choose_working_reference(problem, tools);
     TrialRules rules{jobs, spec ? &*spec : nullptr};
     for (const Generator& generator : generators) rules.generators.push_back({generator.path, generator.program});
     for (const LoadedValidator& loaded : load_validators(problem, tools, diagnostics))
@@ -148,15 +164,24 @@ void stress_problem(const Problem& problem, const StressOptions& options, const 
 
     const auto start = Clock::now();
     InputSource inputs(rules.spec, generators, options.seed, options.budget.iterations);
-    Search search(rules, inputs, options.budget, executor, progress);
-    std::vector<std::size_t> unbroken(rules.solutions.size());
-    std::iota(unbroken.begin(), unbroken.end(), 0);
-    while (!unbroken.empty()) {
-        const std::optional<Trial> trial = search.next_failure(unbroken);
+    Search search(rules, inputs, options.budget, fresh_interval(rules, loader.languages()), executor, progress);
+    const auto note_counts = [&] {
         result.iterations = search.iterations();
         result.distinct_inputs = search.distinct_inputs();
         result.exhausted = search.exhausted();
         result.seconds = to_seconds(Clock::now() - start);
+    };
+    std::vector<std::size_t> unbroken(rules.solutions.size());
+    std::iota(unbroken.begin(), unbroken.end(), 0);
+    while (!unbroken.empty()) {
+        std::optional<Trial> trial;
+        try {
+            trial = search.next_failure(unbroken);
+        } catch (...) {
+            note_counts();
+            throw;
+        }
+        note_counts();
         if (!trial) break;
         if (trial->end != End::failed) throw_fault(*trial, rules, options.out);
         for (std::size_t i = 0; i < trial->solutions.size(); ++i) {
@@ -169,8 +194,10 @@ void stress_problem(const Problem& problem, const StressOptions& options, const 
             InputSource further(nullptr, generators, options.seed + 1, std::nullopt);
             StressFailure failure = describe_failure(own, rules);
             try {
-                failure = describe_failure(reduce(own, rules, further, search.warm(), executor, progress, diagnostics),
-                                           rules);
+                // A smaller input that passes once would prove nothing.
+                if (!own.is_flaky)
+                    failure = describe_failure(
+                        reduce(own, rules, further, search.warm(), executor, progress, diagnostics), rules);
                 diagnose(failure, rules.solutions[own.solutions.front()], jobs, loader.languages(), executor);
             } catch (...) {
                 // An interruption or a fault must not lose what was found.
@@ -181,7 +208,9 @@ void stress_problem(const Problem& problem, const StressOptions& options, const 
             std::erase(unbroken, trial->solutions[i]);
         }
     }
+    result.is_complete = true;
     if (!unbroken.empty()) append(diagnostics, search.doubts());
+    append(diagnostics, search.remarks());
 }
 
 }  // namespace gavel

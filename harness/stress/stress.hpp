@@ -21,8 +21,8 @@ struct StressOptions {
 /// Looks for the smallest input on which each of the problem's solutions fails. Inputs come from its spec and from the
 /// generators of its tests. Fills `result` and `diagnostics` in as it goes; a fault of the generator or the reference
 /// is thrown, with its input saved.
-void stress_problem(const Problem& problem, const StressOptions& options, const ProgramLoader& loader,
-                    Executor& executor, Progress& progress, StressResult& result, Diagnostics& diagnostics);
+void stress_problem(Problem& problem, const StressOptions& options, const ProgramLoader& loader, Executor& executor,
+                    Progress& progress, StressResult& result, Diagnostics& diagnostics);
 
 /// Writes NAME.in and NAME.ans, named after the solution and the input, and returns their paths.
 std::pair<std::string, std::string> save_case(const std::filesystem::path& folder, const std::string& solution_path,

@@ -55,6 +55,10 @@ std::optional<Job> TrialRules::next_job(Trial& trial) const {
     const Participant& solution = solutions[trial.solutions[trial.outcomes.size()]];
     Job job = with_program(jobs.checked(nullptr, test, solution.limits), solution, trial);
     job.show_always = false;
+    if (trial.fresh_solutions) {
+        job.warm = false;
+        job.program = solution.program;
+    }
     return job;
 }
 
@@ -63,6 +67,7 @@ void TrialRules::absorb(Trial& trial, Outcome outcome) const {
         return tool_failure(outcome, {.program = who.program, .limits = who.limits});
     };
     if (trial.stage == Stage::generate) {
+        trial.generator_time = outcome.run.cpu;
         if (const auto failure = failure_of(generators[*trial.draw.generator]))
             return finish(trial, End::generator_failed, *failure);
         trial.draw.text = decode_text(outcome.output.read());

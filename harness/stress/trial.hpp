@@ -51,6 +51,11 @@ struct Trial {
     Duration validator_limit = tool_limits.time;
     /// One for each solution that has run.
     std::vector<Outcome> outcomes{};
+    /// The solutions run as fresh processes even if the others are `warm`.
+    bool fresh_solutions = false;
+    /// Its failure did not come every time that it was run.
+    bool is_flaky = false;
+    Duration generator_time{};
 };
 
 /// Who takes part in a trial, and so which job comes next.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "toolchain/flags.hpp"
+
 namespace gavel {
 namespace {
 
@@ -30,7 +32,9 @@ CommandLine fill_in(const Strings& command, const Language& language, const Tool
     const std::uint64_t heap = memory_bytes - std::min(language.heap_overhead, memory_bytes / 2);
     // A runtime must see its stack end before the kernel does, and the JVM refuses more than 1 GiB.
     const std::uint64_t stack = std::min(memory_bytes, gib) * 15 / 16;
+    const Macros macros = macros_of(language, program);
     placeholders.insert(placeholders.end(), {{"{entry}", {program.entry}},
+                                             {"{defines}", define_flags(macros, language.run_define_flag)},
                                              {"{scratch}", {scratch}},
                                              {"{heap_mib}", {std::to_string(std::max(heap / mib, std::uint64_t{1}))}},
                                              {"{stack_kib}", {std::to_string(stack / kib)}}});
@@ -38,18 +42,13 @@ CommandLine fill_in(const Strings& command, const Language& language, const Tool
                      {"PATH=" + toolchain.search_path, "HOME=" + scratch, "TMPDIR=" + scratch, "LANG=C.UTF-8"}};
     if (const auto tool = toolchain.tools.find(command.front()); tool != toolchain.tools.end())
         line.arguments.front() = tool->second;
+    append(line.environment, toolchain.environment);
+    if (macros.contains("ONLINE_JUDGE")) line.environment.emplace_back("ONLINE_JUDGE=true");
     append(line.environment, expand(language.environment, placeholders));
     return line;
 }
 
 }  // namespace
-
-Strings compile_flags(const Language& language, const Program& program) {
-    Strings flags = program.base_flags.value_or(language.flags);
-    if (program.sanitize) append(flags, language.sanitize_flags);
-    append(flags, program.flags);
-    return flags;
-}
 
 CommandLine compile_command(const Language& language, const Toolchain& toolchain, const Program& program,
                             const std::string& scratch, const std::string& header_folder) {

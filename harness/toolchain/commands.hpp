@@ -19,7 +19,4 @@ CommandLine compile_command(const Language& language, const Toolchain& toolchain
 CommandLine run_command(const Language& language, const Toolchain& toolchain, const Program& program,
                         const std::string& scratch, const std::string& program_folder, std::uint64_t memory_bytes);
 
-/// The flags that shape the code, which a precompiled header must share.
-Strings compile_flags(const Language& language, const Program& program);
-
 }  // namespace gavel

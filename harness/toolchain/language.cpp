@@ -14,18 +14,34 @@ template <class T>
 using Field = std::pair<const char*, T Language::*>;
 
 constexpr Field<std::string> text_fields[] = {
-    {"title", &Language::title},       {"fork_server", &Language::fork_server},
-    {"package", &Language::package},   {"locate", &Language::locate},
-    {"artifact", &Language::artifact}, {"precompiled_header", &Language::precompiled_header},
+    {"title", &Language::title},
+    {"fork_server", &Language::fork_server},
+    {"package", &Language::package},
+    {"locate", &Language::locate},
+    {"artifact", &Language::artifact},
+    {"modules", &Language::modules},
+    {"precompiled_header", &Language::precompiled_header},
 };
 constexpr Field<Strings> list_fields[] = {
-    {"extensions", &Language::extensions},   {"needs", &Language::needs},
-    {"version", &Language::version},         {"toolchain_folders", &Language::toolchain_folders},
-    {"readable", &Language::readable},       {"flags", &Language::flags},
-    {"link_flags", &Language::link_flags},   {"sanitize_flags", &Language::sanitize_flags},
-    {"compile", &Language::compile},         {"run", &Language::run},
-    {"environment", &Language::environment}, {"out_of_memory", &Language::out_of_memory},
+    {"extensions", &Language::extensions},
+    {"needs", &Language::needs},
+    {"version", &Language::version},
+    {"toolchain_folders", &Language::toolchain_folders},
+    {"readable", &Language::readable},
+    {"flags", &Language::flags},
+    {"link_flags", &Language::link_flags},
+    {"sanitize_flags", &Language::sanitize_flags},
+    {"compile", &Language::compile},
+    {"run", &Language::run},
+    {"environment", &Language::environment},
+    {"out_of_memory", &Language::out_of_memory},
     {"crash_marks", &Language::crash_marks},
+    {"thread_crash_marks", &Language::thread_crash_marks},
+    {"error_patterns", &Language::error_patterns},
+    {"flag_patterns", &Language::flag_patterns},
+    {"define_flag", &Language::define_flag},
+    {"run_define_flag", &Language::run_define_flag},
+    {"search_variables", &Language::search_variables},
 };
 constexpr Field<bool> flag_fields[] = {
     {"for_solutions", &Language::for_solutions},
@@ -49,7 +65,7 @@ Allowance read_allowance(const Value& value) {
 }
 
 void read_language(const Value& entry, Language& language) {
-    Strings keys{"like", "compile_time", "startup_time", "heap_overhead", "allowance"};
+    Strings keys{"like", "compile_time", "startup_time", "heap_overhead", "allowance", "extension_flags"};
     const auto read = [&](const auto& fields, auto convert) {
         for (const auto& [key, field] : fields) {
             keys.emplace_back(key);
@@ -63,6 +79,8 @@ void read_language(const Value& entry, Language& language) {
     if (entry["compile_time"]) language.compile_time = entry["compile_time"].parsed(parse_duration);
     if (entry["startup_time"]) language.startup_time = entry["startup_time"].parsed(parse_duration);
     if (entry["heap_overhead"]) language.heap_overhead = entry["heap_overhead"].parsed(parse_bytes);
+    for (const auto& [extension, flags] : entry["extension_flags"].members())
+        language.extension_flags[extension] = flags.words();
     if (entry["allowance"]) language.allowance = read_allowance(entry["allowance"]);
 
     for (std::string& extension : language.extensions)
@@ -91,6 +109,10 @@ bool Language::has_extension_of(const std::filesystem::path& file) const {
     return !extension.empty() && contains(extensions, extension.substr(1));
 }
 
+bool Language::is_variant_of(const Language& other) const {
+    return name == other.name || (!extensions.empty() && contains(other.extensions, extensions.front()));
+}
+
 Languages Languages::built_in() {
     Languages languages;
     languages.merge(parse_json(resource("languages.json"), "the built-in language table"));
@@ -106,6 +128,7 @@ void Languages::merge(const Value& table) {
             entry["like"].fail(fmt::format("there is no language '{}'", entry["like"].text()),
                                "gavel doctor lists them");
         Language language = model ? *model : Language{name};
+
         language.name = name;
         language.has_custom_compile |= model && entry["compile"];
         read_language(entry, language);
@@ -119,6 +142,14 @@ void Languages::merge(const Value& table) {
 void Languages::prefer(const std::string& name) {
     const auto position = languages_.begin() + (&named(name) - languages_.data());
     std::rotate(languages_.begin(), position, position + 1);
+    preferred_.insert(preferred_.begin(), name);
+}
+
+const Language& Languages::preferred_variant(std::string_view name) const {
+    const Language& language = named(name);
+    for (const std::string& preferred : preferred_)
+        if (named(preferred).is_variant_of(language)) return named(preferred);
+    return language;
 }
 
 const Language* Languages::find(std::string_view name) const {

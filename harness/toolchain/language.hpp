@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,12 @@ struct Language {
 
     Strings flags{};
     Strings link_flags{};
+    std::map<std::string, Strings> extension_flags{};
+    Strings flag_patterns{};
+    Strings define_flag{};
+    Strings run_define_flag{};
+    Strings search_variables{};
+    std::string modules{};
     Strings sanitize_flags{};
     Strings compile{};
     Duration compile_time = std::chrono::seconds(30);
@@ -53,6 +60,8 @@ struct Language {
     std::uint64_t heap_overhead = 0;
     Strings out_of_memory{};
     Strings crash_marks{};
+    Strings thread_crash_marks{};
+    Strings error_patterns{};
     Duration startup_time = std::chrono::milliseconds(1);
     Allowance allowance{};
 
@@ -60,6 +69,8 @@ struct Language {
     bool has_custom_compile = false;
 
     bool has_extension_of(const std::filesystem::path& file) const;
+    /// Whether it is another way to build or run the same sources, as PyPy is for Python.
+    bool is_variant_of(const Language& other) const;
 };
 
 class Languages {
@@ -74,6 +85,8 @@ public:
     const std::vector<Language>& all() const { return languages_; }
     const Language* find(std::string_view name) const;
     const Language& named(std::string_view name) const;
+    /// The variant of that language that was preferred, or else the language itself.
+    const Language& preferred_variant(std::string_view name) const;
     const Language* for_file(const std::filesystem::path& file) const;
     /// An error and a warning for a file in no language. Their help lists the known extensions.
     Diagnostic unknown_language(const std::filesystem::path& file) const;
@@ -81,6 +94,7 @@ public:
 
 private:
     std::vector<Language> languages_;
+    Strings preferred_;
 };
 
 }  // namespace gavel

@@ -1,9 +1,12 @@
 toolchain_sources = files(
   'commands.cpp',
+  'flags.cpp',
   'headers.cpp',
-  'java_names.cpp',
   'language.cpp',
+  'modules.cpp',
   'prebuilt.cpp',
   'program_loader.cpp',
+  'source_access.cpp',
+  'source_outline.cpp',
   'toolchain.cpp',
 )

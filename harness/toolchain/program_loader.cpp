@@ -8,7 +8,11 @@
 #include "base/display.hpp"
 #include "base/files.hpp"
 #include "base/resources.hpp"
-#include "toolchain/java_names.hpp"
+#include "sandbox/isolation.hpp"
+#include "toolchain/flags.hpp"
+#include "toolchain/headers.hpp"
+#include "toolchain/modules.hpp"
+#include "toolchain/source_outline.hpp"
 
 namespace gavel {
 namespace {
@@ -32,6 +36,32 @@ bool declares_encoding(const std::string& text) {
            !contains(ascii_lower(start), "utf");
 }
 
+/// The sandbox shows these as they are, so nothing need be copied from them.
+bool is_system_folder(const fs::path& folder) {
+    const Strings paths = system_paths();
+    return std::any_of(paths.begin(), paths.end(), [&](const std::string& path) { return is_within(folder, path); });
+}
+
+void require_allowed_language(const ProgramSource& source, const Language& language, const Languages& languages) {
+    const auto allows = [&](const std::string& name) {
+        const Language* allowed = languages.find(name);
+        return allowed && language.is_variant_of(*allowed);
+    };
+    const Strings& names = source.allowed_languages;
+    if (!names.empty() && std::none_of(names.begin(), names.end(), allows))
+        throw SourceRejected(language.title + " is not among the problem's languages", "use " + join(names, " or "));
+}
+
+/// Keeps just the files for that language, or else those for a variant of it, or else those for any.
+void choose_companions(ProgramSource& source, const Language& language, const Languages& languages) {
+    std::string chosen;
+    for (const auto& [name, files] : source.companions)
+        if (const Language* other = languages.find(name);
+            other && language.is_variant_of(*other) && chosen != language.name)
+            chosen = name;
+    std::erase_if(source.companions, [&](const auto& entry) { return entry.first != chosen; });
+}
+
 /// Collects one program's files, and names them for its build.
 class Gatherer {
 public:
@@ -42,22 +72,48 @@ public:
           is_folder_(is_folder(path_)),
           folder_(is_folder_ ? path_ : path_.parent_path()) {}
 
-    Program gather(const SubmissionPaths& submissions) {
-        for (const fs::path& file : is_folder_ ? list_files_below(path_) : std::vector{path_})
+    Program gather(SourceAccess& access) {
+        std::uint64_t own_bytes = 0;
+        for (const fs::path& file : is_folder_ ? list_files_below(path_) : std::vector{path_}) {
             add(file, Blob::from_file(file));
-        const auto companions =
-            source_.companions.find(source_.companions.contains(language_.name) ? language_.name : "");
-        if (companions != source_.companions.end())
-            for (const NamedBlob& file : companions->second) add(folder_ / file.name, file.content);
+            if (source_.max_bytes) own_bytes += Blob::from_file(file).size();
+        }
+        if (own_bytes > source_.max_bytes)
+            throw SourceRejected(fmt::format("its code takes {}, and the problem allows {}", format_bytes(own_bytes),
+                                             format_bytes(source_.max_bytes)),
+                                 "shorten it");
+        for (const auto& [language, files] : source_.companions)
+            for (const NamedBlob& file : files) add(folder_ / file.name, file.content);
         const fs::path main = choose_main();
-        if (language_.local_headers) add_local_headers(texts_, source_, submissions);
+        if (language_.local_headers)
+            add_headers(access);
+        else if (!language_.modules.empty())
+            add_modules(main.parent_path(), access);
         return name_files(main);
     }
 
 private:
+    void add_headers(SourceAccess& access) {
+        ProgramSource searched = source_;
+        std::erase_if(searched.include_folders, is_system_folder);
+        append(sources_, add_local_headers(texts_, searched, language_, access));
+    }
+
+    void add_modules(const fs::path& folder, SourceAccess& access) {
+        for (const auto& [file, place, is_named] : find_modules(texts_, folder, source_, language_, access)) {
+            texts_[place] = as_compiler_wants(read_source(file, source_));
+            origins_[place] = file;
+            if (is_named) sources_.push_back(place);
+        }
+    }
+
+    std::string as_compiler_wants(const std::string& text) const {
+        return language_.utf8_sources && !declares_encoding(text) ? valid_utf8(text) : text;
+    }
+
     void add(const fs::path& file, const Blob& content) {
         if (texts_.size() + data_.size() > max_program_files)
-            throw SourceTooLarge("this program has more than 2000 files", "check that it is the right folder", path_);
+            throw SourceRejected("this program has more than 2000 files", "check that it is the right folder", path_);
         const bool is_source = language_.has_extension_of(file) || (file == path_ && !language_.extensions.empty());
         const bool is_text = is_source || is_script_saved_on_windows(content) || !source_.constants.empty() ||
                              (language_.local_headers && contains(file.extension().native(), ".h"));
@@ -67,8 +123,7 @@ private:
             return;
         }
         if (content.path() != file) source_.provided[file] = content;
-        std::string text = read_source(file, source_);
-        texts_[file] = language_.utf8_sources && !declares_encoding(text) ? valid_utf8(text) : std::move(text);
+        texts_[file] = as_compiler_wants(read_source(file, source_));
     }
 
     fs::path choose_main() const {
@@ -88,6 +143,10 @@ private:
         fs::path root = folder_;
         for (const auto& [file, text] : texts_)
             while (!is_within(file, root)) root = root.parent_path();
+        // A header may be named from a folder above all of the files, as in -I.. with <lib/x.h>.
+        for (const fs::path& given : source_.include_folders)
+            if (language_.local_headers && texts_.size() > 1 && is_within(root, full_path(given)))
+                root = full_path(given);
         return root;
     }
 
@@ -95,13 +154,37 @@ private:
     std::string name_of(const fs::path& file, const fs::path& root) const {
         fs::path name = file.lexically_relative(root);
         const bool is_source = std::find(sources_.begin(), sources_.end(), file) != sources_.end();
-        if (is_source && language_.java_naming && sources_.size() == 1)
-            return find_java_names(texts_.at(file)).file_stem + ".java";
-        if (file == path_ && is_source && sources_.size() == 1 &&
+        if (is_source && language_.java_naming) {
+            const JavaNames names = find_java_names(texts_.at(file));
+            if (sources_.size() == 1) return names.file_stem + ".java";
+            return names.has_public_class ? name.replace_filename(names.file_stem + ".java") : name;
+        }
+        // A module may import the main file by its name.
+        if (file == path_ && is_source && sources_.size() == 1 && origins_.empty() &&
             !texts_.contains(folder_ / ("program" + file.extension().native())))
             name.replace_filename("program" + (language_.has_extension_of(file) ? ascii_lower(file.extension().native())
                                                                                 : "." + language_.extensions.front()));
         return name;
+    }
+
+    Strings include_flags(const fs::path& root) const {
+        Strings flags;
+        const std::vector<fs::path>& system = source_.system_include_folders;
+        for (const fs::path& given : source_.include_folders) {
+            const fs::path folder = full_path(given);
+            const std::string option =
+                std::find(system.begin(), system.end(), given) == system.end() ? "-I" : "-isystem";
+            const bool used = std::any_of(texts_.begin(), texts_.end(), [&](const auto& file) {
+                return file.first != path_ && is_within(file.first, folder);
+            });
+            if (is_system_folder(folder))
+                flags.push_back(option + folder.native());
+            else if (used)
+                flags.push_back(option + "src/" + folder.lexically_relative(root).native());
+        }
+        for (const fs::path& header : source_.forced_includes)
+            append(flags, {"-include", texts_.contains(header) ? "src/" + name_of(header, root) : header.native()});
+        return flags;
     }
 
     Program name_files(const fs::path& main) const {
@@ -109,20 +192,19 @@ private:
         Program program{language_.name, {}, {}, name_of(main, root), source_.flags};
         const auto add_file = [&](const fs::path& file, Blob content) {
             program.files.insert(file == main ? program.files.begin() : program.files.end(),
-                                 {name_of(file, root), std::move(content), shown_path(file)});
+                                 {name_of(file, root), std::move(content),
+                                  shown_path(origins_.contains(file) ? origins_.at(file) : file)});
         };
         for (const auto& [file, text] : texts_) add_file(file, Blob::from_bytes(text));
         for (const auto& [file, content] : data_) add_file(file, content);
         for (const fs::path& file : sources_)
             program.sources.insert(file == main ? program.sources.begin() : program.sources.end(), name_of(file, root));
-        for (const fs::path& given : source_.include_folders) {
-            const fs::path folder = full_path(given);
-            const bool used = std::any_of(texts_.begin(), texts_.end(), [&](const auto& file) {
-                return file.first != path_ && is_within(file.first, folder);
-            });
-            if (used && is_within(folder, root))
-                program.flags.push_back("-Isrc/" + folder.lexically_relative(root).native());
-        }
+        if (language_.local_headers) append(program.flags, include_flags(root));
+        const auto implied =
+            language_.extension_flags.find(replace_all(ascii_lower(main.extension().native()), ".", ""));
+        if (implied != language_.extension_flags.end())
+            program.flags.insert(program.flags.begin(), implied->second.begin(), implied->second.end());
+        program.build_limits = source_.build_limits;
         if (language_.java_naming) {
             const std::string found = find_java_names(texts_.at(main)).main_class;
             program.entry = !source_.entry.empty() ? source_.entry : found.empty() ? "Main" : found;
@@ -138,12 +220,14 @@ private:
     std::vector<fs::path> sources_;
     FileContents texts_;
     std::map<fs::path, Blob> data_;
+    /// The real file of each module, by its place in `texts_`.
+    std::map<fs::path, fs::path> origins_;
 };
 
 }  // namespace
 
 const Language* ProgramLoader::language_of(const ProgramSource& source) const {
-    if (!source.language.empty()) return &languages_.named(source.language);
+    if (!source.language.empty()) return &languages_.preferred_variant(source.language);
     if (!is_folder(source.path)) {
         const Language* language = languages_.for_file(source.path);
         return language || ::access(source.path.c_str(), X_OK) != 0 ? language : languages_.find("executable");
@@ -157,20 +241,56 @@ const Language* ProgramLoader::language_of(const ProgramSource& source) const {
     return found;
 }
 
-ProgramPtr ProgramLoader::load(const ProgramSource& source, const SubmissionPaths& submissions) const {
+ProgramPtr ProgramLoader::load(const ProgramSource& source) const {
+    SourceAccess access;
+    return load(source, access);
+}
+
+ProgramPtr ProgramLoader::load(const ProgramSource& source, SourceAccess& access) const {
     if (!is_file(source.path) && !is_folder(source.path) && !source.provided.contains(full_path(source.path)))
         throw Error("there is no such file", "check the path", shown_path(source.path));
     const Language* language = language_of(source);
     if (!language) throw Error(languages_.unknown_language(source.path));
-    Program program = Gatherer(source, *language).gather(submissions);
+    require_allowed_language(source, *language, languages_);
+    ProgramSource completed = source;
+    completed.flags = flags_for(*language, source.flags, languages_);
+    add_search_path(completed, *language);
+    choose_companions(completed, *language, languages_);
+    Program program = Gatherer(completed, *language).gather(access);
     if (!language->has_custom_compile && source.provided.empty() && source.companions.empty()) {
-        Strings flags = language->flags;
-        append(flags, program.flags);
+        Strings flags = compile_flags(*language, program);
         append(flags, language->link_flags);
         std::erase(flags, "-lm");
         program.prebuilt = prebuilt_.find(source.path, flags).value_or("");
     }
     return finish_program(std::move(program));
+}
+
+void ProgramLoader::drop_modules(std::vector<Solution>& solutions) const {
+    if (solutions.size() < 2) return;
+    SourceAccess access = access_among(solutions);
+    std::set<fs::path> modules;
+    for (const Solution& solution : solutions) {
+        const fs::path own = full_path(solution.source.path);
+        const Language* language = language_of(solution.source);
+        if (!language || !is_file(own) || modules.contains(own)) continue;
+        try {
+            const ProgramPtr program = load(solution.source, access);
+            // Of two files that import each other, the one that is read first stays.
+            for (const SourceFile& file : program->files)
+                if (full_path(file.origin) != own) modules.insert(full_path(file.origin));
+        } catch (const Error&) {
+            // It gets its verdict when it is loaded to be judged.
+        }
+    }
+    std::erase_if(solutions,
+                  [&](const Solution& solution) { return modules.contains(full_path(solution.source.path)); });
+}
+
+SourceAccess access_among(const std::vector<Solution>& solutions) {
+    std::set<fs::path> paths;
+    for (const Solution& solution : solutions) paths.insert(full_path(solution.source.path));
+    return SourceAccess(std::move(paths));
 }
 
 ProgramPtr with_sanitizers(const ProgramPtr& program, const Language& language) {
@@ -182,7 +302,7 @@ ProgramPtr with_sanitizers(const ProgramPtr& program, const Language& language) 
 }
 
 ProgramPtr with_fork_server(Program program, const Language& language) {
-    if (language.fork_server.empty()) return nullptr;
+    if (language.fork_server.empty() || program.reopens_output) return nullptr;
     const fs::path entry = program.entry;
     const std::string name = entry.parent_path() / ("gavel_" + language.fork_server);
     std::string entry_in_hex;
@@ -195,17 +315,6 @@ ProgramPtr with_fork_server(Program program, const Language& language) {
         program.sources.push_back(name);
     program.prebuilt.clear();
     return finish_program(std::move(program));
-}
-
-void add_flags(ProgramSource& source, const Strings& flags) {
-    for (std::size_t i = 0; i < flags.size(); ++i) {
-        if (flags[i] == "-I" && i + 1 < flags.size())
-            source.include_folders.push_back(full_path(flags[++i]));
-        else if (flags[i].starts_with("-I"))
-            source.include_folders.push_back(full_path(flags[i].substr(2)));
-        else
-            source.flags.push_back(flags[i]);
-    }
 }
 
 }  // namespace gavel

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "model/problem.hpp"
 #include "model/program.hpp"
-#include "toolchain/headers.hpp"
 #include "toolchain/language.hpp"
 #include "toolchain/prebuilt.hpp"
+#include "toolchain/source_access.hpp"
 
 namespace gavel {
 
@@ -16,20 +17,24 @@ public:
     const Languages& languages() const { return languages_; }
     /// Null if the source is in no known language.
     const Language* language_of(const ProgramSource& source) const;
-    ProgramPtr load(const ProgramSource& source, const SubmissionPaths& submissions = {}) const;
+    /// For a problem's own tool.
+    ProgramPtr load(const ProgramSource& source) const;
+    /// For a submission. Throws SourceRejected for a fault of its own.
+    ProgramPtr load(const ProgramSource& source, SourceAccess& access) const;
+    /// Removes the files that are only modules of the others.
+    void drop_modules(std::vector<Solution>& solutions) const;
 
 private:
     const Languages& languages_;
     Prebuilt prebuilt_;
 };
 
+SourceAccess access_among(const std::vector<Solution>& solutions);
+
 /// The same program with sanitizers, or as it is if its language has none.
 ProgramPtr with_sanitizers(const ProgramPtr& program, const Language& language);
 
-/// The program as a fork server, or null if its language has none.
+/// The program as a fork server, or null if it cannot be one.
 ProgramPtr with_fork_server(Program program, const Language& language);
-
-/// Adds a user's compile flags. The folder of a -I flag is searched for headers, which are then part of the program.
-void add_flags(ProgramSource& source, const Strings& flags);
 
 }  // namespace gavel

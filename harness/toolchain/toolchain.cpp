@@ -46,6 +46,16 @@ void add_installation(const fs::path& tool, const Language& language, Strings& r
     for (const std::string& part : parts) add_matches(root / part, readable);
 }
 
+/// Where `pip install --user` puts packages. A run has another HOME, so Python would not find them by itself.
+void add_python_user_site(Toolchain& toolchain) {
+    std::string base = environment_variable("PYTHONUSERBASE");
+    if (base.empty()) base = environment_variable("HOME") + "/.local";
+    const std::size_t before = toolchain.readable.size();
+    add_matches(full_path(base) / "lib/py*/site-packages", toolchain.readable);
+    if (toolchain.readable.size() > before)
+        toolchain.environment.push_back("PYTHONUSERBASE=" + full_path(base).native());
+}
+
 Result<fs::path> find_tool(const std::string& name, const Language& language) {
     const std::string remedy = fmt::format("install {}, or add the folder of {} to PATH",
                                            language.package.empty() ? name : "the package " + language.package, name);
@@ -86,6 +96,7 @@ Result<Toolchain> find_toolchain(const Language& language) {
         is_file("/usr/bin/ld.gold"))
         toolchain.linker_flags = {"-fuse-ld=gold", "-s", "-Wl,--build-id=none"};
     for (const std::string& pattern : language.readable) add_matches(pattern, toolchain.readable);
+    if (language.modules == "python") add_python_user_site(toolchain);
     return toolchain;
 }
 

@@ -15,6 +15,8 @@ struct Toolchain {
     /// What a sandbox must be able to read for them to work.
     Strings readable;
     std::string search_path;
+    /// NAME=value words that lead them to the packages that the user has installed.
+    Strings environment;
     /// Makes the system's C compiler use gold where that is installed, and leave the symbols out: it then links
     /// statically in under half the time.
     Strings linker_flags;

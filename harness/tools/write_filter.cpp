@@ -1,12 +1,15 @@
 // Says which system calls a sandbox allows, and compiles that to a seccomp filter for the build to put into gavel.
-// Usage: write-filter OUTPUT, whose name is a tier's, then "-children" if they are allowed.
+// Usage: write-filter OUTPUT, whose name is a tier's, then "-children" if they are allowed; or "notify-fork" or
+// "notify-chmod", for the filters of sandbox/helper/notifications.hpp.
 
 #include <fcntl.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -41,13 +44,16 @@ constexpr const char* harmless = R"(
 )";
 
 /// Landlock does not guard a file's metadata, so these do nothing, but say that they did, since tools check.
-constexpr const char* metadata_changes =
-    "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat flock";
+constexpr const char* metadata_changes = "chown fchown lchown fchownat utime utimes utimensat flock";
+constexpr const char* mode_changes = "chmod fchmod fchmodat";
+
+/// With no tracer this fails with ENOSYS. Unlike a plain error, it gives way to a notification filter.
+constexpr std::uint32_t refuse_unless_notified = SCMP_ACT_TRACE(0);
+constexpr scmp_arg_cmp without_secret{3, SCMP_CMP_NE, wire::secret_placeholder, 0};
 
 class Filter {
 public:
-    // ENOSYS makes a C library fall back on an older call, such as from clone3, whose flags no filter can read.
-    Filter() : context_(seccomp_init(SCMP_ACT_ERRNO(ENOSYS)), seccomp_release) {
+    explicit Filter(std::uint32_t usual_action) : context_(seccomp_init(usual_action), seccomp_release) {
         if (!context_) throw Error("cannot make a seccomp filter");
         seccomp_attr_set(context_.get(), SCMP_FLTATR_CTL_OPTIMIZE, 2);
     }
@@ -80,6 +86,11 @@ private:
     std::unique_ptr<void, void (*)(void*)> context_;
 };
 
+void add_fork_rules(Filter& filter, std::uint32_t action) {
+    filter.rule(action, "fork vfork");
+    filter.rule(action, "clone", {{0, SCMP_CMP_MASKED_EQ, CLONE_THREAD, 0}, without_secret});
+}
+
 void allow_processes(Filter& filter, wire::Tier tier, bool allow_children) {
     constexpr std::uint64_t escapes = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC |
                                       CLONE_NEWUTS | CLONE_NEWCGROUP | CLONE_PARENT;
@@ -90,6 +101,7 @@ void allow_processes(Filter& filter, wire::Tier tier, bool allow_children) {
         return;
     }
     filter.allow("clone", {{0, SCMP_CMP_MASKED_EQ, escapes | CLONE_THREAD, CLONE_THREAD}});
+    add_fork_rules(filter, refuse_unless_notified);
     if (tier == wire::Tier::namespaces) filter.allow_values("clone", 3, {wire::secret_placeholder});
 }
 
@@ -105,11 +117,26 @@ void allow_for_landlock(Filter& filter) {
     allow_open("openat", 2);
 }
 
+std::string compile_notification_filter(bool for_fork) {
+    Filter filter(SCMP_ACT_ALLOW);
+    if (for_fork)
+        add_fork_rules(filter, SCMP_ACT_NOTIFY);
+    else
+        filter.rule(SCMP_ACT_NOTIFY, mode_changes, {without_secret});
+    return filter.instructions();
+}
+
 std::string compile_system_call_filter(wire::Tier tier, bool allow_children) {
-    Filter filter;
+    // ENOSYS makes a C library fall back on an older call, such as from clone3, whose flags no filter can read.
+    Filter filter(SCMP_ACT_ERRNO(ENOSYS));
     filter.allow(harmless);
-    filter.allow_values("ioctl", 1, {TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX});
-    filter.allow_values("fcntl", 1, {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL});
+    filter.allow_values(
+        "ioctl", 1,
+        {TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND});
+    filter.allow("mknod", {{1, SCMP_CMP_MASKED_EQ, S_IFMT, S_IFIFO}});
+    filter.allow("mknodat", {{2, SCMP_CMP_MASKED_EQ, S_IFMT, S_IFIFO}});
+    filter.allow_values("fcntl", 1,
+                        {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ, F_SETPIPE_SZ});
     filter.allow_values("prctl", 0, {PR_SET_NAME, PR_GET_NAME, PR_GET_DUMPABLE, PR_CAPBSET_READ});
     filter.allow_values("prlimit64", 0, {0});
     filter.rule(SCMP_ACT_ERRNO(EACCES), "socket");
@@ -117,7 +144,7 @@ std::string compile_system_call_filter(wire::Tier tier, bool allow_children) {
     filter.rule(SCMP_ACT_ERRNO(EOPNOTSUPP), "fallocate");
     // Mono aborts if it cannot set a thread's priority.
     filter.rule(SCMP_ACT_ERRNO(0), "sched_setscheduler sched_setparam setpriority");
-    filter.rule(SCMP_ACT_ERRNO(0), "sched_setaffinity", {{3, SCMP_CMP_NE, wire::secret_placeholder, 0}});
+    filter.rule(SCMP_ACT_ERRNO(0), "sched_setaffinity", {without_secret});
     filter.allow_values("sched_setaffinity", 3, {wire::secret_placeholder});
     allow_processes(filter, tier, allow_children);
     if (tier == wire::Tier::landlock)
@@ -125,7 +152,9 @@ std::string compile_system_call_filter(wire::Tier tier, bool allow_children) {
     else
         filter.allow("open openat truncate kill tgkill tkill setpgid");
     const bool changes_metadata = tier == wire::Tier::namespaces && allow_children;
-    filter.rule(changes_metadata ? SCMP_ACT_ALLOW : SCMP_ACT_ERRNO(0), metadata_changes);
+    const std::uint32_t metadata_action = changes_metadata ? SCMP_ACT_ALLOW : SCMP_ACT_ERRNO(0);
+    filter.rule(metadata_action, metadata_changes);
+    filter.rule(allow_children && !changes_metadata ? refuse_unless_notified : metadata_action, mode_changes);
 
     return filter.instructions();
 }
@@ -137,6 +166,11 @@ int main(int argc, char** argv) {
     using namespace gavel;
     return tool_main(argc == 2, [&] {
         const std::string name = fs::path(argv[1]).stem();
+        // The filters are for other machines too, so what this one's kernel supports does not matter.
+        constexpr unsigned level_with_notifications = 5;
+        seccomp_api_set(level_with_notifications);
+        if (name.starts_with("notify"))
+            return write_file_atomically(argv[1], compile_notification_filter(name == "notify-fork"));
         const wire::Tier tier = name.starts_with("landlock") ? wire::Tier::landlock : wire::Tier::namespaces;
         write_file_atomically(argv[1], compile_system_call_filter(tier, name.ends_with("-children")));
     });

@@ -4,7 +4,7 @@
 
 # sources TEST... Lists the project's files that pass these tests of find, each ended by a NUL.
 sources() {
-    find .ci checkers generators harness scripts solutions -type f \( "$@" \) -print0 | sort -z
+    find .ci checkers generators harness packaging scripts solutions -type f \( "$@" \) -print0 | sort -z
 }
 
 lint_clang_format() {

@@ -26,7 +26,7 @@ double tolerance_after(const Flags& flags, std::size_t at) {
     return *tolerance;
 }
 
-Comparator default_validator(const Flags& flags, Dialect dialect) {
+Comparator default_validator(const Flags& flags, Package& package) {
     const Strings known = split_words(
         "case_sensitive space_change_sensitive float_tolerance float_absolute_tolerance float_relative_tolerance");
     Comparator comparator{.ignore_case = true};
@@ -41,10 +41,14 @@ Comparator default_validator(const Flags& flags, Dialect dialect) {
             comparator.kind = Comparator::Kind::spaced_tokens;
         } else {
             const bool absolute = flag != "float_relative_tolerance", relative = flag != "float_absolute_tolerance";
-            if (dialect == Dialect::modern &&
+            if (package.dialect == Dialect::modern &&
                 ((absolute && comparator.absolute_tolerance) || (relative && comparator.relative_tolerance)))
                 setting->fail("a tolerance is set twice", "keep one of them");
             const double tolerance = tolerance_after(flags, i++);
+            if (tolerance >= 1)
+                package.faults.add_warning(setting->fault(
+                    fmt::format("a tolerance of {} accepts numbers that are far from the answer", flags[i].first),
+                    "if a small one is meant, write it as in 1e-6"));
             if (absolute) comparator.absolute_tolerance = tolerance;
             if (relative) comparator.relative_tolerance = tolerance;
         }
@@ -62,7 +66,7 @@ std::map<std::string, Strings> input_validator_arguments(const Value& setting) {
 
 }  // namespace
 
-void apply_arguments(const Value& settings, const Package& package, Test& test) {
+void apply_arguments(const Value& settings, Package& package, Test& test) {
     Flags flags;
     add_flags(package.settings["validator_flags"], flags);
     add_flags(setting_for(settings, "output"), flags);
@@ -70,7 +74,7 @@ void apply_arguments(const Value& settings, const Package& package, Test& test) 
         test.referee_arguments.emplace();
         for (const auto& [word, setting] : flags) test.referee_arguments->push_back(word);
     } else {
-        test.comparator = default_validator(flags, package.dialect);
+        test.comparator = default_validator(flags, package);
     }
     test.arguments = settings["args"].words();
     test.validator_arguments = input_validator_arguments(setting_for(settings, "input"));

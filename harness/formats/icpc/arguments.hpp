@@ -6,6 +6,6 @@ namespace gavel::icpc {
 
 /// Gives a test the arguments that its settings hold for the solution and the validators. Without a custom output
 /// validator, that one's arguments become the test's comparator.
-void apply_arguments(const Value& settings, const Package& package, Test& test);
+void apply_arguments(const Value& settings, Package& package, Test& test);
 
 }  // namespace gavel::icpc

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/icpc/arguments.hpp"
+#include "formats/icpc/programs.hpp"
 
 namespace gavel::icpc {
 namespace {
@@ -50,6 +51,8 @@ private:
         DataFolder folder{name, path};
         read_settings(folder, inherited);
         const std::vector<fs::path> entries = entries_of(path);
+        package_.warn_of_forbidden_names(path);
+        package_.faults.required([&] { add_static_test(folder); });
         // A dialogue may do without answers, but one that is missing among others has been lost.
         const bool needs_answers =
             !package_.has_dialogue() || std::any_of(entries.begin(), entries.end(),
@@ -69,10 +72,27 @@ private:
         const fs::path legacy = folder.path / "testdata.yaml", modern = folder.path / "test_group.yaml";
         const bool prefers_legacy = package_.is_legacy() ? is_file(legacy) : !is_file(modern);
         const fs::path& file = prefers_legacy ? legacy : modern;
-        folder.has_settings_file = is_file(file);
+        if (is_file(file)) folder.settings_file = file.filename();
         folder.own_settings = package_.read_map(file);
         folder.settings = inherit(folder.own_settings, inherited);
         package_.warn_of_unknown_keys(folder.own_settings, known_keys_);
+    }
+
+    /// Drafts keep its settings in a map of their own, or say just true.
+    void add_static_test(DataFolder& folder) {
+        const Value &draft = folder.own_settings["static_validation"], &score = static_validation_score(folder);
+        if (!score && !(draft.is_map() || draft.flag_or(false))) return;
+        const fs::path validator = package_.folder / "static_validator";
+        if (entries_of(validator).empty())
+            (score ? score : draft).fail("there is no static validator to run", "add one in static_validator/");
+        const Value& arguments = draft.is_map() ? draft["args"] : folder.own_settings["static_validator_args"];
+        folder.members.push_back({false, package_.problem.tests.size()});
+        package_.problem.tests.push_back(
+            {.name = fs::path(folder.name) / "(static validation)",
+             .input = Blob(),
+             .answer = Blob(),
+             .origin = folder.path / folder.settings_file,
+             .static_check = StaticCheck{tool_at(validator, package_), arguments.words()}});
     }
 
     /// The base name of each test and folder, in order, and whether it is a folder.
@@ -142,11 +162,17 @@ private:
     const Strings known_keys_ = split_words(
         "on_reject grading grader_flags accept_score reject_score range input_validator_flags output_validator_flags "
         "max_score score_aggregation scoring require_pass args input_validator_args output_validator_args "
-        "static_validation_score static_validator_args input_visualizer_args output_visualizer_args full_feedback "
+        "static_validation static_validation_score static_validator_args input_visualizer_args output_visualizer_args "
+        "full_feedback "
         "hint description");
 };
 
 }  // namespace
+
+const Value& static_validation_score(const DataFolder& folder) {
+    const Value& draft = folder.own_settings["static_validation"];
+    return draft.is_map() ? draft["score"] : folder.own_settings["static_validation_score"];
+}
 
 std::vector<DataFolder> read_data(Package& package) {
     return DataReader(package).read();

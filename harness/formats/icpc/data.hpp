@@ -11,13 +11,16 @@ struct DataFolder {
     /// Such as "secret/small". Empty for data/ itself.
     std::string name;
     fs::path path;
-    bool has_settings_file = false;
+    /// Empty if it has none.
+    std::string settings_file{};
     Value own_settings{};
     /// With those that it inherits.
     Value settings{};
     /// Its tests, by their index in the problem, and its folders, by their index in the list. In test order.
     std::vector<Group::Member> members{};
 };
+
+const Value& static_validation_score(const DataFolder& folder);
 
 /// Adds the tests to the problem. The first folder is data/ itself, and a folder comes before those in it.
 std::vector<DataFolder> read_data(Package& package);

@@ -68,10 +68,12 @@ void add_rule(PromiseRule rule, const Value& entry, const Package& package, Solu
     for (const PromiseRule& each : rules) {
         if (each.permitted.empty() && each.required.empty() && each.message.empty() && !each.score) continue;
         solution.promise.rules.push_back(each);
+        const bool forbids_timeouts = counts && !each.permitted.empty() && !each.permitted.contains(Verdict::TLE);
         if (counts && each.required == Verdicts{Verdict::TLE})
             solution.timing = TimingRole::beyond;
-        else if (counts && each.tests.empty() && !each.permitted.empty() && !each.permitted.contains(Verdict::TLE))
+        else if (forbids_timeouts && each.tests.empty())
             solution.timing = TimingRole::within;
+        if (forbids_timeouts) append(solution.tests_within_limit, each.tests);
     }
 }
 
@@ -122,6 +124,48 @@ bool expect_legacy(const std::string& folder, Solution& solution) {
     promise.overall_suffices = true;
     promise.rules = {rule};
     return !rule.required.empty();
+}
+
+void expect_partial_score(Solution& solution) {
+    solution.promise = *native_promise("partially_accepted");
+}
+
+bool expect_tagged_results(const std::string& folder, Solution& solution) {
+    using enum Verdict;
+    constexpr std::string_view tag = "@expected_results@:";
+    const std::map<std::string, Verdicts> meanings{{"correct", {AC}},
+                                                   {"accepted", {AC}},
+                                                   {"wrong-answer", {WA, PE}},
+                                                   {"no-output", {WA}},
+                                                   {"timelimit", {TLE}},
+                                                   {"time-limit-exceeded", {TLE}},
+                                                   {"run-error", {RE, MLE}},
+                                                   {"run-time-error", {RE, MLE}},
+                                                   {"output-limit", {OLE}},
+                                                   {"compiler-error", {CE}},
+                                                   {"check-manually", {AC, WA, PE, TLE, MLE, OLE, RE}}};
+    const fs::path& path = solution.source.path;
+    for (const fs::path& file : is_folder(path) ? list_files_below(path) : std::vector{path}) {
+        const std::string text = is_file(file) ? ascii_lower(Blob::from_file(file).read(mib)) : "";
+        const std::size_t at = text.find(tag);
+        if (at == std::string::npos) continue;
+        Promise promise{.name = folder, .overall = {}};
+        const std::string listed = text.substr(at + tag.size(), text.find_first_of("\n*}", at) - at - tag.size());
+        for (const std::string& word : split_words(replace_all(replace_all(listed, ",", " "), "_", "-"))) {
+            if (!meanings.contains(word))
+                throw Error(fmt::format("@EXPECTED_RESULTS@ names '{}', which is no result", word),
+                            "use CORRECT, WRONG-ANSWER, TIMELIMIT or RUN-ERROR", shown_path(file),
+                            1 + std::count(text.begin(), text.begin() + at, '\n'));
+            promise.overall.insert(meanings.at(word).begin(), meanings.at(word).end());
+        }
+        if (promise.overall.empty()) continue;
+        solution.timing = promise.overall == Verdicts{AC}    ? TimingRole::within
+                          : promise.overall == Verdicts{TLE} ? TimingRole::beyond
+                                                             : TimingRole::none;
+        solution.promise = std::move(promise);
+        return true;
+    }
+    return false;
 }
 
 void expect_modern(const std::string& folder, const std::vector<Value::Member>& entries, Package& package,

@@ -14,6 +14,29 @@ namespace gavel {
 namespace icpc {
 namespace {
 
+const Value* first_setting(const std::vector<DataFolder>& folders, std::string_view keys) {
+    for (const DataFolder& folder : folders)
+        for (const std::string& key : split_words(keys))
+            if (folder.own_settings[key]) return &folder.own_settings[key];
+    return nullptr;
+}
+
+/// Packages of the drafts' time often kept the legacy keys, so the keys decide and not the version.
+Scoring read_scoring(const std::vector<DataFolder>& folders, Package& package) {
+    const Value* legacy = first_setting(folders, "on_reject grading grader_flags accept_score reject_score range");
+    const Value* modern = first_setting(folders, "max_score score_aggregation require_pass scoring");
+    if (modern && package.is_legacy())
+        modern->fail("the legacy format has no such key as max_score, score_aggregation, require_pass or scoring",
+                     "set problem_format_version in problem.yaml, or use accept_score and grader_flags");
+    if (modern && legacy)
+        legacy->fail(
+            "legacy scoring keys (on_reject, grading, grader_flags, accept_score, reject_score, range) are mixed with "
+            "later ones",
+            "use one kind");
+    package.has_legacy_scoring = package.is_legacy() || legacy;
+    return (package.has_legacy_scoring ? read_legacy_scoring : read_modern_scoring)(folders, package);
+}
+
 void read_tests(Package& package) {
     const std::vector<DataFolder> folders = read_data(package);
     Problem& problem = package.problem;
@@ -28,8 +51,7 @@ void read_tests(Package& package) {
     problem.comparator = problem.tests.back().comparator.value_or(problem.comparator);
     problem.referee_arguments = problem.tests.back().referee_arguments.value_or(Strings{});
     problem.allows_points = package.is_scored;
-    if (package.is_scored)
-        problem.scoring = (package.is_legacy() ? read_legacy_scoring : read_modern_scoring)(folders, package);
+    if (package.is_scored) problem.scoring = read_scoring(folders, package);
 }
 
 /// The format leaves the default to the judge. The usual one is raised where the jury's own answers would break it.
@@ -41,10 +63,14 @@ std::uint64_t default_output_limit(const std::vector<Test>& tests) {
 }
 
 void warn_of_unused_validators(Package& package) {
-    for (const char* name : {"static_validator", "answer_validators"})
-        if (!entries_of(package.folder / name).empty())
-            package.warn("gavel does not run this kind of validator", "check what it checks with another tool",
-                         package.folder / name);
+    const std::vector<Test>& tests = package.problem.tests;
+    if (!entries_of(package.folder / "static_validator").empty() &&
+        std::none_of(tests.begin(), tests.end(), [](const Test& test) { return test.static_check.has_value(); }))
+        package.warn("this validator is not run, since no group asks for it",
+                     "set static_validation_score in a test_group.yaml", package.folder / "static_validator");
+    if (!entries_of(package.folder / "answer_validators").empty())
+        package.warn("gavel does not run this kind of validator", "check what it checks with another tool",
+                     package.folder / "answer_validators");
 }
 
 }  // namespace
@@ -67,13 +93,19 @@ bool is_plainly_icpc_package(const fs::path& folder) {
 Problem load_icpc_package(const fs::path& folder) {
     using namespace icpc;
     Package package(folder);
-    for (const auto read : {read_metadata, read_input_validators, read_output_validators, warn_of_unused_validators,
-                            read_included_files, read_tests, read_submissions})
+    for (const auto read : {read_metadata, read_input_validators, read_output_validators, read_included_files,
+                            read_tests, warn_of_unused_validators, read_submissions})
         package.faults.required([&] { read(package); });
     Problem problem = std::move(package.problem);
     package.faults.settle(problem);
     problem.first_accepted_is_reference = false;
     problem.raw_answers = true;
+    problem.solutions_see_own_files = true;
+    problem.requires_clean_inputs = true;
+    for (const std::string& part :
+         split_words("submissions generators data graders solution output_validator output_validators input_validators "
+                     "input_format_validators answer_validators static_validator input_visualizer output_visualizer"))
+        problem.jury_paths.push_back(folder / part);
     if (problem.limits.output_bytes == 0) problem.limits.output_bytes = default_output_limit(problem.tests);
     return problem;
 }

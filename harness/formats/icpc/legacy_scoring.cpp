@@ -33,8 +33,10 @@ void read_grader_flags(const DataFolder& folder, const std::vector<DataFolder>& 
     using enum Group::Combine;
     using enum Group::Ruling;
     const std::map<std::string, Group::Combine> combines{{"sum", sum}, {"avg", average}, {"min", min}, {"max", max}};
-    const std::map<std::string, Group::Ruling> rulings{
-        {"first_error", first_error}, {"worst_error", worst_error}, {"always_accept", always_accept}};
+    const std::map<std::string, Group::Ruling> rulings{{"first_error", first_error},
+                                                       {"worst_error", worst_error},
+                                                       {"no_errors", worst_error},
+                                                       {"always_accept", always_accept}};
     const Value& flags = folder.settings["grader_flags"];
     for (const std::string& flag : flags.words()) {
         if (combines.contains(flag)) {
@@ -70,6 +72,7 @@ public:
           general_(package.settings[package.settings["scoring"] ? "scoring" : "grading"]) {}
 
     Scoring read() {
+        scoring_.rejection_has_no_score = true;
         package_.faults.required([&] { scoring_.lower_is_better = chooses(general_["objective"], "min", "max"); });
         for (const DataFolder& folder : folders_) {
             Group group{.name = folder.name.empty() ? "data" : folder.name,
@@ -101,7 +104,7 @@ private:
 
     void give_points(const DataFolder& folder) {
         const TestPoints points{
-            package_.validator_gives_scores ? TestPoints::Source::checker : TestPoints::Source::fixed,
+            package_.validator_gives_scores ? TestPoints::Source::checker : TestPoints::Source::checker_if_given,
             setting(folder, "accept_score").number_or(1), setting(folder, "reject_score").number_or(0)};
         for (const Group::Member& member : folder.members)
             if (!member.is_group) package_.problem.tests[member.index].points = points;

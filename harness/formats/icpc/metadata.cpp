@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/icpc/programs.hpp"
+
 namespace gavel::icpc {
 namespace {
 
@@ -100,6 +102,29 @@ std::optional<Duration> stated_time_limit(const fs::path& folder, const Value& l
     return std::nullopt;
 }
 
+/// The package's figures for these are the least that a judge must provide.
+void read_guarantees(Package& package, const Value& given) {
+    const auto time = [&](const char* key) { return given[key] ? given[key].parsed(parse_duration) : Duration(); };
+    const auto bytes = [&](const char* key) { return given[key] ? given[key].parsed(parse_bytes) : 0; };
+    Limits& referee = package.problem.referee_limits;
+    referee.time = std::max(referee.time, time("validation_time"));
+    referee.memory_bytes = std::max(referee.memory_bytes, bytes("validation_memory"));
+    package.problem.solution_template.build_limits = {time("compilation_time"), bytes("compilation_memory")};
+}
+
+void read_submission_rules(Package& package) {
+    Problem& problem = package.problem;
+    const bool is_modern = package.dialect == Dialect::modern;
+    problem.limits.counts_all_output = is_modern;
+    problem.limits.may_write_files = package.settings["allow_file_writing"].flag_or(!is_modern);
+    if (const Value& code = package.settings["limits"]["code"])
+        problem.solution_template.max_bytes =
+            code.parsed([](const std::string& text) { return parse_bytes(text + "K"); });
+    for (const std::string& code : package.settings["languages"].words())
+        if (code != "all")
+            problem.solution_template.allowed_languages.push_back(language_for_code(code).value_or(code));
+}
+
 void read_limits(Package& package) {
     const Value& given = package.settings["limits"];
     package.warn_of_unknown_keys(
@@ -111,6 +136,7 @@ void read_limits(Package& package) {
         [&] { limits.memory_bytes = given["memory"] ? given["memory"].parsed(parse_bytes) : 2 * gib; });
     package.faults.required([&] { limits.output_bytes = given["output"] ? given["output"].parsed(parse_bytes) : 0; });
     package.faults.required([&] { read_time_rule(package, given); });
+    package.faults.required([&] { read_guarantees(package, given); });
     const auto time = stated_time_limit(package.folder, given);
     limits.time = time.value_or(limits.time);
     package.problem.time_limit_is_inferred = !time;
@@ -127,7 +153,8 @@ void read_metadata(Package& package) {
         split_words("problem_format_version type name uuid version author credits source source_url license "
                     "rights_owner embargo_until limits validation validator_flags grading scoring keywords languages "
                     "allow_file_writing constants"));
-    for (const auto read : {read_dialect, read_type, read_validation, read_constants, read_limits})
+    for (const auto read :
+         {read_dialect, read_type, read_validation, read_constants, read_limits, read_submission_rules})
         package.faults.required([&] { read(package); });
 }
 

@@ -1,8 +1,27 @@
 #include "formats/icpc/package.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 namespace gavel::icpc {
+
+namespace {
+
+bool is_allowed_name(const fs::path& entry) {
+    // The format's own table of languages has this extension.
+    const std::string name = entry.extension() == ".c++" ? entry.stem() : entry.filename();
+    const auto is_allowed = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '.' || c == '-'; };
+    return !name.starts_with('-') && std::all_of(name.begin(), name.end(), is_allowed);
+}
+
+}  // namespace
+
+void Package::warn_of_forbidden_names(const fs::path& parent) {
+    for (const fs::path& entry : list_folder(parent))
+        if (!is_allowed_name(entry) && entry.extension() != ".ans")
+            warn("this is left out, since the format does not allow its name",
+                 "use only letters, digits, _, . and -, and start with neither . nor -", entry);
+}
 
 void Package::warn(std::string message, std::string help, const fs::path& file) {
     faults.add_warning({std::move(message), std::move(help), shown_path(file)});
@@ -20,9 +39,9 @@ Value Package::read_map(const fs::path& file) {
     Value map;
     if (!is_file(file)) return map;
     faults.required([&] {
-        std::string text = read_text_file(file, 1 << 20);
-        for (const auto& [name, value] : constants) text = replace_all(text, "{{" + name + "}}", value);
-        Value read = parse_yaml(text, shown_path(file));
+        const auto text = fill_constants(read_text_file(file, 1 << 20), constants, 1 << 20);
+        if (!text) throw Error("with its constants, this file is larger than 1 MiB", "shorten them", shown_path(file));
+        Value read = parse_yaml(*text, shown_path(file));
         if (!read.members().empty()) map = std::move(read);
     });
     return map;
@@ -30,7 +49,7 @@ Value Package::read_map(const fs::path& file) {
 
 std::vector<fs::path> entries_of(const fs::path& folder) {
     std::vector<fs::path> entries = list_folder(folder);
-    std::erase_if(entries, [](const fs::path& entry) { return entry.filename().native().starts_with('-'); });
+    std::erase_if(entries, std::not_fn(is_allowed_name));
     std::sort(entries.begin(), entries.end());
     return entries;
 }

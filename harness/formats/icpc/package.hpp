@@ -27,6 +27,7 @@ struct Package {
     bool is_interactive = false;
     bool has_custom_validator = false;
     bool validator_gives_scores = false;
+    bool has_legacy_scoring = false;
     std::map<std::string, std::string> constants{};
 
     bool is_legacy() const { return dialect == Dialect::legacy; }
@@ -36,6 +37,8 @@ struct Package {
     void warn(std::string message, std::string help, const fs::path& file);
     void warn_of_unknown_keys(const Value& map, const Strings& known);
 
+    /// Warns of the folder's entries that are ignored for their names.
+    void warn_of_forbidden_names(const fs::path& parent);
     /// A map with the constants filled in. Null if the file is missing or faulty.
     Value read_map(const fs::path& file);
 };

@@ -63,19 +63,22 @@ ProgramSource tool_at(const fs::path& path, Package& package) {
     if (has_scripts(path))
         source.language.clear();
     else if (asks_for_python2(path))
-        package.warn("this asks for Python 2, but is run with Python 3", "port it if it fails", path);
+        package.faults.add_error({"this asks for Python 2 but is run with Python 3, so the results may be wrong",
+                                  "port it to Python 3", shown_path(path)});
     return source;
 }
 
 void read_input_validators(Package& package) {
     for (const char* folder : {"input_validators", "input_format_validators"}) {
+        package.warn_of_forbidden_names(package.folder / folder);
         for (const fs::path& path : programs_in(package.folder / folder)) {
             const bool is_grammar = path.extension() == ".ctd" || path.extension() == ".viva";
             // Under Python 3 its crash would be taken for an illegal input.
             if (asks_for_python2(path) && !has_scripts(path))
                 package.warn("this validator is not run: it is in Python 2", "port it to Python 3", path);
             else
-                package.problem.validators.push_back({tool_at(path, package), {is_grammar ? 0 : 42}, !is_grammar});
+                package.problem.validators.push_back(
+                    {tool_at(path, package), {is_grammar ? 0 : 42}, !is_grammar, !is_grammar});
         }
     }
 }
@@ -115,7 +118,6 @@ void read_included_files(Package& package) {
         std::vector<NamedBlob>& files = pattern.companions[language.value_or(code)];
         for (const fs::path& file : list_files_below(folder))
             files.push_back({file.lexically_relative(folder), Blob::from_file(file)});
-        if (language == "python") pattern.companions["pypy"] = files;
     }
 }
 

@@ -28,7 +28,9 @@ public:
         std::vector<fs::path> folders = programs_in(root_);
         std::stable_partition(folders.begin(), folders.end(),
                               [](const fs::path& folder) { return folder.filename() == "accepted"; });
+        package_.warn_of_forbidden_names(root_);
         for (const fs::path& folder : folders) {
+            package_.warn_of_forbidden_names(folder);
             if (!is_folder(folder))
                 package_.warn("this file makes no promise, so it is not judged",
                               "move it into a folder such as accepted/", folder);
@@ -55,9 +57,15 @@ private:
     }
 
     bool find_promise(const std::string& folder, const std::vector<Value::Member>& entries, Solution& solution) {
-        if (std::none_of(entries.begin(), entries.end(), states_rules) &&
-            (package_.is_legacy() || folder == "partially_accepted"))
-            return expect_legacy(folder, solution);
+        if (std::none_of(entries.begin(), entries.end(), states_rules)) {
+            const bool is_partial = folder == "partially_accepted";
+            if (!is_partial && expect_tagged_results(folder, solution)) return true;
+            if (is_partial && package_.is_scored && !package_.has_legacy_scoring) {
+                expect_partial_score(solution);
+                return true;
+            }
+            if (package_.is_legacy() || is_partial) return expect_legacy(folder, solution);
+        }
         expect_modern(folder, entries, package_, solution);
         return !entries.empty() || !solution.promise.rules.empty();
     }
@@ -67,8 +75,9 @@ private:
         if (!is_file(path) && !is_folder(path))
             return package_.faults.add_error(
                 {"this link leads nowhere", "restore its target, or remove it", shown_path(path)});
-        Solution solution{program_at(path, package_)};
-        solution.source.companions = package_.problem.solution_template.companions;
+        Solution solution{package_.problem.solution_template};
+        solution.source.path = path;
+        solution.source.language = program_at(path, package_).language;
         if (!find_promise(folder, entries, solution))
             return package_.warn("the format gives this folder no promise, so it is not judged",
                                  "move its programs to a folder such as accepted/", path.parent_path());
@@ -84,6 +93,8 @@ private:
             return package_.warn(fmt::format("this is in {}, which gavel does not run, so it is not judged", code),
                                  "port it to a language that gavel has", path);
         if (language) solution.source.language = *language;
+        if (code == "cppgmp") solution.source.flags.emplace_back("-lgmpxx");
+        if (code.ends_with("gmp")) solution.source.flags.emplace_back("-lgmp");
         Problem& problem = package_.problem;
         if (solution.promise.is_accepted() && has_built_in_language(solution.source) &&
             (is_model || !problem.reference))

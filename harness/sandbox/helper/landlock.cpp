@@ -44,7 +44,8 @@ Landlock::Landlock(const View& view)
     for (const char* path : view.readable) allow(path, running);
     allow(view.program, running);
     for (const char* device : devices) allow(device, reading | writing);
-    allow(view.scratch, ~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK));
+    allow(view.scratch,
+          view.read_only_scratch ? running : ~(LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK));
 }
 
 void Landlock::allow(const char* path, std::uint64_t access) {

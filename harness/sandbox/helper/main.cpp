@@ -14,9 +14,12 @@
 #include <cstdlib>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "sandbox/helper/fault.hpp"
 #include "sandbox/helper/namespaces.hpp"
+#include "sandbox/helper/notifications.hpp"
+#include "sandbox/helper/output_pipe.hpp"
 #include "sandbox/helper/spawn.hpp"
 #include "sandbox/helper/supervisor.hpp"
 #include "sandbox/scratch.hpp"
@@ -76,6 +79,12 @@ std::uint64_t read_counter(int counter) {
     return count;
 }
 
+/// The reader of a pipe sees its end only when every copy of the other end is closed.
+void close_if_pipe(int& fd) {
+    struct stat status {};
+    if (::fstat(fd, &status) == 0 && S_ISFIFO(status.st_mode)) ::close(std::exchange(fd, -1));
+}
+
 void serve(const wire::Setup& setup, std::uint64_t secret, const Landlock* landlock, Supervisor& supervisor,
            int counter) {
     // Left uninitialised, so that their pages do not count in each child's peak memory.
@@ -89,11 +98,17 @@ void serve(const wire::Setup& setup, std::uint64_t secret, const Landlock* landl
         pin.move_to(request->core);
         try {
             const std::uint64_t counted = read_counter(counter);
-            const auto start = Supervisor::Clock::now();
+            int& output = descriptors.fds[1];
+            std::optional<OutputPipe> pipe;
+            if (request->output_through_pipe) pipe.emplace(output);
+            const int errors = supervisor.errors_fd();
+            const int written = request->output_to_errors ? errors : pipe ? pipe->write_end() : output;
             const std::size_t words_size = size - wire::request_header_bytes;
+            const auto start = Supervisor::Clock::now();
             const pid_t child =
-                spawn({setup, secret, pin, landlock, *request, words_size, descriptors, supervisor.errors_fd()});
-            reply->facts = supervisor.watch(child, start, *request, descriptors.fds[1]);
+                spawn({setup, secret, pin, landlock, *request, words_size, descriptors, written, errors});
+            close_if_pipe(output);
+            reply->facts = supervisor.watch(child, start, *request, output, pipe ? &*pipe : nullptr);
             reply->facts.instructions = read_counter(counter) - counted;
         } catch (const wire::Fault& fault) {
             reply->fault = fault;
@@ -111,14 +126,16 @@ void report_and_wait(const wire::Fault& fault) {
     while (::read(channel, &ignored, 1) > 0) continue;
 }
 
-void set_up_and_serve(const wire::Setup& setup, const View& view, int& scratch) {
+void set_up_and_serve(const wire::Setup& setup, const View& view, int& scratch, std::uint64_t& secret) {
     start_clean();
     if (setup.tier == wire::Tier::namespaces)
         enter_namespaces(view, setup.scratch_bytes);
     else
         require(::mkdir(view.scratch, 0700) == 0, "make the scratch folder", view.scratch);
     scratch = ::open(view.scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    require(scratch >= 0 && ::fchdir(scratch) == 0, "enter the scratch folder", view.scratch);
+    // gavel still fills the folder, through the descriptor.
+    if (setup.tier == wire::Tier::namespaces && view.read_only_scratch) cover_with_read_only_mount(view.scratch);
+    require(scratch >= 0 && ::chdir(view.scratch) == 0, "enter the scratch folder", view.scratch);
     require(::prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0,
             "give up privileges");
     const int counter = setup.count_events ? open_counter(setup) : -1;
@@ -127,13 +144,14 @@ void set_up_and_serve(const wire::Setup& setup, const View& view, int& scratch) 
 
     std::optional<Landlock> landlock;
     if (setup.tier == wire::Tier::landlock) landlock.emplace(view);
-    Supervisor supervisor(setup, scratch);
-    std::uint64_t secret = 0;
     require(::getrandom(&secret, sizeof secret, 0) == sizeof secret, "get random bytes");
+    const Notifications notifications(setup, scratch, secret);
+    Supervisor supervisor(setup, scratch, notifications);
     const wire::Fault none{};
     // The filter forbids sending descriptors, so it comes after the answer.
     require(wire::send(channel, &none, sizeof none, {&scratch, 1}), "reply");
-    if (setup.tier == wire::Tier::namespaces) require(install_filter(setup.filter, secret), "install a seccomp filter");
+    if (setup.tier == wire::Tier::namespaces)
+        require(install_filter(setup.filter, secret) == 0, "install a seccomp filter");
     serve(setup, secret, landlock ? &*landlock : nullptr, supervisor, counter);
 }
 
@@ -144,12 +162,13 @@ int main(int argc, char** argv) {
     using namespace gavel;
     wire::Setup setup{};
     if (argc < 4 || ::read(helper::channel, &setup, sizeof setup) != sizeof setup) return 2;
-    const helper::View view{argv[1], argv[2], argv[3], {argv + 4, argv + argc}};
+    const helper::View view{argv[1], argv[2], argv[3], {argv + 4, argv + argc}, setup.read_only_scratch};
     int scratch = -1;
+    std::uint64_t secret = 0;
     try {
-        helper::set_up_and_serve(setup, view, scratch);
+        helper::set_up_and_serve(setup, view, scratch, secret);
     } catch (const wire::Fault& fault) {
         helper::report_and_wait(fault);
     }
-    if (setup.tier != wire::Tier::namespaces && scratch >= 0 && empty_folder(scratch)) ::rmdir(view.scratch);
+    if (setup.tier != wire::Tier::namespaces && scratch >= 0 && empty_folder(scratch, secret)) ::rmdir(view.scratch);
 }

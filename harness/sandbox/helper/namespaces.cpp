@@ -94,6 +94,8 @@ void fill_root(const View& view, std::uint64_t scratch_bytes) {
     require(::symlink("/proc/self/fd", "dev/fd") == 0 && ::symlink("fd/0", "dev/stdin") == 0 &&
                 ::symlink("fd/1", "dev/stdout") == 0 && ::symlink("fd/2", "dev/stderr") == 0,
             "fill /dev");
+    // The C library keeps named semaphores there, which Python's multiprocessing uses.
+    require(::symlink(view.scratch, "dev/shm") == 0, "fill /dev");
 
     const std::string scratch = make_parents(view.scratch);
     const std::string options = "mode=700,nr_inodes=65536,size=" + std::to_string(scratch_bytes);
@@ -120,6 +122,13 @@ void enter_namespaces(const View& view, std::uint64_t scratch_bytes) {
             "change the root");
     require(::mount(nullptr, "/", nullptr, MS_REMOUNT | MS_BIND | MS_RDONLY | MS_NOSUID | MS_NODEV, nullptr) == 0,
             "make the root read-only");
+}
+
+void cover_with_read_only_mount(const char* folder) {
+    constexpr unsigned long flags = MS_REMOUNT | MS_BIND | MS_RDONLY | MS_NOSUID | MS_NODEV;
+    require(::mount(folder, folder, nullptr, MS_BIND, nullptr) == 0 &&
+                ::mount(nullptr, folder, nullptr, flags, nullptr) == 0,
+            "make read-only", folder);
 }
 
 }  // namespace gavel::helper

@@ -10,4 +10,7 @@ namespace gavel::helper {
 /// and ends with it.
 void enter_namespaces(const View& view, std::uint64_t scratch_bytes);
 
+/// Descriptors that are already open on the folder can still write to it.
+void cover_with_read_only_mount(const char* folder);
+
 }  // namespace gavel::helper

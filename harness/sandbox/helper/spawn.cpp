@@ -36,12 +36,18 @@ bool set_limit(int resource, std::uint64_t value) {
     return ::setrlimit(resource, &limit) == 0;
 }
 
+/// Leaves the hard limit alone, since contest programs often raise their own. The memory limit bounds the stack too.
+bool set_stack_limit(std::uint64_t bytes) {
+    rlimit limit{};
+    if (::getrlimit(RLIMIT_STACK, &limit) != 0) return false;
+    limit.rlim_cur = std::min<rlim_t>(bytes, limit.rlim_max);
+    return ::setrlimit(RLIMIT_STACK, &limit) == 0;
+}
+
 bool place_descriptors(const Spawn& what) {
     // The helper keeps its own descriptors above these targets, so no source is overwritten.
     const auto& [fds, count] = what.descriptors;
-    if (::dup2(fds[0], 0) < 0 || ::dup2(what.request.output_to_errors ? what.errors_fd : fds[1], 1) < 0 ||
-        ::dup2(what.errors_fd, 2) < 0)
-        return false;
+    if (::dup2(fds[0], 0) < 0 || ::dup2(what.output_fd, 1) < 0 || ::dup2(what.errors_fd, 2) < 0) return false;
     for (std::size_t i = 2; i < count; ++i)
         if (::dup2(fds[i], i + 1) < 0) return false;
     return true;
@@ -55,9 +61,8 @@ const char* prepare_child(const Spawn& what) {
     if (what.setup.tier != wire::Tier::namespaces) ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (what.landlock && !what.landlock->confine_this_process()) return "apply Landlock to";
     if (!place_descriptors(what)) return "connect";
-    if (!set_limit(RLIMIT_STACK, what.request.stack_bytes) || !set_limit(RLIMIT_FSIZE, what.request.file_bytes))
-        return "limit";
-    if (what.landlock && !install_filter(what.setup.filter, what.secret)) return "apply seccomp to";
+    if (!set_stack_limit(what.request.stack_bytes) || !set_limit(RLIMIT_FSIZE, what.request.file_bytes)) return "limit";
+    if (what.landlock && install_filter(what.setup.filter, what.secret) != 0) return "apply seccomp to";
     return nullptr;
 }
 
@@ -76,7 +81,7 @@ int child_main(void* shared) {
 
 }  // namespace
 
-bool install_filter(wire::Filter filter, std::uint64_t secret) {
+int install_filter(wire::Filter filter, std::uint64_t secret, unsigned flags) {
     const pid_t pid = ::getpid();
     for (sock_filter& instruction : std::span(filter.instructions, filter.length)) {
         if (instruction.k == wire::own_pid_placeholder)
@@ -88,7 +93,7 @@ bool install_filter(wire::Filter filter, std::uint64_t secret) {
     }
     const sock_fprog program{filter.length, filter.instructions};
     // Without this flag, older kernels slow a filtered process down with a speculation barrier.
-    return ::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) == 0;
+    return ::syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program);
 }
 
 pid_t spawn(const Spawn& what) {

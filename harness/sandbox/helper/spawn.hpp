@@ -17,13 +17,14 @@ struct Spawn {
     wire::Request& request;
     std::size_t words_size;
     const wire::Descriptors& descriptors;
+    int output_fd;
     int errors_fd;
 };
 
 /// Returns once the program has started. Throws a wire::Fault if it could not.
 pid_t spawn(const Spawn& what);
 
-/// Fills the filter's placeholders in, and applies it to this process and its children.
-bool install_filter(wire::Filter filter, std::uint64_t secret);
+/// Fills the filter's placeholders in, and applies it to this process and its children. Returns what seccomp does.
+int install_filter(wire::Filter filter, std::uint64_t secret, unsigned flags = 0);
 
 }  // namespace gavel::helper

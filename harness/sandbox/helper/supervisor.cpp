@@ -23,6 +23,9 @@ using std::chrono::microseconds;
 
 constexpr std::size_t max_processes = 256;
 constexpr long max_threads = 4096;
+/// A longer time between two looks at a run means that the machine, or at least this process, stood still.
+constexpr std::chrono::milliseconds longest_gap(250);
+constexpr int pipe_interval_ms = 1;
 
 microseconds cpu_time(const rusage& usage) {
     return std::chrono::seconds(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
@@ -31,7 +34,8 @@ microseconds cpu_time(const rusage& usage) {
 
 }  // namespace
 
-Supervisor::Supervisor(const wire::Setup& setup, int scratch) : setup_(setup), scratch_(scratch) {
+Supervisor::Supervisor(const wire::Setup& setup, int scratch, const Notifications& notifications)
+    : setup_(setup), scratch_(scratch), notifications_(notifications) {
     sigset_t signals;
     ::sigemptyset(&signals);
     ::sigaddset(&signals, SIGCHLD);
@@ -48,16 +52,13 @@ void Supervisor::read_errors() {
         const ssize_t count = ::read(errors_[0], buffer, sizeof buffer);
         if (count <= 0) return;
         error_text_.append(buffer, count);
-        if (error_text_.size() > 2 * part) {
-            error_text_.erase(part, error_text_.size() - 2 * part);
-            errors_cut_ = true;
-        }
+        error_bytes_ += count;
+        if (error_text_.size() > 2 * part) error_text_.erase(part, error_text_.size() - 2 * part);
     }
 }
 
 std::string Supervisor::take_errors() {
-    read_errors();
-    if (std::exchange(errors_cut_, false)) error_text_.insert(wire::error_part_bytes, "\n[...]\n");
+    if (std::exchange(error_bytes_, 0) > error_text_.size()) error_text_.insert(wire::error_part_bytes, "\n[...]\n");
     return std::exchange(error_text_, {});
 }
 
@@ -102,20 +103,37 @@ StopReason Supervisor::check(pid_t child, const ProcessLimits& limits, int outpu
     // With namespaces the scratch folder is a file system of that size.
     if (setup_.tier != wire::Tier::namespaces && folder_usage(scratch_, setup_.scratch_bytes) > setup_.scratch_bytes)
         return StopReason::scratch;
+    // Time spent waiting for a core is the machine's.
+    if (facts.wall > limits.wall && facts.wall - longest_wait_for_a_core(processes) > limits.wall)
+        return StopReason::wall;
     return StopReason::none;
 }
 
-ProcessFacts Supervisor::watch(pid_t child, Clock::time_point start, const wire::Request& request, int output) {
+ProcessFacts Supervisor::watch(pid_t child, Clock::time_point start, const wire::Request& request, int output,
+                               OutputPipe* pipe) {
     const ProcessLimits& limits = request.limits;
     const std::chrono::milliseconds check_interval = request.check_interval;
     ProcessFacts facts;
     child_ended_ = false;
     bool processes_left = true;
-    pollfd events[] = {{child_signals_, POLLIN, 0}, {errors_[0], POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}};
+    bool output_is_kept = true;
+    auto last_look = start;
     for (auto next_check = start + check_interval; !child_ended_ && facts.stopped_for == StopReason::none;) {
-        ::poll(events, std::size(events), check_interval.count());
+        pollfd events[] = {{child_signals_, POLLIN, 0},
+                           {errors_[0], POLLIN, 0},
+                           {STDIN_FILENO, POLLIN, 0},
+                           {notifications_.fd(), POLLIN, 0},
+                           {pipe ? pipe->busy_fd() : -1, POLLIN, 0}};
+        ::poll(events, std::size(events), pipe ? pipe_interval_ms : check_interval.count());
         const auto now = Clock::now();
+        const auto gap = now - std::exchange(last_look, now);
+        if (gap > longest_gap) {
+            start += gap - longest_gap;
+            facts.was_paused = true;
+        }
         facts.wall = std::chrono::duration_cast<microseconds>(now - start);
+        if (pipe) output_is_kept &= pipe->drain();
+        if (events[3].revents) facts.was_refused_a_process |= notifications_.answer();
         if (events[1].revents) read_errors();
         if (events[0].revents) {
             signalfd_siginfo ignored;
@@ -127,10 +145,12 @@ ProcessFacts Supervisor::watch(pid_t child, Clock::time_point start, const wire:
         } else if (now >= next_check) {
             next_check = now + check_interval;
             facts.stopped_for = check(child, limits, output, facts);
-            if (facts.stopped_for == StopReason::none && facts.wall > limits.wall) facts.stopped_for = StopReason::wall;
         }
     }
     if (processes_left) end_all(child, facts);
+    read_errors();
+    facts.error_bytes = error_bytes_;
+    require(!pipe || (pipe->drain() && output_is_kept), "keep the output");
     return facts;
 }
 

@@ -5,6 +5,8 @@
 #include <chrono>
 #include <string>
 
+#include "sandbox/helper/notifications.hpp"
+#include "sandbox/helper/output_pipe.hpp"
 #include "sandbox/wire.hpp"
 
 namespace gavel::helper {
@@ -14,12 +16,14 @@ class Supervisor {
 public:
     using Clock = std::chrono::steady_clock;
 
-    Supervisor(const wire::Setup& setup, int scratch);
+    Supervisor(const wire::Setup& setup, int scratch, const Notifications& notifications);
 
     /// Where a run's standard error goes.
     int errors_fd() const { return errors_[1]; }
 
-    ProcessFacts watch(pid_t child, Clock::time_point start, const wire::Request& request, int output);
+    /// `pipe` leads to the `output` file, or is null.
+    ProcessFacts watch(pid_t child, Clock::time_point start, const wire::Request& request, int output,
+                       OutputPipe* pipe);
 
     /// The start and the end of what the last run wrote to standard error.
     std::string take_errors();
@@ -32,11 +36,12 @@ private:
 
     const wire::Setup& setup_;
     int scratch_;
+    const Notifications& notifications_;
     int child_signals_ = -1;
     int errors_[2] = {-1, -1};
     bool child_ended_ = false;
     std::string error_text_;
-    bool errors_cut_ = false;
+    std::uint64_t error_bytes_ = 0;
 };
 
 }  // namespace gavel::helper

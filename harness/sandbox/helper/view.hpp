@@ -11,6 +11,7 @@ struct View {
     const char* program;
     const char* program_seen_as;
     std::span<char* const> readable;
+    bool read_only_scratch;
 };
 
 constexpr const char* devices[] = {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"};

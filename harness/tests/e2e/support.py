@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parents[3]
 BUILD_DIR = Path(os.environ.get("BUILD_DIR", ROOT / "build")).resolve()
 GAVEL = Path(os.environ.get("GAVEL", BUILD_DIR / "harness/gavel")).resolve()
 PATIENCE_SECONDS = 180
+EVERY_LANGUAGE = os.environ.get("GAVEL_TEST_ALL_LANGUAGES") == "1"
 
 # Each module runs in a process of its own, so its cases share this cache.
 SHARED_CACHE = tempfile.TemporaryDirectory(prefix="gavel-test-cache-")
@@ -24,6 +25,10 @@ def c_program(body, prelude=""):
     includes = "".join(f"#include <{name}.h>\n" for name in ("stdio", "stdlib", "unistd"))
     return (f"{includes}{prelude}\nint main(void) {{\n    long a, b;\n"
             f'    if (scanf("%ld %ld", &a, &b) != 2) return 9;\n    {body}\n}}\n')
+
+
+def java(body, name="Main"):
+    return f"public class {name} {{ public static void main(String[] args) throws Exception {{\n{body}\n}} }}\n"
 
 
 PRINT_SUM = r'printf("%ld\n", a + b);'

@@ -19,7 +19,8 @@ def contest_c_flags():
     """As Meson lists them: without the maths library. C comes first in the language table."""
     table = (BUILD_DIR / "harness/languages.yaml").read_text()
     lists = [re.search(rf" {key}: \[(.*)\]", table)[1] for key in ("flags", "link_flags")]
-    return [flag for each in lists for flag in each.split(", ") if flag != "-lm"]
+    words = ", -DONLINE_JUDGE, ".join(lists).split(", ")
+    return [flag for flag in words if flag != "-lm"]
 
 
 class CacheTest(GavelTest):

@@ -5,8 +5,9 @@ import shutil
 import signal
 import socket
 import subprocess
+import time
 
-from support import PRINT_SUM, ROOT, SUM_C, SUM_PY, GavelTest, c_program, processes_below
+from support import GAVEL, PRINT_SUM, ROOT, SUM_C, SUM_PY, GavelTest, c_program, processes_below
 
 NATS_SERVER = shutil.which("nats-server") or "/usr/sbin/nats-server"
 NAPPING = c_program("sleep(a);" + PRINT_SUM)
@@ -25,8 +26,8 @@ class ClusterTest(GavelTest):
         return {f"tests/{b}.{end}": text for b, a in enumerate(firsts)
                 for end, text in [("in", f"{a} {b}\n"), ("ans", f"{a + b}\n")]}
 
-    def start_server(self, *options, store="store"):
-        server = subprocess.Popen([NATS_SERVER, "-js", "-a", "127.0.0.1", "-p", str(self.port), "-sd",
+    def start_server(self, *options, store="store", command=(NATS_SERVER, "-js")):
+        server = subprocess.Popen([*command, "-a", "127.0.0.1", "-p", str(self.port), "-sd",
                                    self.private / store, *options], env=self.env, cwd=self.folder,
                                   stderr=subprocess.DEVNULL)
         self.addCleanup(server.wait)
@@ -148,6 +149,57 @@ class Working(ClusterTest):
         self.start_worker("sound")
         self.finish(client, 0)
 
+    def test_a_worker_whose_disk_fills_leaves_its_jobs_to_another(self):
+        if "namespaces" not in self.working_tiers():
+            self.skipTest("mounting a small disk needs user namespaces")
+        (self.private / "full").mkdir()
+        script = 'mount -t tmpfs -o size=64k none "$GAVEL_CACHE"; exec "$0" worker -j 2 --server "$1"'
+        with subprocess.Popen(["unshare", "--map-root-user", "--mount", "sh", "-ec", script, GAVEL, self.url],
+                              env={**self.env, "GAVEL_CACHE": self.private / "full"}, stderr=subprocess.PIPE,
+                              text=True) as full:
+            self.addCleanup(full.kill)
+            self.write({f"class/{number}.c": f"{SUM_C}// {number}" for number in range(6)})
+            client = self.start("test", "class", "--tests", "tests", "--server", self.url)
+            self.assertIn("No space left", full.communicate(timeout=60)[1])
+        self.assertEqual(full.returncode, 2)
+        self.start_worker("sound")
+        self.finish(client, 0)
+
+    def test_a_workers_cache_stays_near_its_limit(self):
+        self.env["GAVEL_CACHE_LIMIT"] = "4M"
+        self.start_worker("one")
+        self.write({f"tests/{number}.{end}": text for number in range(60)
+                    for end, text in [("in", f"{number} 1\n" + " " * 500_000), ("ans", f"{number + 1}\n")]})
+        self.finish(self.start_client(), 0)
+        self.assertLess(sum(file.stat().st_size for file in (self.private / "one").rglob("*")), 8 << 20)
+
+    def test_a_worker_is_free_as_soon_as_a_client_that_owes_it_an_answer_has_gone(self):
+        self.write({"a.c": NAPPING, **self.sums(1, 0, 0, 0)})
+        worker, client = self.start_worker("one"), self.start_client()
+        self.await_run(worker)
+        client.send_signal(signal.SIGSTOP)
+        self.wait_until(lambda: "program" not in processes_below(worker.pid), "the worker has a result to send")
+        client.kill()
+        # It would otherwise wait 20 s for the answer.
+        worker.terminate()
+        self.assertEqual(worker.wait(15), 0)
+
+    def test_jobs_that_workers_gave_up_while_the_client_was_paused_are_not_je(self):
+        with socket.create_connection(("127.0.0.1", self.port)) as link, link.makefile() as lines:
+            link.sendall(b'CONNECT {"verbose":false}\r\nSUB gavel.jobs.> 1\r\nPING\r\n')
+            next(line for line in lines if line.startswith("PONG"))
+            client = self.start_client()
+            run = next(line for line in lines if line.startswith("MSG")).split()[1].split(".")[-1]
+            client.send_signal(signal.SIGSTOP)
+            # What a worker sends after minutes of asking in vain.
+            version = subprocess.check_output([GAVEL, "--version"], text=True).split()[1] + " (protocol 3)"
+            asked = json.dumps({"worker": {"version": version, "name": "patient"}, "batch": "1", "deliveries": 5})
+            link.sendall(f"PUB gavel.run.{run}.start nobody {len(asked)}\r\n{asked}\r\n".encode())
+            time.sleep(11)
+        client.send_signal(signal.SIGCONT)
+        self.start_worker("one")
+        self.finish(client, 0)
+
     def test_a_worker_of_another_version_is_a_clear_error(self):
         with socket.create_connection(("127.0.0.1", self.port)) as link, link.makefile() as lines:
             link.sendall(b'CONNECT {"verbose":false}\r\nSUB gavel.roll-call 1\r\n')
@@ -173,8 +225,8 @@ class Servers(ClusterTest):
         subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=localhost", "-addext",
                         "subjectAltName=DNS:localhost", "-keyout", "server.key", "-out", "server.crt"],
                        cwd=self.folder, check=True, capture_output=True)
-        self.env["GAVEL_NATS_PASSWORD"] = "quince-and-fig"
-        self.start_server("-c", ROOT / "packaging/nats-server.conf")
+        self.env["GAVEL_NATS_PASSWORD"] = r'12,"3" \n $a {#'
+        self.start_server(command=[ROOT / "packaging/gavel-nats-server"])
         url, trust = f"tls://gavel@localhost:{self.port}", ("--tls-ca", "server.crt")
         self.start_worker("one", *trust, url=url)
         self.gavel("test", "a.c", "--server", url, *trust, status=0)
@@ -183,6 +235,17 @@ class Servers(ClusterTest):
         for option in ("--server", "--sever"):
             run = self.gavel("test", "a.c", option, url.replace("@", ":wrong-pear@"), *trust, status=2)
             self.assertNotIn("wrong-pear", f"{run} {run.report}")
+
+    def test_the_servers_reason_for_a_refusal_is_given(self):
+        self.write({"strict.conf": "accounts { A { jetstream { max_bytes_required: true },"
+                                   " users [{user: u, password: p}] } }"})
+        server = self.start_server("-c", "strict.conf")
+        run = self.assert_refused(["test", "a.c", "--server", self.url.replace("//", "//u:p@")], "max bytes")
+        self.assertNotIn("-js", run.stderr)
+        server.kill()
+        server.wait()
+        self.start_server(command=[NATS_SERVER])
+        self.assert_refused(["test", "a.c", "--server", self.url], "-js")
 
     def test_a_token_comes_from_a_file(self):
         self.write({"token": "walnut\n"})

@@ -79,7 +79,7 @@ class Setter(GavelTest):
         self.assertEqual([each["message"] for each in run.diagnostics("warning")],
                          ["only one test catches this: t/2", "duplicate tests have the same input: t/3 = t/1",
                           "no test reaches some bounds of the spec: a is at most 7, but may be 100"])
-        self.assertEqual([test["verdict"] for test in run.solutions[1]["tests"]], ["AC", "WA", "SKIPPED"])
+        self.assertEqual([test["verdict"] for test in run.solutions[1]["tests"]], ["AC", "WA", "AC"])
         self.assertEqual(run.solutions[1]["caught_by"], ["t/2"])
 
     def test_junit_is_valid_whatever_a_solution_prints(self):

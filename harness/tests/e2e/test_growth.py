@@ -40,8 +40,10 @@ class Growth(GavelTest):
             (case,) = ElementTree.parse(self.folder / "out.xml").iter("testcase")
             self.assertEqual((case.get("name"), [each.get("message") for each in case]), ("a.c", failures))
 
-    def test_running_out_of_time_is_narrowed_down_and_is_no_failure(self):
-        _, growth = self.grow("while (n > 29) {}", "--spec", SPEC, "--time-limit", "300ms")
+    def test_running_out_of_time_is_narrowed_down_and_is_a_failure(self):
+        _, growth = self.grow("while (n > 29) {}", "--spec", SPEC, "--time-limit", "300ms", "--junit", "out.xml",
+                              status=1)
+        self.assertEqual(ElementTree.parse(self.folder / "out.xml").find(".//failure").get("type"), "TLE")
         self.assertEqual(growth["stop"]["verdict"], "TLE")
         self.assertIn(24, sizes(growth))
 

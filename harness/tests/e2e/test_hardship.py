@@ -46,6 +46,19 @@ class Hardship(GavelTest):
         done = self.with_mounts(small_disk, tier="none")
         self.assertIn("disk filled up", done.stderr)
 
+    def test_an_output_file_that_the_disk_cannot_take_is_je(self):
+        self.write({"problem.yaml": "output_file: sum.txt\n",
+                    "a.c": c_program('freopen("sum.txt", "w", stdout); printf("%900000ld\\n", a + b);')})
+        small_disk = 'export TMPDIR=$PWD/../tmp; mkdir -p "$TMPDIR"; mount -t tmpfs -o size=600k none "$TMPDIR"'
+        for tier in {"landlock", "none"} & {"none", *self.working_tiers()}:
+            self.assertEqual(self.judge_after(":", tier=tier).returncode, 0)
+            self.assertIn("TMPDIR", self.with_mounts(small_disk, tier=tier).stderr)
+
+    def test_tests_that_solutions_could_read_are_refused(self):
+        self.write({"a.c": SUM_C})
+        moved = "mount -t tmpfs none /usr/local/include; mv tests /usr/local/include; ln -s /usr/local/include/tests ."
+        self.assertIn("solutions could read", self.with_mounts(moved).stderr)
+
     def test_a_read_only_cache(self):
         self.assertIn("GAVEL_CACHE", self.with_mounts('mount -t tmpfs -o ro none "$GAVEL_CACHE"').stderr)
 
@@ -75,3 +88,4 @@ class Hardship(GavelTest):
         self.with_mounts(":")
         done = self.with_mounts("echo 0 > /proc/sys/user/max_user_namespaces")
         self.assertEqual((done.returncode, json.loads(done.stdout)["isolation"]), (0, "landlock"))
+        self.assertIn("weaker isolation", done.stderr)

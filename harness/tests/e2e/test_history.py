@@ -91,3 +91,9 @@ class History(GavelTest):
         run = self.gavel("history", "go", status=0)
         self.assertEqual(run.report["history"], [])
         self.assertEqual([each["file"] for each in run.diagnostics("warning")], ["go"])
+
+    def test_a_test_that_changes_under_its_name_is_noticed(self):
+        for name, given in (("a", "1 2\n"), ("b", "1 2\r\n"), ("c", "2 1\n")):
+            self.write({"tests/1.in": given})
+            self.gavel(*BENCH, "--save", name, status=0)
+        self.assertEqual([entry["changed"] for entry in self.entries()], [[], [], ["tests"]])

@@ -100,6 +100,7 @@ class HtmlTest(GavelTest):
         self.write({**SUM_TESTS, "broken.c": c_program("misspelt;")})
         self.show("test", "broken.c", "--tests", "tests", status=1)
         self.assertIn("misspelt", self.texts("pre")[0])
+        self.page.unlink()
         self.show("test", "absent.c", "--tests", "tests", status=2)
         self.assertIn("absent.c", self.texts(".diagnostic")[0])
 

@@ -4,9 +4,7 @@ import os
 import shutil
 
 import language_programs as programs
-from support import GavelTest
-
-EVERY_LANGUAGE = os.environ.get("GAVEL_TEST_ALL_LANGUAGES") == "1"
+from support import EVERY_LANGUAGE, GavelTest
 
 
 class RealToolchains(GavelTest):

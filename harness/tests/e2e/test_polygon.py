@@ -76,10 +76,10 @@ class PolygonTest(GavelTest):
         groups = ('<group name="each" points-policy="each-test"/><group name="whole" points-policy="complete-group"/>'
                   '<group name="last" points-policy="complete-group">'
                   '<dependencies><dependency group="whole"/></dependencies></group>')
-        self.package(tests, {}, {"off.py": ("wrong-answer", WRONG_ABOVE_9), "half.py": ("accepted", "print('half')")},
+        self.package(tests, {}, {"off.py": ("wrong-answer", WRONG_ABOVE_9), "half.py": ("rejected", "print('half')")},
                      groups, 'treat-points-from-checker-as-percent="true"')
         self.assertEqual(self.scores(self.gavel("judge", "sum", status=0)),
-                         {"main.c": 100, "off.py": 10, "half.py": 50})
+                         {"main.c": 100, "off.py": 10, "half.py": 25})
 
     def test_a_grader_is_built_into_the_jurys_and_the_users_solutions(self):
         function = "long add(long a, long b) { return a + b; }\n"
@@ -136,3 +136,57 @@ class PolygonTest(GavelTest):
             with self.subTest(new):
                 self.write({"sum/problem.xml": xml.replace(old, new)})
                 self.assert_refused(["judge", "sum"], word, file="sum/problem.xml", line=line)
+
+    def test_a_users_source_cannot_include_the_jurys_headers(self):
+        self.package([MANUAL], {"tests/01": "1 2\n", "files/solver.h": SUM_C},
+                     resources='<file path="files/solver.h"/>')
+        for name in ("solver.h", "sum/files/solver.h"):
+            run = self.gavel("test", self.write_file("mine.c", f'#include "{name}"\n'), "--problem", "sum", status=1)
+            self.assertEqual(run.solution["verdict"], "CE")
+
+    def test_another_accepted_solution_answers_for_a_main_one_that_does_not_compile(self):
+        self.package([MANUAL], {"tests/01": "10 2\n"}, {"main.c": ("main", "?"), "sum.py": ("accepted", SUM_PY),
+                                                        "off.py": ("wrong-answer", WRONG_ABOVE_9)})
+        run = self.gavel("judge", "sum", status=2)
+        self.assertEqual(run.verdicts, {"main.c": "CE", "sum.py": "AC", "off.py": "WA"})
+
+    def test_a_scorer_turns_the_tests_passed_into_the_score(self):
+        self.package(['<test cmd="gen 11 1"/>', '<test cmd="gen 1 1"/>', '<test cmd="gen 2 1"/>'],
+                     {"files/score.py": "print(int(input()) ** 2)"}, {"off.py": ("wrong-answer", WRONG_ABOVE_9)},
+                     assets=f"<scorer>{source('files/score.py')}</scorer>")
+        self.assertEqual(self.scores(self.gavel("judge", "sum", status=0)), {"main.c": 9, "off.py": 4})
+
+    def test_what_could_change_a_score_and_cannot_be_run_is_an_error(self):
+        for assets, word in (('<scorer type="ejudge"/>', "ejudge"), ("<arbiter/>", "arbiter")):
+            self.package([MANUAL], {"tests/01": "1 2\n"}, assets=assets)
+            self.assert_refused(["judge", "sum"], word)
+
+    def test_a_test_with_no_value_takes_the_checkers_points_after_its_log(self):
+        checker = "import sys\nprint('read 9 points\\npoints 2.5 fair', file=sys.stderr)\nsys.exit(7)\n"
+        self.package(['<test cmd="gen 1 1"/>', '<test cmd="gen 2 1"/>'], {"files/check.py": checker})
+        self.assertEqual(self.scores(self.gavel("judge", "sum", status=0)), {"main.c": 5})
+
+    def test_an_interactors_points_stand_when_the_checker_accepts(self):
+        talk = ("import sys\nprint('1 2', flush=True)\nopen(sys.argv[2], 'w').write(input())\n"
+                "print('points 4', file=sys.stderr)\nsys.exit(7)\n")
+        self.package(['<test points="10"/>'], {"tests/01": "", "tests/01.a": "3\n", "files/talk.py": talk},
+                     assets=f"<interactor>{source('files/talk.py')}</interactor>")
+        self.assertEqual(self.scores(self.gavel("judge", "sum", status=1)), {"main.c": 4})
+
+    def test_an_extra_tag_is_a_promise_for_its_group(self):
+        self.package(['<test cmd="gen 1 1" group="low"/>', '<test cmd="gen 11 1" group="high"/>'], {},
+                     {"off.py": ("rejected", WRONG_ABOVE_9)})
+        xml = (self.folder / "sum/problem.xml").read_text()
+        for group, tag, status in (("low", "accepted", 0), ("high", "accepted", 1), ("high", "wrong-answer", 0),
+                                   ("low", "wrong-answer", 1)):
+            extra = f'<extra-tags><extra-tag group="{group}" tag="{tag}"/></extra-tags>'
+            self.write({"sum/problem.xml": xml.replace('tag="rejected">', 'tag="rejected">' + extra)})
+            self.gavel("judge", "sum", status=status)
+
+    def test_resources_reach_a_generator_and_a_solutions_folder(self):
+        self.package(['<test cmd="gen"/>'], {"files/gen.py": "import sizes\nprint(sizes.N, 1)",
+                                             "files/sizes.py": "N = 4", "files/zero.txt": "0"},
+                     {"reads.py": ("accepted", "assert open('zero.txt').read() == '0'\n" + SUM_PY)},
+                     resources='<file path="files/sizes.py"/><file path="files/zero.txt" for-types="*"><stages>'
+                               '<stage name="run"/></stages><assets><asset name="solution"/></assets></file>')
+        self.gavel("judge", "sum", status=0)

@@ -51,8 +51,12 @@ class ProblemSets(GavelTest):
 
     def test_judge_stops_early_and_test_goes_on(self):
         self.write({"solutions/sum/wrong_answer/three.c": ALWAYS_THREE})
-        stopped = self.gavel("judge", status=0).solutions[-1]
+        stopped = self.gavel("judge", "--stop-early", status=0).solutions[-1]
         self.assertEqual([test["verdict"] for test in stopped["tests"]], ["AC", "WA", "SKIPPED", "SKIPPED"])
+        # By default it looks for a second test that catches the solution, and shows that run.
+        probed = self.gavel("judge", status=0).solutions[-1]
+        self.assertEqual([test["verdict"] for test in probed["tests"]], ["AC", "WA", "WA", "SKIPPED"])
+        self.assertEqual(probed["caught_by"], [test["name"] for test in probed["tests"][1:3]])
         run = self.gavel("test", stopped["path"], "--problem", "testdata/sum", status=1)
         self.assertEqual(run.test_verdicts, ["AC", "WA", "WA", "WA"])
 
@@ -84,3 +88,18 @@ class ProblemSets(GavelTest):
         for arguments, names in (([], ["sum", "twin"]), (["testdata/twin"], ["twin"])):
             problems = self.gavel("judge", *arguments, status=0).report["problems"]
             self.assertEqual([problem["name"] for problem in problems], names)
+
+    def test_a_folder_of_the_problem_is_judged_with_its_checker(self):
+        self.write({"testdata/sum/problem.yaml": "checker: any.py", "checkers/any.py": "", "three.c": ALWAYS_THREE,
+                    "testdata/sum/regressions/1.in": "5 5\n", "testdata/sum/regressions/1.ans": "10\n"})
+        self.gavel("test", "three.c", "--tests", "testdata/sum/regressions", status=0)
+
+    def test_a_wrong_solution_that_loses_no_points_is_pointed_out(self):
+        self.write({"testdata/free/problem.yaml": "groups: [{name: easy, points: 9}]",
+                    "testdata/free/easy/1.in": "1 2\n", "testdata/free/regressions/1.in": "5 5\n",
+                    "solutions/free/accepted/sum.c": SUM_C, "solutions/free/wrong_answer/three.c": ALWAYS_THREE})
+        self.assertIn("gets all 9 points", self.gavel("judge", "testdata/free", status=0).stderr)
+
+    def test_a_test_may_be_named_like_a_note(self):
+        self.write({"t/license.in": "1 2\n", "t/license.ans": "3\n", "t/Makefile.in": "all:", "sum.c": SUM_C})
+        self.assertEqual(self.gavel("test", "sum.c", "--tests", "t", status=0).test_verdicts, ["AC"])

@@ -82,9 +82,9 @@ class Finding(StressTest):
                 "__attribute__((constructor(100))) void share(void) { seen = mmap(0, 1, 3, 33, -1, 0); }")
         self.write({"once.c": c_program(r'printf("%ld\n", a + b + (a == 2 && b == 2 && ++*seen < 2 && seen[1]));'
                                         "seen[1] = 1;", once)})
-        run = self.stress("once.c", "--spec", "a:1..3 b:1..3", "-j", 1, status=0)
-        self.assertFalse(run.report["stress"]["exhausted"])
-        self.assertIn("did not happen again", self.warnings(run))
+        run = self.stress("once.c", "--spec", "a:1..3 b:1..3", "-j", 1, status=1)
+        self.assertEqual(self.found(run), "2 2\n")
+        self.assertIn("does not fail every time", run.report["stress"]["failures"][0]["message"])
 
     def test_a_solution_that_needs_a_process_fails_as_it_would_in_a_test(self):
         self.write({"spawn.c": c_program('if (system("true")) abort();' + PRINT_SUM),
@@ -180,3 +180,50 @@ class Inputs(GavelTest):
         self.write({"testdata/sum/problem.yaml": "input: a:1..9 b:1..9\n", "solutions/sum/accepted/sum.c": SUM_C,
                     "testdata/sum/samples/1.in": "1 10\n"})
         self.assert_refused(["judge"], "not legal", file="testdata/sum/samples/1.in", line=1)
+
+
+class Truthfulness(StressTest):
+    def test_a_seed_from_an_address_varies_from_try_to_try(self):
+        self.write({"heap.c": c_program("srand((long)malloc(8) >> 12); a += rand() % 5 == 0;" + PRINT_SUM),
+                    "heap.py": "import random\nrandom.seed(id(object()) >> 16)\n"
+                               "print(sum(map(int, input().split())) + (random.random() < .4))\n"})
+        for source in ("heap.c", "heap.c", "heap.c", "heap.py"):
+            self.found(self.stress(source, "--spec", "a:1..1e9 b:1..1e9", "--iterations", 20000, status=1))
+
+    def test_a_reference_that_changes_its_mind_is_not_the_solutions_fault(self):
+        self.write({"moody.c": c_program("if (a == 2 && b == 2 && !access(MARK, F_OK) && !unlink(MARK)) a++;"
+                                         + PRINT_SUM, f'#define MARK "{self.write_file("mark", "")}"')})
+        run = self.stress("ref.c", "--spec", "a:1..3 b:1..3", "--isolation", "none", ref="moody.c", status=2)
+        self.assertIn("two different answers", run.diagnostics("error")[0]["message"])
+        self.assertEqual(run.report["stress"]["failures"], [])
+
+    def test_a_reference_whose_thread_crashes_is_at_fault(self):
+        self.write({"deep.py": "import threading\nthreading.Thread(target=lambda: [][1]).start()\n"})
+        run = self.stress("ref.c", "--spec", "a:1..3 b:1..3", ref="deep.py", status=2)
+        self.assertIn("IndexError", run.diagnostics("error")[0]["message"])
+
+    def test_a_generator_with_a_seed_of_its_own_is_pointed_out(self):
+        self.write({"own.py": PAIRS.replace("random.seed(sys.argv[1])", "")})
+        self.assertIn("same seed", self.warnings(self.stress("ref.c", "--gen", "own.py", "--iterations", 9, status=0)))
+        self.assertEqual(self.warnings(self.stress("ref.c", "--gen", "pairs.py", "--iterations", 9, status=0)), "")
+
+    def test_the_smallest_output_of_a_generator_does_not_depend_on_the_jobs(self):
+        self.write({"slow.c": '#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n'
+                              'int main(int n, char **v) { usleep(1000); '
+                              'printf("%ld 21\\n", 3000000000 - atol(v[1])); }'})
+        self.assertEqual(*[self.found(self.stress("wrong.c", "--gen", "slow.c", "-j", jobs, status=1))
+                           for jobs in (1, 6)])
+
+    def test_an_interrupted_search_keeps_its_counts_and_passes_nothing(self):
+        nap = f'if (a > 3) {{ fclose(fopen("{self.folder}/far", "w")); sleep(50); }}'
+        self.write({"nap.c": c_program(nap + PRINT_SUM)})
+        gavel = self.start("stress", "nap.c", "--ref", "ref.c", "--spec", "a:1..9 b:1..1", "-j", 1, "--time-limit", 60,
+                           "--isolation", "none", "--junit", "out.xml")
+        self.wait_until((self.folder / "far").exists, "the fourth input is tried")
+        gavel.send_signal(signal.SIGINT)
+        self.assertEqual(self.finish(gavel, 130).report["stress"]["iterations"], 3)
+        self.assertIn("<skipped", (self.folder / "out.xml").read_text())
+
+    def test_a_solution_cannot_import_the_reference(self):
+        self.write({"brute.py": SUM_PY, "cheat.py": "import brute\n"})
+        self.found(self.stress("cheat.py", "--spec", "a:1..3 b:1..3", ref="brute.py", status=1), "RE")

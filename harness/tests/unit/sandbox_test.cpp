@@ -126,7 +126,8 @@ TEST(SandboxCounter, EachRunHasACountOfItsOwn) {
     // On one core, the kernel switches straight from the helper to its child, which is when counts can get lost.
     CorePin pin;
     pin.move_to(::sched_getcpu());
-    const auto isolation = choose_isolation(std::nullopt);
+    Diagnostics fallback;
+    const auto isolation = choose_isolation(std::nullopt, fallback);
     const Cancellation never;
     std::optional<Sandbox> sandbox;
     try {

@@ -32,7 +32,9 @@ TEST(Verdict, TheCheckDecidesACleanRun) {
 TEST(Verdict, ALimitMayBeReachedButNotPassed) {
     EXPECT_EQ(verdict(right_answer({.cpu = 1s, .wall = 3s, .memory_bytes = 64 * mib})), "AC");
     EXPECT_EQ(verdict(right_answer({.cpu = 1s + 1us})), "TLE");
-    EXPECT_EQ(verdict(right_answer({.wall = 3s + 1us})), "TLE");
+    EXPECT_EQ(verdict(right_answer({.stopped_for = StopReason::wall, .wall = 3s + 1us})), "TLE");
+    // The sandbox lets a run go on for as long as it had to wait for a core.
+    EXPECT_EQ(verdict(right_answer({.wall = 9s})), "AC");
     EXPECT_EQ(verdict(right_answer({.memory_bytes = 64 * mib + 1})), "MLE");
 }
 
@@ -66,7 +68,7 @@ TEST(Verdict, TheExplanationNamesTheCause) {
     EXPECT_EQ(explain({.compile_error = "a.c:1: oops"}, limits), "a.c:1: oops");
     EXPECT_THAT(explain({.run = {.exit_code = 3}}, limits), HasSubstr("status 3"));
     EXPECT_THAT(explain({.run = {.signal = SIGFPE}}, limits), HasSubstr("division by zero"));
-    EXPECT_THAT(explain({.run = {.wall = 4s}}, limits), HasSubstr("sleeps"));
+    EXPECT_THAT(explain({.run = {.stopped_for = StopReason::wall, .wall = 4s}}, limits), HasSubstr("sleeps"));
     EXPECT_THAT(explain({.run = {.memory_bytes = 70 * mib}}, limits), HasSubstr("70 MiB"));
 }
 

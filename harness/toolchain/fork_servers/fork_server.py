@@ -81,7 +81,12 @@ def serve() -> None:
     with open(path, "rb") as source:
         code = compile(source.read(), path, "exec", dont_inherit=True)
     for name in PRELOADED.intersection(code.co_names):
-        __import__(name)
+        # A module of the program's own may have that name.
+        if not os.path.exists(os.path.join(os.path.dirname(path), name + ".py")):
+            __import__(name)
+    if "threading" in sys.modules:
+        # A fresh run decides what a thread's exception means.
+        setattr(sys.modules["threading"], "excepthook", lambda raised: raised.exc_type is SystemExit or os._exit(1))
     if hasattr(gc, "freeze"):
         gc.freeze()
     while True:

@@ -1,12 +1,12 @@
 // A breadth-first search forwards from A. No number can be made in two ways, so nothing needs marking as visited.
-// Its queue is Array.shift, which moves every element of a large array: within the limit, but the slowest solution.
 'use strict';
 
 // The count of numbers in the shortest chain from a to b, or -1.
 function chainLength(a, b) {
     const queue = [{ value: a, length: 1 }];
-    while (queue.length > 0) {
-        const { value, length } = queue.shift();
+    // Array.shift would move every element of a large queue at each step.
+    for (let head = 0; head < queue.length; head++) {
+        const { value, length } = queue[head];
         if (value === b) return length;
         for (const next of [value * 2, value * 10 + 1]) {
             if (next <= b) queue.push({ value: next, length: length + 1 });

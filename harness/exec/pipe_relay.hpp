@@ -10,12 +10,16 @@ namespace gavel {
 
 /// One direction of an interaction. The judge holds both ends of the pipe, so the reader sees the end of its input only
 /// when the judge says so, and the writer never gets SIGPIPE.
-class Lane {
+class PipeRelay {
 public:
     /// With a transcript, the bytes pass through the judge, which records each line there after `prefix`.
-    Lane(std::string* transcript, std::string prefix);
+    PipeRelay(std::string* transcript, std::string prefix);
 
-    int writer_fd() const { return from_writer_.write_end.get(); }
+    int writer_fd() const { return writers_end_.get(); }
+    /// Call it once the writer has been started.
+    void let_go_of_writer_fd() { writers_end_.close(); }
+    /// Whether the writer has closed its output, or ended.
+    bool is_closed_by_writer() const;
     int reader_fd() const { return (transcript_ ? to_reader_ : from_writer_).read_end.get(); }
 
     /// The reader gets the end of its input, after what has been written.
@@ -33,6 +37,8 @@ private:
     std::string* transcript_;
     std::string prefix_;
     Pipe from_writer_;
+    /// The same pipe, opened again and locked. The lock goes with the writer's last descriptor.
+    Fd writers_end_;
     Pipe to_reader_;
     std::string pending_;
     bool discarding_ = false;

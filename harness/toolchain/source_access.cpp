@@ -1,0 +1,129 @@
+#include "toolchain/source_access.hpp"
+
+#include <algorithm>
+
+#include "base/decoding.hpp"
+#include "base/files.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t max_source_bytes = 16 << 20;
+
+bool has_extension(const fs::path& path, std::string_view extensions) {
+    return contains(split_words(extensions), ascii_lower(path.extension().native()));
+}
+
+bool is_within_any(const fs::path& real, const std::vector<fs::path>& places) {
+    return std::any_of(places.begin(), places.end(),
+                       [&](const fs::path& place) { return is_within(real, fs::weakly_canonical(full_path(place))); });
+}
+
+/// A student's main file may use a module that has a test of its own at its end.
+bool is_main_of_own_folder(const ProgramSource& source) {
+    const fs::path own = full_path(source.path);
+    return contains(Strings{"main", "__main__"}, ascii_lower(own.stem().native())) &&
+           own.parent_path() != source.boundary;
+}
+
+/// A solution that is named bisect.py is not what its neighbours mean by `import bisect`.
+bool is_named_like_a_python_library(const fs::path& file) {
+    return contains(
+        split_words(
+            "abc array ast base64 bisect calendar cmath code collections copy ctypes dataclasses datetime decimal "
+            "enum fractions functools gc graphlib hashlib heapq io itertools json keyword math numbers numpy operator "
+            "os "
+            "pprint queue random re resource scipy select signal stat statistics string struct sys threading time "
+            "token "
+            "traceback types typing"),
+        file.stem().native());
+}
+
+}  // namespace
+
+bool is_header(const fs::path& file) {
+    return has_extension(file, ".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp");
+}
+
+std::string read_source(const fs::path& file, const ProgramSource& source) {
+    const auto provided = source.provided.find(file);
+    const Blob content = provided == source.provided.end() ? Blob::from_file(file) : provided->second;
+    auto text = content.size() > max_source_bytes
+                    ? std::nullopt
+                    : fill_constants(decode_text(content.read()), source.constants, max_source_bytes);
+    if (!text) throw SourceRejected("a source may be at most 16 MiB", "shorten it", shown_path(file));
+    return std::move(*text);
+}
+
+const SourceOutline& SourceAccess::outline(const fs::path& file, const Language& language) {
+    if (const auto known = outlines_.find(file); known != outlines_.end()) return known->second;
+    try {
+        return outlines_[file] = outline_source(read_source(file, {}), language.modules);
+    } catch (const Error&) {
+        // What cannot be read is nobody's module.
+        return outlines_[file] = {.is_program = true};
+    }
+}
+
+bool SourceAccess::holds_several_programs(const fs::path& folder, const Language& language) {
+    int programs = 0;
+    for (auto at = submissions_.begin(); at != submissions_.end() && programs < 2; ++at)
+        programs +=
+            at->parent_path() == folder && (!language.has_extension_of(*at) || outline(*at, language).is_program);
+    return programs > 1;
+}
+
+bool SourceAccess::is_in_anothers_folder(const fs::path& file, const fs::path& own, bool own_folder_is_shared,
+                                         const Language& language) {
+    return std::any_of(submissions_.begin(), submissions_.end(), [&](const fs::path& other) {
+        const fs::path folder = other.parent_path();
+        if (!is_within(file, folder) || is_within(own, folder)) return false;
+        const bool is_below_own = is_within(folder, own.parent_path());
+        if (is_below_own && !own_folder_is_shared) return false;
+        // A folder of modules alone is a package: one's own if it is below, or beside it as Java has them.
+        const bool may_be_package = (is_below_own || language.modules == "names") && language.has_extension_of(other);
+        return !may_be_package || outline(other, language).is_program;
+    });
+}
+
+bool SourceAccess::is_in_reach(const fs::path& file, const ProgramSource& source, const Language& language) {
+    if (!is_file(file)) return false;
+    const fs::path own = full_path(source.path), real = fs::canonical(file);
+    if (is_within_any(real, source.forbidden_paths)) return false;
+    if (!source.boundary.empty() && !is_within_any(real, {source.boundary}) &&
+        !is_within_any(real, source.include_folders))
+        return false;
+    const bool is_shared = own.parent_path() == source.boundary;
+    return !is_in_anothers_folder(file, own, is_shared, language) &&
+           !is_in_anothers_folder(real, fs::weakly_canonical(own), is_shared, language);
+}
+
+bool SourceAccess::may_include(const fs::path& file, const ProgramSource& source, const Language& language) {
+    if (source.provided.contains(file)) return true;
+    if (!is_in_reach(file, source, language)) return false;
+    const fs::path real = fs::canonical(file);
+    if (is_header(real)) return true;
+    if (!real.has_extension())
+        return is_within_any(real, source.include_folders) && contains(Blob::from_file(real).read(4096), "#include");
+    return has_extension(real, ".c .cc .cpp .cxx .c++") && may_import(file, source, language);
+}
+
+bool SourceAccess::may_import(const fs::path& file, const ProgramSource& source, const Language& language) {
+    if (!is_in_reach(file, source, language)) return false;
+    const fs::path real = fs::canonical(file);
+    // A link may give any file the name of a source.
+    if (!language.local_headers && !language.has_extension_of(real)) return false;
+    const bool is_submission = submissions_.contains(file) || submissions_.contains(real);
+    // Where the problem supplies the main function, no submission has one.
+    if (is_submission && !source.companions.empty()) return false;
+    // What one student hands in must not change the programs of the others.
+    if (is_submission && file.parent_path() == source.boundary && holds_several_programs(source.boundary, language))
+        return false;
+    if (!outline(real, language).is_program) return true;
+    if (language.local_headers) return submissions_.empty();
+    if (language.modules == "python" && is_named_like_a_python_library(file)) return false;
+    // An import names its file, but a name in Java may be a coincidence.
+    return is_main_of_own_folder(source) || (!is_submission && language.modules != "names");
+}
+
+}  // namespace gavel

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <string>
+
+#include "base/error.hpp"
+#include "model/program.hpp"
+#include "toolchain/language.hpp"
+#include "toolchain/source_outline.hpp"
+
+namespace gavel {
+
+/// A program that breaks a limit or a rule of the problem before it is compiled. Unlike other errors, this is the
+/// program's own fault.
+struct SourceRejected : Error {
+    using Error::Error;
+};
+
+/// Content by full path.
+using FileContents = std::map<std::filesystem::path, std::string>;
+
+/// Whether the file is named like a C or C++ header.
+bool is_header(const std::filesystem::path& file);
+
+/// Reads a source file as the program's build will see it.
+std::string read_source(const std::filesystem::path& file, const ProgramSource& source);
+
+/// Decides which files a program may take as its headers and modules. They are gathered outside the sandbox, so this
+/// is all that keeps a submission from the jury's code and from the other submissions.
+class SourceAccess {
+public:
+    /// For a problem's own tools, which are judged beside no submission.
+    SourceAccess() = default;
+    /// Takes the full path of every submission in a run.
+    explicit SourceAccess(std::set<std::filesystem::path> submissions) : submissions_(std::move(submissions)) {}
+
+    bool may_include(const std::filesystem::path& file, const ProgramSource& source, const Language& language);
+    /// For a source file of the program's language.
+    bool may_import(const std::filesystem::path& file, const ProgramSource& source, const Language& language);
+
+    const SourceOutline& outline(const std::filesystem::path& file, const Language& language);
+
+private:
+    bool is_in_reach(const std::filesystem::path& file, const ProgramSource& source, const Language& language);
+    bool is_in_anothers_folder(const std::filesystem::path& file, const std::filesystem::path& own,
+                               bool own_folder_is_shared, const Language& language);
+    bool holds_several_programs(const std::filesystem::path& folder, const Language& language);
+
+    std::set<std::filesystem::path> submissions_;
+    std::map<std::filesystem::path, SourceOutline> outlines_;
+};
+
+}  // namespace gavel
