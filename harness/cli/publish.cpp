@@ -102,6 +102,7 @@ void check_report_paths(Arguments& arguments) {
             if (!is_new && path != "/dev/null") {
                 // Only JSON can tell of the mistake, and it comes last.
                 arguments.remove(first->second);
+                if (format.render != render_json) arguments.remove(format.option);
                 faults.push_back({fmt::format("{} and {} would both be written here", first->second, format.option),
                                   "give each report a file of its own", path});
             }
