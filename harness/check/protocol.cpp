@@ -64,8 +64,11 @@ CheckResult interpret_testlib(const Referee& referee, const RefereeEnd& end, con
     const std::string statement = flattened(result_statement(end.errors));
     const Strings words = split_words(statement);
     const std::string whole = flattened(end.errors), message = whole.ends_with(statement) ? whole : statement;
-    // The codes of partial results collide with the others, so only the message tells them apart.
-    if (statement.starts_with("partially correct (")) {
+    // The codes of partial results collide with the others, so only the message tells them apart. A checker that
+    // rejects may quote the output, so with such a code the message must be its first words.
+    const bool has_plain_code = code == 0 || code == 1 || code == 2 || code == 3 || code == 4 || code == 8;
+    if ((has_plain_code ? whole : statement).starts_with("partially correct (") &&
+        statement.starts_with("partially correct (")) {
         const auto percent = to_number(split(words[2].substr(1), ')').front());
         if (!referee.scored || percent.value_or(0) <= 0) return {wrong, message};
         return {.decision = accepted, .message = message, .score_multiplier = *percent / 100};

@@ -45,6 +45,7 @@ void run_growth(const Invocation& invocation, Report& report) {
     std::vector<Problem> problems = bench_problems(arguments, engine);
     std::vector<Growth>& results = report.bench.emplace().growth;
     for (Problem& problem : problems) {
+        engine.require_hidden(problem);
         infer_time_limit(problem, line_ends_option(arguments), engine.loader(), engine.executor(), invocation.progress);
         append(report.diagnostics, problem.diagnostics);
         std::optional<Spec> spec;

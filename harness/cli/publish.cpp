@@ -98,7 +98,8 @@ void check_report_paths(Arguments& arguments) {
                 refuse_to_overwrite_work(format.option, path);
             }
             const auto [first, is_new] = options_by_path.try_emplace(
-                path == "-" ? fs::path(path) : fs::weakly_canonical(full_path(path)), format.option);
+                path == "-" || fs::is_other(path) ? fs::path(path) : fs::weakly_canonical(full_path(path)),
+                format.option);
             if (!is_new && path != "/dev/null") {
                 // Only JSON can tell of the mistake, and it comes last.
                 arguments.remove(first->second);

@@ -80,10 +80,12 @@ std::optional<std::string> compile(const Program& program, const Build& build, S
         throw Error("the compiler " + describe_end(result.facts), "check that it works outside gavel");
     // The compiler has removed what it wrote, so the disk may not look full now.
     std::error_code unknown;
-    if (contains(said, "No space left on device") &&
+    const auto tells_of_a_full_disk = [](const std::string& line) {
+        return contains(line, "No space left on device") && !contains_any(line, {"#", " | ", "\"", "static assert"});
+    };
+    if (std::ranges::any_of(split_lines(said), tells_of_a_full_disk) &&
         fs::space(sandbox.scratch_path(), unknown).available < compile_scratch)
-        throw SystemError(ENOSPC,
-                          {"the disk filled up while compiling", "free some space, or point TMPDIR at another disk"});
+        throw Error("the disk filled up while compiling", "free some space, or point TMPDIR at another disk");
     // Only the start and the end of a long output are kept, and warnings may have crowded the error out.
     if (result.facts.error_bytes > result.errors.size() && build.language.local_headers &&
         !contains(program.flags, "-w")) {
@@ -162,6 +164,9 @@ Build Builder::make(const Program& program, const SandboxSource& sandbox_for) {
         // A damaged precompiled header must not be blamed on the source.
         if (build.compile_error && !header_folder.empty() && blames_precompiled_header(*build.compile_error))
             build.compile_error = compile(program, build, sandbox, "");
+        if (!build.compile_error && language.run == Strings{"{dir}/program"} &&
+            !sandbox.open_file(language.artifact + "/program"))
+            build.compile_error = "error: the compiler made no program of it, so it has no entry point";
         if (!build.compile_error) collect(sandbox, language.artifact, made.path());
         sandbox.clear_scratch();
     }

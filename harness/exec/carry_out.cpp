@@ -30,7 +30,8 @@ std::shared_ptr<const Evidence> gather_evidence(const LastPass& pass, const Outc
     if (job.answer)
         evidence.answer = take_excerpt(answer, difference ? std::optional(difference->answer_offset) : std::nullopt);
     evidence.errors = outcome.errors.substr(outcome.errors.size() - std::min(outcome.errors.size(), shown_error_bytes));
-    if (difference && size_of(output) <= max_hinted_bytes && job.answer->size() <= max_hinted_bytes) {
+    if (difference && !outcome.thread_crashed && size_of(output) <= max_hinted_bytes &&
+        job.answer->size() <= max_hinted_bytes) {
         FdReader whole_output(output);
         TextSource whole_answer = answer_of(job);
         evidence.hint = wrong_answer_hint(job.comparator, read_all(whole_output), read_all(whole_answer));

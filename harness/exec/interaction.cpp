@@ -71,8 +71,12 @@ private:
         if (events[2].revents) on_interactor_end(outcome);
         if (events[3].revents) on_solution_end(outcome);
         if (grace_ends_ && Clock::now() > *grace_ends_) end_queries();
-        if (!solution_ended_ && has_stayed_closed(queries_, queries_closed_at_, now)) end_queries();
-        if (!interactor_ended_ && has_stayed_closed(replies_, replies_closed_at_, now)) replies_.end_writing();
+        // A program that reopens its output closes the descriptor that it was given, and writes on.
+        if (!solution_ended_ && !job_.program->reopens_output && has_stayed_closed(queries_, queries_closed_at_, now))
+            end_queries();
+        if (!interactor_ended_ && !job_.interactor->program->reopens_output &&
+            has_stayed_closed(replies_, replies_closed_at_, now))
+            replies_.end_writing();
     }
 
     void on_interactor_end(Outcome& outcome) {

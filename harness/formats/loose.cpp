@@ -58,10 +58,26 @@ Problem problem_of(const fs::path& folder, std::vector<Test> tests) {
     return {.name = full_path(folder).filename(), .folder = folder, .tests = std::move(tests)};
 }
 
+/// The folders of a contest package that these tests lie in, which hold the jury's code.
+std::vector<fs::path> folders_of_package_around(const fs::path& tests) {
+    constexpr int max_levels = 5;
+    fs::path above = full_path(tests);
+    for (int level = 0; level < max_levels && above.has_relative_path(); ++level) {
+        if (is_plainly_a_package(above)) {
+            std::vector<fs::path> folders = list_folder(above);
+            std::erase_if(folders, std::not_fn(is_folder));
+            return folders;
+        }
+        above = above.parent_path();
+    }
+    return {};
+}
+
 /// Like every loader of a place, this reads no settings unless there are tests.
 Problem load_folder(const fs::path& folder) {
     Problem problem = problem_of(folder, find_tests(folder));
     if (problem.tests.empty()) return problem;
+    problem.jury_paths = folders_of_package_around(folder);
     if (const auto owner = native_problem_above(folder))
         read_settings_of_owner(*owner, problem);
     else if (contains(test_folder_names(), ascii_lower(problem.name)))

@@ -2,6 +2,7 @@
 
 #define TOML_ENABLE_FORMATTERS 0
 #define TOML_MAX_NESTED_VALUES 16
+#include <fmt/core.h>
 #include <toml++/toml.h>
 
 #include "base/files.hpp"

@@ -18,6 +18,9 @@ void require_hidden_from_solutions(const Problem& problem, const fs::path& cache
     }
     if (!problem.folder.empty()) places.insert(problem.folder);
     if (problem.reference) places.insert(problem.reference->path);
+    // Submissions could read each other.
+    for (std::size_t i = 0; problem.solutions.size() > 1 && i < problem.solutions.size(); ++i)
+        places.insert(problem.solutions[i].source.path.parent_path());
     std::vector<fs::path> folders;
     for (const std::string& path : readable)
         if (fs::path real = fs::canonical(path, ignored); !real.empty()) folders.push_back(std::move(real));

@@ -97,6 +97,8 @@ std::optional<TimeMargin> time_margin(const Problem& problem, const std::vector<
         if (problem.solutions[i].timing != TimingRole::beyond || !contenders[i].can_run()) continue;
         const Duration slowest = slowest_test(result, true),
                        needed = from_seconds(to_seconds(result.limits.time) * problem.time_rule->margin);
+        // One that waits for ever says nothing of how long a slow solution takes.
+        if (result.verdict == Verdict::TLE && slowest <= result.limits.time) continue;
         const bool ran_all = std::none_of(result.tests.begin(), result.tests.end(),
                                           [](const TestResult& test) { return test.verdict == Verdict::SKIPPED; });
         if (margin->too_slow_path.empty() || slowest < margin->fastest_too_slow) {

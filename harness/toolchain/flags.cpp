@@ -95,10 +95,19 @@ void add_flags(ProgramSource& source, const Strings& flags) {
         if (!take_include_flag(flags, i, source)) source.flags.push_back(flags[i]);
 }
 
+bool holds_installed_packages(const fs::path& folder) {
+    const auto is_record = [](const fs::path& entry) {
+        return entry.extension() == ".dist-info" || entry.extension() == ".egg-info";
+    };
+    return folder.is_absolute() && !is_file(folder / "pyproject.toml") && !is_file(folder / "setup.py") &&
+           std::ranges::any_of(list_folder(folder), is_record);
+}
+
 void add_search_path(ProgramSource& source, const Language& language) {
     for (const std::string& variable : language.search_variables)
         for (const std::string& folder : split(environment_variable(variable.c_str()), ':'))
-            if (!folder.empty()) add_include_folder(source, folder, variable != "CPATH");
+            if (!holds_installed_packages(folder))
+                if (!folder.empty()) add_include_folder(source, folder, variable != "CPATH");
 }
 
 Strings flags_for(const Language& language, const Strings& flags, const Languages& languages) {

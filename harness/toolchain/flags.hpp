@@ -13,6 +13,8 @@ namespace gavel {
 /// then part of the program.
 void add_flags(ProgramSource& source, const Strings& flags);
 
+/// Whether pip has installed packages there. They may hold native code, so a run reads them where they are.
+bool holds_installed_packages(const std::filesystem::path& folder);
 /// Adds the folders that the language's variables name, such as CPLUS_INCLUDE_PATH.
 void add_search_path(ProgramSource& source, const Language& language);
 

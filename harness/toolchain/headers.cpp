@@ -81,11 +81,14 @@ private:
         }
     }
 
-    /// x.cpp, if it lies beside x.h, includes it and has no main function.
+    /// x.cpp, if it lies beside x.h or beside the main source, includes x.h and has no main function.
     std::optional<fs::path> implementation_of(const fs::path& header) {
         if (!source_.companions.empty()) return std::nullopt;
-        for (const std::string& extension : language_.extensions) {
-            const fs::path file = fs::path(header).replace_extension(extension);
+        std::vector<fs::path> candidates;
+        for (const fs::path& folder : {header.parent_path(), full_path(source_.path).parent_path()})
+            for (const std::string& extension : language_.extensions)
+                candidates.push_back((folder / header.filename()).replace_extension(extension));
+        for (const fs::path& file : candidates) {
             if (files_.contains(file) || !access_.may_import(file, source_, language_) ||
                 access_.outline(file, language_).is_program)
                 continue;

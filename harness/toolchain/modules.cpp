@@ -197,11 +197,15 @@ private:
             return names_.mentioned_names.contains(name) && !names_.declared_names.contains(name);
         };
         const auto clashes = [&](const std::string& name) { return names_.top_level_names.contains(name); };
+        const auto is_program = [&](const fs::path& file) {
+            return !taken_.contains(file) && access_.outline(file, language_).is_program;
+        };
+        const bool is_alone = std::ranges::none_of(candidates_, is_program);
         for (const fs::path& file : candidates_) {
-            const std::set<std::string>& offered = access_.outline(file, language_).top_level_names;
-            if (taken_.contains(file) || std::none_of(offered.begin(), offered.end(), is_missing) ||
-                std::any_of(offered.begin(), offered.end(), clashes))
-                continue;
+            const SourceOutline& outline = access_.outline(file, language_);
+            const bool is_needed =
+                std::ranges::any_of(outline.top_level_names, is_missing) || (outline.extends_others && is_alone);
+            if (taken_.contains(file) || !is_needed || std::ranges::any_of(outline.top_level_names, clashes)) continue;
             if (take(file, file)) return;
         }
     }

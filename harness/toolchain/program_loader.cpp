@@ -132,10 +132,20 @@ private:
              {ascii_lower(fs::path(source_.entry).stem().native()), std::string("__main__"), std::string("main")})
             for (const fs::path& file : sources_)
                 if (ascii_lower(file.stem().native()) == stem) return file;
-        if (language_.java_naming)
-            for (const fs::path& file : sources_)
-                if (!find_java_names(texts_.at(file)).main_class.empty()) return file;
-        return sources_.front();
+        // A helper may have an entry point too, for its own test, but then another file uses it.
+        std::vector<fs::path> programs;
+        std::set<std::string> used;
+        for (const fs::path& file : sources_) {
+            if (sources_.size() == 1 || !texts_.contains(file)) break;
+            SourceOutline outline = outline_source(texts_.at(file), language_.modules);
+            if (outline.is_program) programs.push_back(file);
+            outline.imported_names.merge(outline.used_types);
+            outline.imported_names.erase(file.stem());
+            used.merge(outline.imported_names);
+        }
+        std::stable_partition(programs.begin(), programs.end(),
+                              [&](const fs::path& file) { return !used.contains(file.stem()); });
+        return programs.empty() ? sources_.front() : programs.front();
     }
 
     /// The deepest folder that holds everything, so that relative includes work in the build as they do here.

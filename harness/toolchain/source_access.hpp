@@ -45,8 +45,13 @@ public:
 private:
     bool is_in_reach(const std::filesystem::path& file, const ProgramSource& source, const Language& language);
     bool is_in_anothers_folder(const std::filesystem::path& file, const std::filesystem::path& own,
-                               bool own_folder_is_shared, const Language& language);
-    bool holds_several_programs(const std::filesystem::path& folder, const Language& language);
+                               const std::filesystem::path& boundary, const Language& language);
+    bool is_entry_point(const std::filesystem::path& file, const Language& language);
+    /// Whether the submissions directly in the folder are several programs, and not the files of one.
+    bool holds_several_programs(const std::filesystem::path& folder, const ProgramSource& source,
+                                const Language& language);
+    /// Whether a program may take this file, though it could be run by itself.
+    bool may_import_program(const std::filesystem::path& file, const ProgramSource& source, const Language& language);
 
     std::set<std::filesystem::path> submissions_;
     std::map<std::filesystem::path, SourceOutline> outlines_;

@@ -52,7 +52,7 @@ bool is_python_program(std::string_view source) {
             in_definition = defines || line.starts_with('@') || (in_definition && line[0] == ')');
         if (defines) {
             const std::string name = split_words(line.substr(0, line.find_first_of("(:"))).back();
-            append(calls, {" " + name + "(", "(" + name + "(", "=" + name});
+            append(calls, {" " + name + "(", "(" + name + "(", "[" + name + "(", "*" + name + "(", "=" + name});
         }
         // Such as `write = sys.stdout.write`, which prints nothing yet.
         const bool is_alias = contains(line, "=") && !contains(line, "(");
@@ -60,6 +60,18 @@ bool is_python_program(std::string_view source) {
             top_level += " " + line;
     }
     return contains_any(top_level, calls) || contains(top_level, "__main__");
+}
+
+/// The words on the lines that import, among which are the names of the source's modules.
+std::set<std::string> words_near_imports(std::string_view source) {
+    std::set<std::string> names;
+    for (std::string& line : split_lines(source)) {
+        if (!contains_any(line, {"import", "require"})) continue;
+        std::replace_if(
+            line.begin(), line.end(), [](char c) { return c == '.' || (c != '-' && !is_name_part(c)); }, ' ');
+        for (std::string& word : split_words(line)) names.insert(std::move(word));
+    }
+    return names;
 }
 
 void add_declarations(const Strings& tokens, SourceOutline& outline) {
@@ -75,9 +87,15 @@ void add_declarations(const Strings& tokens, SourceOutline& outline) {
         if (token == "}" && !hides.empty()) hides.pop_back();
         if (token == "namespace" || token == ";") opens_namespace = token == "namespace";
         if (token == "package" && is_top) outline.package = next;
+        outline.extends_others |= (token == "func" && is_top && (next == "init" || next == "(")) ||
+                                  (token == "(" && next == "this" && i + 2 < tokens.size() &&
+                                   is_name_part(tokens[i + 2][0]) && tokens[i + 2] != "instanceof");
+        if (token == "using" && is_top) append(outline.imports, {next, next.substr(next.find('.') + 1)});
         if (token == "import" && is_top)
             outline.imports.push_back(next == "static" && i + 2 < tokens.size() ? tokens[i + 2] : next);
         for (const std::string& part : split(token, '.')) outline.mentioned_names.insert(part);
+        if (token == "new") outline.used_types.insert(next);
+        if (contains(token, ".")) outline.used_types.insert(token.substr(0, token.find('.')));
         const bool is_type = contains(type_words, token);
         if (!is_name_part(next[0]) || contains(type_words, next) ||
             !(is_type || (is_top && contains(member_words, token))))
@@ -128,9 +146,11 @@ JavaNames find_java_names(std::string_view source) {
 }
 
 SourceOutline outline_source(std::string_view source, std::string_view modules) {
-    if (modules == "python") return {is_python_program(source)};
+    if (modules == "python")
+        return {.is_program = is_python_program(source), .imported_names = words_near_imports(source)};
     if (modules == "javascript")
-        return {!contains_any(source, {"exports", "export "}) || contains(source, "require.main")};
+        return {.is_program = !contains_any(source, {"exports", "export "}) || contains(source, "require.main"),
+                .imported_names = words_near_imports(source)};
     if (modules == "pascal") return {!is_pascal_unit(source)};
     SourceOutline outline{defines_function(source, "main")};
     if (modules != "names") return outline;

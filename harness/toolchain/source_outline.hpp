@@ -22,12 +22,18 @@ JavaNames find_java_names(std::string_view source);
 struct SourceOutline {
     /// It has an entry point, and so is somebody's solution rather than a module.
     bool is_program = false;
+    /// For Python and JavaScript, the names of the modules that it may import.
+    std::set<std::string> imported_names{};
+    /// The names that stand after `new` or before a dot.
+    std::set<std::string> used_types{};
     /// The rest is for languages whose files need each other by the names that they declare, such as Java.
     std::string package{};
     Strings imports{};
     std::set<std::string> top_level_names{};
     std::set<std::string> declared_names{};
     std::set<std::string> mentioned_names{};
+    /// It adds to a program that never names it: Go's `init` and methods, or C#'s extension methods.
+    bool extends_others = false;
 };
 
 /// `modules` is the key of the language table.

@@ -8,6 +8,7 @@
 #include "base/environment.hpp"
 #include "base/files.hpp"
 #include "sandbox/process.hpp"
+#include "toolchain/flags.hpp"
 
 namespace gavel {
 namespace {
@@ -56,6 +57,13 @@ void add_python_user_site(Toolchain& toolchain) {
         toolchain.environment.push_back("PYTHONUSERBASE=" + full_path(base).native());
 }
 
+void add_installed_packages(Toolchain& toolchain) {
+    Strings folders = split(environment_variable("PYTHONPATH"), ':');
+    std::erase_if(folders, std::not_fn(holds_installed_packages));
+    append(toolchain.readable, folders);
+    if (!folders.empty()) toolchain.environment.push_back("PYTHONPATH=" + join(folders, ":"));
+}
+
 Result<fs::path> find_tool(const std::string& name, const Language& language) {
     const std::string remedy = fmt::format("install {}, or add the folder of {} to PATH",
                                            language.package.empty() ? name : "the package " + language.package, name);
@@ -96,7 +104,10 @@ Result<Toolchain> find_toolchain(const Language& language) {
         is_file("/usr/bin/ld.gold"))
         toolchain.linker_flags = {"-fuse-ld=gold", "-s", "-Wl,--build-id=none"};
     for (const std::string& pattern : language.readable) add_matches(pattern, toolchain.readable);
-    if (language.modules == "python") add_python_user_site(toolchain);
+    if (language.modules == "python") {
+        add_python_user_site(toolchain);
+        add_installed_packages(toolchain);
+    }
     return toolchain;
 }
 

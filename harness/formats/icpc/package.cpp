@@ -17,10 +17,15 @@ bool is_allowed_name(const fs::path& entry) {
 }  // namespace
 
 void Package::warn_of_forbidden_names(const fs::path& parent) {
-    for (const fs::path& entry : list_folder(parent))
-        if (!is_allowed_name(entry) && entry.extension() != ".ans")
-            warn("this is left out, since the format does not allow its name",
-                 "use only letters, digits, _, . and -, and start with neither . nor -", entry);
+    for (const fs::path& entry : list_folder(parent)) {
+        if (is_allowed_name(entry) || entry.extension() == ".ans") continue;
+        const Diagnostic fault{"this is left out, since the format does not allow its name",
+                               "use only letters, digits, _, . and -, and start with neither . nor -",
+                               shown_path(entry)};
+        // Later versions say that such a file is ignored. In the legacy one it is a mistake, and may have been meant to
+        // count.
+        is_legacy() ? faults.add_error(fault) : faults.add_warning(fault);
+    }
 }
 
 void Package::warn(std::string message, std::string help, const fs::path& file) {

@@ -49,3 +49,7 @@ class ReportFiles(GavelTest):
         self.write_file("r.csv", "").chmod(0o600)
         self.gavel("test", "a.c", "--csv", "r.csv", status=0)
         self.assertEqual((self.folder / "r.csv").stat().st_mode & 0o777, 0o600)
+
+    def test_a_report_may_go_to_a_pipe_by_its_path(self):
+        self.write({"piped/sum.py": "print(3)", "piped/1.in": "", "piped/1.ans": "3"})
+        self.assertIn('"verdict":"AC"', self.gavel("test", "piped/sum.py", "--json", "/dev/stderr", report=False).stderr)

@@ -60,6 +60,11 @@ TEST(Protocol, PointsCountOnlyInAScoredProblem) {
     EXPECT_EQ(ruling(Protocol::testlib, partial).decision, wrong);
 }
 
+TEST(Protocol, AnOutputThatIsQuotedInARejectionGivesNoPoints) {
+    for (const char* said : {"expected 3, found partially correct (100)", "wrong answer\npartially correct (1)"})
+        EXPECT_EQ(ruling(Protocol::testlib, {{1}, said}, true).decision, wrong) << said;
+}
+
 TEST(Protocol, AScoreFileMustHoldANumber) {
     EXPECT_EQ(ruling(Protocol::icpc, {.facts = {42}, .score = "7\n"}, true).score, 7);
     EXPECT_EQ(ruling(Protocol::icpc, {.facts = {42}, .score = "nan"}, true).decision, failed);
