@@ -36,6 +36,7 @@ foreach topic : [
   'cluster',
   'command_line',
   'daily_loop',
+  'golden',
   'growth',
   'hardship',
   'history',
