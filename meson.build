@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
-  default_options: ['cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false'],
+  default_options: ['cpp_std=c++20', 'warning_level=2', 'optimization=2', 'debug=false', 'unity=on', 'unity_size=64'],
 )
 
 # How contest programs are compiled, both here and by gavel, whose language table is filled from these lists.
@@ -55,6 +55,7 @@ contest_options = [
   'b_lto=false',
   'b_ndebug=false',
   'b_sanitize=none',
+  'unity=off',
 ]
 
 prebuilt_entries = []

@@ -8,40 +8,25 @@ if not cpp.has_header('boost/process/v2.hpp', args: get_option('boost_headers') 
 endif
 
 # Static where possible, since every shared library costs start-up time.
-static_libraries = []
-foreach names : [['crypto', 'libcrypto'], ['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'yaml-cpp']]
+libraries = [dependency('threads'), dependency('fmt'), dependency('libcrypto'), dependency('libzip'), dependency('libnats')]
+libraries += cpp.find_library('SQLiteCpp')
+foreach names : [['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'yaml-cpp'], ['utf8proc', 'libutf8proc']]
   shared = dependency(names[1])
   archive = cpp.find_library(names[0], static: true, required: false)
-  static_libraries += archive.found() ? [shared.partial_dependency(compile_args: true, includes: true), archive] : shared
+  libraries += archive.found() ? [shared.partial_dependency(compile_args: true, includes: true), archive] : shared
 endforeach
+boost_url = cpp.find_library('boost_url', static: true, required: false)
+libraries += boost_url.found() ? boost_url : cpp.find_library('boost_url')
+# Header-only before Boost 1.86.
+libraries += cpp.find_library('boost_process', required: false)
 
-# Used as headers alone.
-if not cpp.has_header('kainjow/mustache.hpp')
-  error('Kainjow Mustache is missing: install version 4 or later')
-endif
-if not cpp.has_header('toml++/toml.h')
-  error('toml++ is missing: install version 3 or later')
-endif
+http = dependency('cpp-httplib')
 
-# Built into the program, and loaded by the commands that use them; see base/module.hpp.
-module_options = {'name_prefix': '', 'override_options': ['b_sanitize=none', 'b_coverage=false']}
-modules = [shared_module('http-server', 'cli/plugin/http_server.cpp', dependencies: dependency('cpp-httplib'), link_args: '-s', name_prefix: '')]
-module_headers = []
-foreach name : ['nats', 'zip']
-  library = dependency('lib' + name)
-  modules += shared_module(name, 'tools/empty_module.c', dependencies: library, link_args: ['-s', '-Wl,--no-as-needed'], kwargs: module_options)
-  module_headers += library.partial_dependency(compile_args: true, includes: true)
+foreach header : ['kainjow/mustache.hpp', 'toml++/toml.h', 'cereal/cereal.hpp']
+  if not cpp.has_header(header)
+    error(header + ' is missing: scripts/packages names its package')
+  endif
 endforeach
-
-libraries = [
-  dependency('fmt'),
-  dependency('threads'),
-  module_headers,
-  cpp.find_library('SQLiteCpp'),
-  static_libraries,
-  # Header-only before Boost 1.86.
-  cpp.find_library('boost_process', required: false),
-]
 
 helper = executable(
   'gavel-helper',
@@ -62,19 +47,44 @@ helper = executable(
   override_options: ['b_sanitize=none', 'b_coverage=false'],
 )
 
-sources = []
-foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'exec', 'judge', 'cluster', 'stress', 'perf', 'report', 'cli']
+# Meson would precompile the header again for each library. Where the flags differ from these, GCC reads it as text.
+common_header = configure_file(input: 'pch/common.hpp', output: 'common.hpp', copy: true)
+precompiled_header = declare_dependency()
+if cpp.get_id() == 'gcc'
+  precompiled_header = declare_dependency(
+    sources: custom_target(
+      input: common_header,
+      output: ['common.hpp.gch', 'common_is_precompiled.h'],
+      command: ['sh', '-c', 'touch "$0" && exec "$@"', '@OUTPUT1@', cpp.cmd_array(), '-std=c++20', '-O1', '-pthread', '-D_FILE_OFFSET_BITS=64', '-x', 'c++-header', '@INPUT@', '-o', '@OUTPUT0@'],
+    )[1],
+    compile_args: ['-include', meson.current_build_dir() / 'common.hpp', '-Wno-invalid-pch'],
+  )
+endif
+
+# Each layer is one library, and one unit of compilation. Most only start and wait for other programs, so optimising
+# them fully would cost much build time and save none.
+optimisation = get_option('optimization') == '2' ? {'check': '2', 'base': '1', 'spec': '1'} : {}
+light = ['optimization=' + (get_option('optimization') == '2' ? 'g' : get_option('optimization'))]
+layers = {}
+foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'exec', 'judge', 'cluster', 'stress', 'perf', 'app', 'report', 'service', 'cli']
   subdir(layer)
-  sources += get_variable(layer + '_sources')
+  layers += {
+    layer: static_library(
+      layer,
+      get_variable(layer + '_sources'),
+      dependencies: [libraries, precompiled_header, layer == 'service' ? http.partial_dependency(compile_args: true) : []],
+      cpp_args: '-DBOOST_PROCESS_USE_STD_FS',
+      override_options: layer in optimisation ? ['optimization=' + optimisation[layer]] : light,
+      pic: false,
+    ),
+  }
 endforeach
 
-layers = static_library('layers', sources, dependencies: libraries, cpp_args: '-DBOOST_PROCESS_USE_STD_FS', cpp_pch: 'pch/common.hpp', pic: false)
-
 # The programs in tools/ do at build time what gavel would otherwise do at every start.
-tool_objects = layers.extract_objects(base_sources)
 no_resources = custom_target(output: 'no_resources.cpp', command: [embed, '@OUTPUT@'])
-write_filter = executable('write-filter', 'tools/write_filter.cpp', no_resources, objects: tool_objects, dependencies: [libraries, dependency('libseccomp')])
-yaml_to_json = executable('yaml-to-json', 'tools/yaml_to_json.cpp', no_resources, objects: tool_objects, dependencies: libraries)
+tool_options = {'link_with': layers['base'], 'override_options': light}
+write_filter = executable('write-filter', 'tools/write_filter.cpp', no_resources, dependencies: [libraries, precompiled_header, dependency('libseccomp')], kwargs: tool_options)
+yaml_to_json = executable('yaml-to-json', 'tools/yaml_to_json.cpp', no_resources, dependencies: [libraries, precompiled_header], kwargs: tool_options)
 
 filters = []
 foreach name : ['namespaces', 'namespaces-children', 'landlock', 'landlock-children', 'notify-fork', 'notify-chmod']
@@ -96,16 +106,15 @@ language_table = custom_target(
 )
 
 starter_sources = files(
-  'cli/starter/starter_accepted.cpp',
-  'cli/starter/starter_generator.cpp',
-  'cli/starter/starter_wrong.cpp',
+  'app/starter/starter_accepted.cpp',
+  'app/starter/starter_generator.cpp',
+  'app/starter/starter_wrong.cpp',
 )
 
 resources = [
   helper,
   starter_sources,
-  files('cli/starter/starter_problem.yaml', 'cli/starter/starter_statement.md'),
-  modules,
+  files('app/starter/starter_problem.yaml', 'app/starter/starter_statement.md'),
   filters,
   language_table,
   files('toolchain/header_warm_up.hpp', 'toolchain/fork_servers/fork_server.c', 'toolchain/fork_servers/fork_server.py'),
@@ -125,14 +134,15 @@ resources = [
 
 embedded = custom_target(input: resources, output: 'resources.cpp', command: [embed, '@OUTPUT@', '@INPUT@'])
 
-harness = declare_dependency(
-  link_with: [layers, static_library('resources', embedded, pic: false)],
-  include_directories: harness_includes,
-  dependencies: libraries,
-)
+library_layers = [static_library('resources', embedded, pic: false)]
+foreach name, layer : layers
+  library_layers += name == 'cli' ? [] : [layer]
+endforeach
+harness = declare_dependency(link_with: library_layers, include_directories: harness_includes, dependencies: libraries)
 
-# Binding the shared C++ library's symbols would take a tenth of a short run.
-gavel = executable('gavel', 'cli/main.cpp', dependencies: harness, link_args: get_option('b_sanitize') == 'none' ? cpp.get_supported_link_arguments('-static-libstdc++') : [], install: true)
+program_options = {'link_whole': layers['cli'], 'override_options': light, 'install': true}
+server = executable('gavel-server', 'cli/programs/gavel_server.cpp', dependencies: [harness, precompiled_header, http], kwargs: program_options)
+gavel = executable('gavel', 'cli/programs/gavel.cpp', dependencies: [harness, precompiled_header], link_depends: server, kwargs: program_options)
 
 data = get_option('datadir')
 foreach form : [
@@ -150,7 +160,7 @@ install_data('../packaging/gavel-nats-server', install_dir: get_option('bindir')
 
 if get_option('tests')
   # Users' compilers build these. They are here so that the warnings and the linters see them too.
-  static_library('embedded-sources', 'toolchain/fork_servers/fork_server.c', starter_sources)
+  static_library('embedded-sources', 'toolchain/fork_servers/fork_server.c', starter_sources, override_options: ['unity=off'])
   subdir('tests')
   subdir('benchmarks')
 endif

@@ -38,12 +38,19 @@ def clang_arguments(command: str) -> list[str]:
     return arguments
 
 
+def parts_of(unity_file: Path) -> list[Path]:
+    """The sources that Meson has joined into one."""
+    return [Path(name).resolve() for name in re.findall(r"#include<(.*)>", unity_file.read_text("utf-8"))]
+
+
 def read_units(build: Path) -> list[Unit]:
     units: dict[Path, Unit] = {}
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         source = (build / entry["file"]).resolve()
-        if source.suffix in (".c", ".cpp") and not source.is_relative_to(build):
-            units.setdefault(source, Unit(source, clang_arguments(entry["command"])))
+        arguments = [word for word in clang_arguments(entry["command"]) if word != entry["file"]]
+        for part in parts_of(source) if "-unity" in source.name else [source]:
+            if part.suffix in (".c", ".cpp") and not part.is_relative_to(build):
+                units.setdefault(part, Unit(part, arguments))
     return list(units.values())
 
 
@@ -94,7 +101,7 @@ def shaping_flags(unit: Unit) -> list[str]:
 
 def check(clang_tidy: str, build: Path, batch: list[Unit]) -> tuple[bool, str]:
     source, options = batch[0].source, []
-    flags = [word for word in batch[0].arguments[1:] if (build / word).resolve() != source]
+    flags = batch[0].arguments[1:]
     if len(batch) > 1:
         text = "".join(f"#include {json.dumps(str(unit.source))}\n" for unit in batch)
         source = build / "tidy" / f"{hashlib.sha256(text.encode()).hexdigest()}.cpp"

@@ -21,7 +21,7 @@ public:
         try {
             return reader_.read(buffer, capacity);
         } catch (const Error& error) {
-            throw Error(error.what(), error.faults().front().help, path_);
+            throw error.at(path_);
         }
     }
 

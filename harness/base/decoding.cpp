@@ -1,143 +1,131 @@
 #include "base/decoding.hpp"
 
+#include <iconv.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
-#include <optional>
+
+#include "base/error.hpp"
 
 namespace gavel {
 namespace {
 
-using namespace std::string_view_literals;
-
-constexpr std::size_t lf_search_bytes = 1 << 16;
 constexpr std::size_t conversion_bytes = 1 << 14;
-constexpr char32_t replacement_character = 0xfffd;
 
-/// Lets a stage look ahead. Once what was looked at is used up, reads go straight into the caller's buffer.
-class PeekingReader final : public Reader {
+/// A reader that converts its source one piece at a time.
+class ConvertingReader : public Reader {
 public:
-    explicit PeekingReader(Reader& source) : source_(source) {}
-
-    /// At least `count` of the coming bytes, unless the stream ends first.
-    std::string_view peek(std::size_t count) {
-        while (held_.size() - used_ < count && !ended_) {
-            held_.erase(0, used_);
-            used_ = 0;
-            char chunk[4096];
-            const std::size_t size = source_.read(chunk, sizeof chunk);
-            held_.append(chunk, size);
-            ended_ = size == 0;
+    std::size_t read(char* buffer, std::size_t capacity) final {
+        while (unread_.empty() && !ended_) {
+            converted_.clear();
+            ended_ = !convert_more(converted_);
+            unread_ = converted_;
         }
-        return std::string_view(held_).substr(used_);
-    }
-
-    void skip(std::size_t count) { used_ += count; }
-
-    std::size_t read(char* buffer, std::size_t capacity) override {
-        if (used_ < held_.size()) {
-            const std::size_t count = held_.copy(buffer, capacity, used_);
-            used_ += count;
-            return count;
-        }
-        const std::size_t count = ended_ ? 0 : source_.read(buffer, capacity);
-        ended_ = count == 0;
-        return count;
-    }
-
-private:
-    Reader& source_;
-    std::string held_;
-    std::size_t used_ = 0;
-    bool ended_ = false;
-};
-
-struct Encoding {
-    std::string_view mark;
-    std::size_t unit_size;
-    bool big_endian;
-};
-
-// The UTF-32LE mark starts with the UTF-16LE one, so it comes first. The empty mark matches any text.
-constexpr Encoding encodings[] = {{"\xff\xfe\0\0"sv, 4, false}, {"\0\0\xfe\xff"sv, 4, true}, {"\xff\xfe", 2, false},
-                                  {"\xfe\xff", 2, true},        {"\xef\xbb\xbf", 1, false},  {"", 1, false}};
-
-void append_utf8(std::string& text, char32_t code) {
-    if (code > 0x10ffff || (code >= 0xd800 && code < 0xe000)) code = replacement_character;
-    const int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    constexpr unsigned leads[] = {0, 0xc0, 0xe0, 0xf0};
-    text += static_cast<char>(leads[trailing] | code >> (6 * trailing));
-    for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
-}
-
-class Utf8Reader final : public Reader {
-public:
-    explicit Utf8Reader(Reader& source) : source_(source) {}
-
-    std::size_t read(char* buffer, std::size_t capacity) override {
-        if (encoding_ == nullptr) take_mark();
-        if (encoding_->unit_size == 1) return source_.read(buffer, capacity);
-        if (unread_.empty()) convert_more();
         const std::size_t count = unread_.copy(buffer, capacity);
         unread_.remove_prefix(count);
         return count;
     }
 
 private:
-    void take_mark() {
-        const std::string_view head = source_.peek(4);
-        encoding_ = encodings;
-        while (!head.starts_with(encoding_->mark)) ++encoding_;
-        source_.skip(encoding_->mark.size());
-    }
+    /// Returns whether more may follow.
+    virtual bool convert_more(std::string& converted) = 0;
 
-    char32_t first_unit(std::string_view bytes) const {
-        const std::size_t size = encoding_->unit_size;
-        char32_t unit = 0;
-        for (std::size_t i = 0; i < size; ++i) {
-            unit = unit << 8 | static_cast<unsigned char>(bytes[encoding_->big_endian ? i : size - 1 - i]);
-        }
-        return unit;
-    }
-
-    /// `bytes` holds four bytes or more, or else all that is left.
-    char32_t take_character(std::string_view bytes) {
-        source_.skip(std::min(bytes.size(), encoding_->unit_size));
-        if (bytes.size() < encoding_->unit_size) return replacement_character;
-        const char32_t high = first_unit(bytes);
-        if (encoding_->unit_size == 4 || (high & 0xfc00) != 0xd800 || bytes.size() < 4) return high;
-        const char32_t low = first_unit(bytes.substr(2));
-        if ((low & 0xfc00) != 0xdc00) return high;
-        source_.skip(2);
-        return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
-    }
-
-    void convert_more() {
-        converted_.clear();
-        while (converted_.size() < conversion_bytes) {
-            const std::string_view bytes = source_.peek(4);
-            if (bytes.empty()) break;
-            append_utf8(converted_, take_character(bytes));
-        }
-        unread_ = converted_;
-    }
-
-    PeekingReader source_;
-    const Encoding* encoding_ = nullptr;
     std::string converted_;
     std::string_view unread_;
+    bool ended_ = false;
+};
+
+class IconvReader final : public ConvertingReader {
+public:
+    /// `start` has been read from the source already. After a mistake, one unit of the encoding is passed over.
+    IconvReader(std::string start, Reader& source, const std::string& encoding, std::size_t unit_bytes)
+        : pending_(std::move(start)),
+          source_(source),
+          unit_bytes_(unit_bytes),
+          iconv_(::iconv_open("UTF-8", encoding.c_str())) {
+        if (reinterpret_cast<std::intptr_t>(iconv_) == -1)
+            throw RequestError("there is no encoding named '" + encoding + "'",
+                               "iconv --list shows the names, such as GBK, CP866 and CP949");
+    }
+    ~IconvReader() override { ::iconv_close(iconv_); }
+
+private:
+    bool convert_more(std::string& converted) override {
+        const std::string more = read_all(source_, conversion_bytes);
+        pending_ += more;
+        char* from = pending_.data();
+        std::size_t left = pending_.size();
+        while (left > 0) {
+            char buffer[conversion_bytes];
+            char* to = buffer;
+            std::size_t room = sizeof buffer;
+            ::iconv(iconv_, &from, &left, &to, &room);
+            const int error = left > 0 ? errno : 0;
+            converted.append(buffer, to);
+            if (error == EINVAL && !more.empty()) break;
+            if (error != EINVAL && error != EILSEQ) continue;
+            converted += "\ufffd";
+            const std::size_t skipped = std::min(left, unit_bytes_);
+            from += skipped;
+            left -= skipped;
+        }
+        pending_.erase(0, pending_.size() - left);
+        return !more.empty();
+    }
+
+    std::string pending_;
+    Reader& source_;
+    std::size_t unit_bytes_;
+    iconv_t iconv_;
+};
+
+struct ByteOrderMark {
+    std::string_view bytes;
+    const char* encoding;
+};
+
+// The UTF-32LE mark starts with the UTF-16LE one, so it comes first.
+constexpr ByteOrderMark wide_marks[] = {{{"\xff\xfe\0\0", 4}, "UTF-32LE"},
+                                        {{"\0\0\xfe\xff", 4}, "UTF-32BE"},
+                                        {"\xff\xfe", "UTF-16LE"},
+                                        {"\xfe\xff", "UTF-16BE"}};
+constexpr std::string_view utf8_mark = "\ufeff";
+
+/// Gives UTF-8 with no byte-order mark. Text that is UTF-8 already goes straight into the caller's buffer.
+class Utf8Reader final : public Reader {
+public:
+    explicit Utf8Reader(Reader& source) : source_(source), start_(read_all(source, 4)) {
+        for (const auto& [mark, encoding] : wide_marks) {
+            if (!start_.starts_with(mark)) continue;
+            converter_ = std::make_unique<IconvReader>(start_.substr(mark.size()), source, encoding, mark.size());
+            return;
+        }
+        if (start_.starts_with(utf8_mark)) start_.erase(0, utf8_mark.size());
+    }
+
+    std::size_t read(char* buffer, std::size_t capacity) override {
+        if (converter_) return converter_->read(buffer, capacity);
+        const std::size_t count = start_.copy(buffer, capacity);
+        start_.erase(0, count);
+        return count < capacity ? count + source_.read(buffer + count, capacity - count) : count;
+    }
+
+private:
+    Reader& source_;
+    std::string start_;
+    std::unique_ptr<Reader> converter_;
 };
 
 /// Gives UTF-8 whose line ends are LF or left alone.
 class LfReader final : public Reader {
 public:
-    LfReader(Reader& source, Decoding decoding) : utf8_(source), text_(utf8_), decoding_(decoding) {}
+    LfReader(Reader& source, Decoding decoding) : text_(source), decoding_(decoding) {}
 
     std::size_t read(char* buffer, std::size_t capacity) override {
         if (capacity == 0) return 0;
-        const bool converts = decoding_.line_ends != LineEnds::raw;
-        if (converts && !lone_cr_) lone_cr_ = has_early_lf() ? '\r' : '\n';
         while (std::size_t count = text_.read(buffer, capacity)) {
-            if (converts) count = convert_line_ends(buffer, count);
+            if (decoding_.line_ends != LineEnds::raw) count = convert_line_ends(buffer, count);
             if (count == 0) continue;
             line_is_open_ = buffer[count - 1] != '\n';
             return count;
@@ -149,69 +137,42 @@ public:
     }
 
 private:
-    bool has_early_lf() {
-        for (std::size_t searched = 0; searched < lf_search_bytes;) {
-            const std::string_view head = text_.peek(searched + 1).substr(0, lf_search_bytes);
-            if (head.size() == searched) break;
-            if (head.find('\n', searched) != std::string_view::npos) return true;
-            searched = head.size();
-        }
-        return false;
-    }
-
     /// Works in place and returns the new size.
     std::size_t convert_line_ends(char* buffer, std::size_t size) {
-        char* const end = buffer + size;
-        const auto next_cr = [end](char* from) {
-            void* found = std::memchr(from, '\r', end - from);
-            return found != nullptr ? static_cast<char*>(found) : end;
-        };
-        char* cr = next_cr(buffer);
-        char* kept = cr;
-        while (cr != end) {
-            char* const rest = cr + 1;
-            const bool before_lf = rest != end ? *rest == '\n' : text_.peek(1).starts_with('\n');
-            if (!before_lf) *kept++ = *lone_cr_;
-            cr = next_cr(rest);
-            std::memmove(kept, rest, cr - rest);
-            kept += cr - rest;
+        char* kept = buffer;
+        std::string_view rest(buffer, size);
+        while (!rest.empty()) {
+            if (after_cr_ && rest.front() == '\n') rest.remove_prefix(1);
+            const std::size_t length = std::min(rest.find('\r'), rest.size());
+            if (kept != rest.data()) std::memmove(kept, rest.data(), length);
+            kept += length;
+            after_cr_ = length < rest.size();
+            if (after_cr_) *kept++ = '\n';
+            rest.remove_prefix(length + after_cr_);
         }
         return kept - buffer;
     }
 
-    Utf8Reader utf8_;
-    PeekingReader text_;
+    Utf8Reader text_;
     Decoding decoding_;
-    /// What a CR with no LF after it becomes.
-    std::optional<char> lone_cr_;
+    bool after_cr_ = false;
     bool line_is_open_ = false;
 };
 
-class CrlfReader final : public Reader {
+class CrlfReader final : public ConvertingReader {
 public:
     CrlfReader(Reader& source, Decoding decoding) : lines_(source, decoding) {}
 
-    std::size_t read(char* buffer, std::size_t capacity) override {
-        if (unread_.empty()) convert_more();
-        const std::size_t count = unread_.copy(buffer, capacity);
-        unread_.remove_prefix(count);
-        return count;
-    }
-
 private:
-    void convert_more() {
-        char chunk[conversion_bytes];
-        converted_.clear();
-        for (const char byte : std::string_view(chunk, lines_.read(chunk, sizeof chunk))) {
-            if (byte == '\n') converted_ += '\r';
-            converted_ += byte;
+    bool convert_more(std::string& converted) override {
+        for (const char byte : read_all(lines_, conversion_bytes)) {
+            if (byte == '\n') converted += '\r';
+            converted += byte;
         }
-        unread_ = converted_;
+        return !converted.empty();
     }
 
     LfReader lines_;
-    std::string converted_;
-    std::string_view unread_;
 };
 
 }  // namespace
@@ -223,12 +184,20 @@ std::unique_ptr<Reader> decoding_reader(Reader& source, Decoding decoding) {
 
 std::string decode_text(std::string_view bytes, Decoding decoding) {
     MemoryReader source(bytes);
-    const auto reader = decoding_reader(source, decoding);
-    std::string text;
-    text.reserve(bytes.size() + 1);
-    char chunk[conversion_bytes];
-    while (const std::size_t count = reader->read(chunk, sizeof chunk)) text.append(chunk, count);
-    return text;
+    return read_all(*decoding_reader(source, decoding));
+}
+
+TextSource::TextSource(const Blob& blob, LineEnds line_ends) : blob_(blob), bytes_(blob_.open()) {
+    if (line_ends != LineEnds::raw) decoded_ = decoding_reader(*bytes_, {line_ends});
+}
+
+TextSource::TextSource(const Blob& blob, Decoding decoding)
+    : blob_(blob), bytes_(blob_.open()), decoded_(decoding_reader(*bytes_, decoding)) {}
+
+std::string to_utf8(std::string_view bytes, const std::string& encoding) {
+    MemoryReader source(bytes);
+    IconvReader converted("", source, encoding, 1);
+    return read_all(converted);
 }
 
 }  // namespace gavel

@@ -33,24 +33,27 @@ std::string remedy_for(int error) {
 
 }  // namespace
 
-Diagnostic warning(std::string message, std::string help, std::string file, int line) {
+Diagnostic warning(std::string message, std::string help, Location file, int line) {
     return {std::move(message), std::move(help), std::move(file), line, Severity::warning};
 }
 
 std::string one_line(const Diagnostic& diagnostic) {
-    const auto& [message, help, file, line, severity] = diagnostic;
-    const std::string place = file + (line ? ":" + std::to_string(line) : "");
+    const auto& [message, help, file, line, severity, blame] = diagnostic;
+    const std::string place = file.text() + (line ? ":" + std::to_string(line) : "");
     return (file.empty() ? "" : place + ": ") + message + (help.empty() ? "" : "; " + help);
 }
 
-Error::Error(std::string message, std::string help, std::string file, int line)
-    : faults_{{std::move(message), std::move(help), std::move(file), line}} {}
+Error::Error(Blame blame, Diagnostics faults) : faults_(std::move(faults)) {
+    for (Diagnostic& fault : faults_) fault.blame = blame;
+}
 
-Error::Error(Diagnostic fault) : faults_{std::move(fault)} {}
+Error Error::at(Location file) const {
+    Error moved = *this;
+    moved.faults_.front().file = std::move(file);
+    return moved;
+}
 
-Error::Error(Diagnostics faults) : faults_(std::move(faults)) {}
-
-void throw_system_error(std::string_view action, std::string file) {
+void throw_system_error(std::string_view action, Location file) {
     const int error = errno;
     throw SystemError(error, {"cannot " + std::string(action) + ": " + std::generic_category().message(error),
                               remedy_for(error), std::move(file)});

@@ -47,7 +47,8 @@ struct FolderWalk {
         const fs::path real = fs::canonical(folder, error);
         if (error || std::find(ancestors.begin(), ancestors.end(), real) != ancestors.end()) return;
         if (ancestors.size() > max_folder_depth)
-            throw Error(fmt::format("folders are nested more than {} deep", max_folder_depth), "flatten them", folder);
+            throw ProblemError(fmt::format("folders are nested more than {} deep", max_folder_depth), "flatten them",
+                               folder);
         const std::vector<fs::directory_entry> entries = sorted_entries(folder);
         if (!seen.insert(real).second) count_repeat(folder, entries.size());
         ancestors.push_back(real);
@@ -65,9 +66,9 @@ struct FolderWalk {
     void count_repeat(const fs::path& folder, std::size_t entries) {
         repeated_entries += entries;
         if (++repeated_folders > max_repeated_folders || repeated_entries > max_repeated_entries)
-            throw Error(fmt::format("links list the same folders again over {} times, or with over {} entries",
-                                    max_repeated_folders, max_repeated_entries),
-                        "remove the links that lead to other links", folder);
+            throw ProblemError(fmt::format("links list the same folders again over {} times, or with over {} entries",
+                                           max_repeated_folders, max_repeated_entries),
+                               "remove the links that lead to other links", folder);
     }
 };
 
@@ -94,8 +95,8 @@ std::string read_file(const fs::path& path) {
 std::string read_text_file(const fs::path& path, std::size_t limit) {
     const std::string bytes = Blob::from_file(path).read(limit + 1);
     if (bytes.size() > limit)
-        throw Error(fmt::format("this file is larger than the limit of {}", format_bytes(limit)),
-                    "check that it is the right file", path);
+        throw ProblemError(fmt::format("this file is larger than the limit of {}", format_bytes(limit)),
+                           "check that it is the right file", path);
     return decode_text(bytes);
 }
 
@@ -113,7 +114,7 @@ void write_file_atomically(const fs::path& path, Reader& content) {
         if (::rename(temporary.c_str(), target.c_str()) != 0) throw_system_error("write this file");
     } catch (const Error& error) {
         ::unlink(temporary.c_str());
-        throw Error(error.what(), error.faults().front().help, path);
+        throw error.at(path);
     }
 }
 
@@ -125,7 +126,8 @@ void write_file_atomically(const fs::path& path, std::string_view content) {
 void require_writable(const fs::path& path) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
-    if (fs::is_directory(status) || !path.has_filename()) throw Error("this names a folder", "name a file", path);
+    if (fs::is_directory(status) || !path.has_filename())
+        throw RequestError("this names a folder", "name a file", path);
     errno = error.value();
     if (error && errno != ENOENT) throw_system_error("write this file", path);
     if (fs::is_other(status) && ::access(path.c_str(), W_OK) != 0) throw_system_error("write this file", path);
@@ -189,11 +191,6 @@ bool is_safe_relative_path(std::string_view name) {
     const fs::path path(name);
     return !name.empty() && name.find('\0') == std::string_view::npos && path.is_relative() &&
            std::find(path.begin(), path.end(), "..") == path.end();
-}
-
-std::string shown_path(const fs::path& path) {
-    const fs::path full = full_path(path), here = fs::current_path();
-    return path.is_relative() || is_within(full, here) ? full.lexically_relative(here) : full;
 }
 
 }  // namespace gavel

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/location.hpp"
 #include "base/reader.hpp"
 
 namespace gavel {
@@ -51,7 +53,10 @@ bool is_within(const fs::path& path, const fs::path& folder);
 /// Whether a name from outside stays below whatever folder it is joined to.
 bool is_safe_relative_path(std::string_view name);
 
-/// The path as seen from the current folder.
-std::string shown_path(const fs::path& path);
+/// Empty if it is not set.
+inline std::string environment_variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
 
 }  // namespace gavel

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <ctime>
 #include <string>
 #include <string_view>
 
@@ -25,5 +26,13 @@ Result<std::uint64_t> parse_bytes(std::string_view text);
 
 std::string format_duration(Duration duration);
 std::string format_bytes(std::uint64_t bytes);
+
+/// Such as 2026-01-31T12:00:00, with no zone after it.
+inline std::string now_in_utc() {
+    const std::time_t now = std::time(nullptr);
+    std::tm parts{};
+    char text[32];
+    return {text, std::strftime(text, sizeof text, "%FT%T", ::gmtime_r(&now, &parts))};
+}
 
 }  // namespace gavel

@@ -1,8 +1,14 @@
 #include "base/value.hpp"
 
 #include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+#include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <cmath>
+#include <set>
+
+#include "base/files.hpp"
 
 namespace gavel {
 
@@ -36,7 +42,7 @@ void Value::set(std::string key, Value value) {
     members_.emplace_back(std::move(key), std::move(value));
 }
 
-void Value::set_place(std::shared_ptr<const std::string> file, int line) {
+void Value::set_place(std::shared_ptr<const Location> file, int line) {
     file_ = std::move(file);
     line_ = line;
 }
@@ -106,11 +112,155 @@ void Value::allow_keys(const Strings& known) const {
 }
 
 Diagnostic Value::fault(std::string message, std::string help) const {
-    return {std::move(message), std::move(help), file_ ? *file_ : "", line_};
+    return {std::move(message), std::move(help), file_ ? *file_ : Location(), line_};
 }
 
 void Value::fail(std::string message, std::string help) const {
-    throw Error(fault(std::move(message), std::move(help)));
+    throw ProblemError(fault(std::move(message), std::move(help)));
+}
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+constexpr int max_depth = 64;
+
+Value from_library(const Json& json, const std::shared_ptr<const Location>& file) {
+    Value value;
+    if (json.is_object()) {
+        value = Value::map();
+        for (auto at = json.begin(); at != json.end(); ++at) value.set(at.key(), from_library(*at, file));
+    } else if (json.is_array()) {
+        value = Value::list();
+        for (const Json& item : json) value.push(from_library(item, file));
+    } else if (json.is_string()) {
+        value = json.get<std::string>();
+    } else if (json.is_boolean()) {
+        value = json.get<bool>();
+    } else if (json.is_number_integer()) {
+        value = json.get<std::int64_t>();
+    } else if (json.is_number()) {
+        value = json.get<double>();
+    }
+    value.set_place(file, 0);
+    return value;
+}
+
+Json to_library(const Value& value) {
+    Json json;
+    switch (value.kind()) {
+        case Value::Kind::null:
+            break;
+        case Value::Kind::flag:
+            return value.flag();
+        case Value::Kind::number:
+            if (const auto integer = to_integer(value.text())) return *integer;
+            return value.number();
+        case Value::Kind::text:
+            return value.text();
+        case Value::Kind::list:
+            json = Json::array();
+            for (const Value& item : value.items()) json.push_back(to_library(item));
+            break;
+        case Value::Kind::map:
+            json = Json::object();
+            json.get_ref<Json::object_t&>().reserve(value.members().size());
+            for (const auto& [key, member] : value.members()) json[key] = to_library(member);
+            break;
+    }
+    return json;
+}
+
+}  // namespace
+
+Value parse_json(std::string_view text, const Location& file) {
+    const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
+        if (depth > max_depth) throw ProblemError("the JSON is nested more than 64 deep", "simplify it", file);
+        return true;
+    };
+    try {
+        return from_library(Json::parse(text, limit_depth), std::make_shared<const Location>(file));
+    } catch (const Json::parse_error& error) {
+        const std::string_view before = text.substr(0, error.byte);
+        throw ProblemError("this is not valid JSON", "check the commas, quotes and brackets at or before this line",
+                           file, 1 + std::count(before.begin(), before.end(), '\n'));
+    } catch (const Json::exception&) {
+        throw ProblemError("a number in this JSON is out of range", "correct it", file);
+    }
+}
+
+std::string to_json(const Value& value, bool indented) {
+    return to_library(value).dump(indented ? 1 : -1, ' ', false, Json::error_handler_t::replace);
+}
+
+namespace {
+
+/// Aliases let a small file describe an endless or enormous tree.
+constexpr int max_yaml_depth = 64, max_values = 200'000;
+constexpr std::size_t max_text_bytes = 8 << 20;
+
+class Converter {
+public:
+    explicit Converter(const Location& file) : file_(std::make_shared<const Location>(file)) {}
+
+    Value convert(const YAML::Node& node, int line, int depth) {
+        if (depth > max_yaml_depth || ++count_ > max_values)
+            throw ProblemError(
+                fmt::format("the YAML is over {} levels deep or has over {} values", max_yaml_depth, max_values),
+                "simplify it, and check its aliases", *file_, line);
+        Value value;
+        if (node.IsScalar()) {
+            count_text(node.Scalar(), line);
+            value = node.Scalar();
+        } else if (node.IsSequence()) {
+            value = Value::list();
+            for (const auto& item : node) value.push(convert(item, item.Mark().line + 1, depth + 1));
+        } else if (node.IsMap()) {
+            value = convert_map(node, depth);
+        }
+        value.set_place(file_, line);
+        return value;
+    }
+
+private:
+    void count_text(const std::string& text, int line) {
+        text_bytes_ += text.size();
+        if (text_bytes_ > max_text_bytes)
+            throw ProblemError("the YAML expands to over 8 MiB of text", "check its aliases", *file_, line);
+    }
+
+    Value convert_map(const YAML::Node& node, int depth) {
+        Value map = Value::map();
+        std::set<std::string> seen;
+        for (const auto& member : node) {
+            const std::string& key = member.first.Scalar();
+            const int line = member.first.Mark().line + 1;
+            count_text(key, line);
+            if (!seen.insert(key).second)
+                throw ProblemError(fmt::format("the key '{}' is given twice", key), "keep one of them", *file_, line);
+            map.set(key, convert(member.second, line, depth + 1));
+        }
+        return map;
+    }
+
+    std::shared_ptr<const Location> file_;
+    int count_ = 0;
+    std::size_t text_bytes_ = 0;
+};
+
+}  // namespace
+
+Value parse_yaml(const std::string& text, const Location& file) {
+    try {
+        return Converter(file).convert(YAML::Load(text), 1, 0);
+    } catch (const YAML::Exception& error) {
+        throw ProblemError("this is not valid YAML: " + error.msg,
+                           "check the brackets, quotes and indentation (spaces, not tabs) at or before this line", file,
+                           error.mark.line + 1);
+    }
+}
+
+Value load_yaml(const std::filesystem::path& path) {
+    return parse_yaml(read_text_file(path, 1 << 20), path);
 }
 
 }  // namespace gavel

@@ -36,7 +36,7 @@ public:
     static Value map(std::vector<Member> members = {});
     void push(Value item);
     void set(std::string key, Value value);
-    void set_place(std::shared_ptr<const std::string> file, int line);
+    void set_place(std::shared_ptr<const Location> file, int line);
 
     Kind kind() const { return kind_; }
     explicit operator bool() const { return kind_ != Kind::null; }
@@ -82,13 +82,13 @@ private:
     std::string scalar_;
     std::vector<Value> items_;
     std::vector<Member> members_;
-    std::shared_ptr<const std::string> file_;
+    std::shared_ptr<const Location> file_;
 };
 
 /// `file` is only for messages. A map's member has the line of its key.
-Value parse_yaml(const std::string& text, const std::string& file);
+Value parse_yaml(const std::string& text, const Location& file);
 Value load_yaml(const std::filesystem::path& path);
-Value parse_json(std::string_view text, const std::string& file);
+Value parse_json(std::string_view text, const Location& file);
 /// Always valid UTF-8.
 std::string to_json(const Value& value, bool indented = false);
 

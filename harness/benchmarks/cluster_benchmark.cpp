@@ -11,22 +11,26 @@
 #include "base/digest.hpp"
 #include "cluster/cluster_executor.hpp"
 #include "cluster/worker.hpp"
+#include "sandbox/process.hpp"
 
 namespace gavel {
 namespace {
 
-class SleepingRunner final : public JobRunner {
+class SleepingExecutor final : public Executor {
 public:
-    SleepingRunner(Cache& cache, Duration nap) : files_(cache), nap_(nap) {}
+    explicit SleepingExecutor(Duration nap) : nap_(nap) {}
 
-    FetchedFiles& files() override { return files_; }
-    Outcome run(const Job& /*job*/) override {
-        std::this_thread::sleep_for(nap_);
-        return {.run = {.wall = nap_}};
+    void run(const TaskSource& source, Scheduling /*scheduling*/, const Cancellation& /*cancellation*/,
+             Progress& /*progress*/) override {
+        while (const std::optional<Task> task = source()) {
+            std::this_thread::sleep_for(nap_);
+            task->done({.run = {.wall = nap_}});
+        }
     }
 
+    std::size_t capacity() const override { return 1; }
+
 private:
-    FetchedFiles files_;
     Duration nap_;
 };
 
@@ -81,18 +85,19 @@ void feed_workers(benchmark::State& state) {
     std::vector<std::jthread> threads;
     for (std::size_t i = 0; i < workers; ++i)
         threads.emplace_back([&, i] {
-            Worker(server.options, {protocol::version(), std::to_string(i), "simulated", 1, {"c"}},
-                   [&](const Cancellation&) { return std::make_unique<SleepingRunner>(cache, nap); })
+            SleepingExecutor sleeper(nap);
+            Worker(server.options, {protocol::version(), std::to_string(i), "simulated", 1, {"c"}}, sleeper, cache)
                 .serve(drain, never);
         });
 
     const Languages languages = Languages::built_in();
     Progress silent;
-    ClusterExecutor executor(server.options, languages, cache, never, silent);
-    const Job job{finish_program({"c", {}, {}, ""})};
+    ClusterExecutor executor(server.options, languages, cache);
+    const Task task{TestJob{{finish_program({"c", {}, {}, ""})}}, [](const Outcome&) {}};
     const auto run_for = [&](std::chrono::seconds time) {
-        executor.run_each(
-            workers * (time / nap), [&](std::size_t) { return Job(job); }, [](std::size_t, const Outcome&) {});
+        std::int64_t left = workers * (time / nap);
+        executor.run([&] { return left-- > 0 ? std::optional(task) : std::nullopt; }, Scheduling::parallel, never,
+                     silent);
     };
     run_for(std::chrono::seconds(1));
     constexpr std::chrono::seconds work_for_each(4);

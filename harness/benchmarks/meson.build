@@ -7,5 +7,6 @@ benchmarks = executable(
     'run_benchmark.cpp',
   ),
   dependencies: [harness, dependency('benchmark'), cpp.find_library('benchmark_main')],
+  override_options: ['unity=off'],
 )
 benchmark('harness', benchmarks, timeout: 600)

@@ -1,6 +1,10 @@
 #include "check/excerpt.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "base/display.hpp"
 
 namespace gavel {
 namespace {
@@ -37,6 +41,22 @@ Excerpt take_excerpt(Reader& text, std::optional<std::uint64_t> offset) {
     excerpt.text.erase(0, start);
     excerpt.mark = mark - start;
     return excerpt;
+}
+
+std::string quoted_excerpt(std::string_view bytes, bool continues) {
+    if (bytes.size() > excerpt_size) {
+        std::size_t size = excerpt_size;
+        // Cut between UTF-8 characters.
+        while (size > excerpt_size - 3 && (bytes[size] & 0xc0) == 0x80) --size;
+        bytes = bytes.substr(0, size);
+        continues = true;
+    }
+    return '"' + cut_to_width(printable(bytes) + (continues ? "…" : ""), excerpt_size + 1) + '"';
+}
+
+CheckResult mismatch(std::uint64_t line, std::string_view expected, std::string_view found, Difference difference) {
+    return {CheckResult::Decision::wrong, fmt::format("line {}: expected {}, found {}", line, expected, found),
+            difference};
 }
 
 }  // namespace gavel

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "check/byte_loops.hpp"
 #include "check/compare.hpp"
+#include "check/cursor.hpp"
+#include "check/excerpt.hpp"
 #include "check/numbers.hpp"
-#include "check/rejection.hpp"
 
 namespace gavel {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "check/byte_loops.hpp"
+#include "check/cursor.hpp"
 #include "check/numbers.hpp"
 
 namespace gavel {

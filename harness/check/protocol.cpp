@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "base/display.hpp"
+#include "base/error.hpp"
+#include "base/files.hpp"
 #include "model/verdict.hpp"
 
 namespace gavel {
 namespace {
 
-using enum CheckResult::Decision;
+using Decision = CheckResult::Decision;
 
 std::string flattened(std::string_view text) {
     return cut_to_width(printable(join(split_words(text.substr(0, 2000)), " ")), 400);
@@ -24,22 +26,64 @@ CheckResult broke_down(const std::string& role, const std::string& what, std::st
     const std::string kept = join(lines, "\n");
     std::string_view errors = kept;
     errors.remove_prefix(errors.size() > 350 ? errors.size() - 350 : 0);
-    return {failed, fmt::format("the {} {}{}{}", role, what, trim(errors).empty() ? "" : ": ", flattened(errors))};
+    return {Decision::failed,
+            fmt::format("the {} {}{}{}", role, what, trim(errors).empty() ? "" : ": ", flattened(errors))};
 }
 
-CheckResult interpret_icpc(const RefereeEnd& end, const std::string& role) {
-    const int code = end.facts.exit_code;
-    if (code != 42 && code != 43)
-        return broke_down(role, fmt::format("exited with status {}, not 42 or 43", code),
-                          end.errors + end.judge_message.value_or(""));
-    CheckResult result{code == 42 ? accepted : wrong, flattened(end.judge_message.value_or(end.errors))};
-    result.score = to_number(trim(end.score.value_or("")));
-    result.score_multiplier = to_number(trim(end.score_multiplier.value_or("")));
-    if (end.score && !result.score) return broke_down(role, "wrote a score that is no number", *end.score);
-    if (end.score_multiplier && !result.score_multiplier)
-        return broke_down(role, "wrote a score multiplier that is no number", *end.score_multiplier);
-    return result;
+Strings paths_and_arguments(Strings files, const Referee& referee, const std::string& folder) {
+    for (std::string& file : files) file = folder + "/" + file;
+    append(files, referee.arguments);
+    return files;
 }
+
+class IcpcProtocol : public CheckerProtocol {
+    bool has_output_on_standard_input() const override { return true; }
+
+    Strings arguments(const Referee& referee, const std::string& folder) const override {
+        return paths_and_arguments({referee_files::input, referee_files::answer, referee_files::feedback}, referee,
+                                   folder);
+    }
+
+    std::optional<Blob> take_next_input(std::vector<NamedBlob>& feedback, const CheckResult& result, int pass,
+                                        int max_passes) const override {
+        const auto found = std::ranges::find(feedback, "nextpass.in", &NamedBlob::name);
+        if (found == feedback.end()) return std::nullopt;
+        if (result.decision == Decision::wrong)
+            throw ProblemError("the output validator both rejected a pass and asked for another");
+        if (result.decision == Decision::accepted && pass == max_passes)
+            throw ProblemError(fmt::format("the output validator asks for more than {} passes", pass),
+                               "raise limits.validation_passes");
+        Blob input = found->content;
+        feedback.erase(found);
+        return input;
+    }
+
+    CheckResult interpret_exit(const Referee& /*referee*/, const RefereeEnd& end,
+                               const std::string& role) const override {
+        const int code = end.facts.exit_code;
+        const auto message = end.read_feedback("judgemessage.txt");
+        if (code != 42 && code != 43)
+            return broke_down(role, fmt::format("exited with status {}, not 42 or 43", code),
+                              end.errors + message.value_or(""));
+        const auto score = end.read_feedback("score.txt"), multiplier = end.read_feedback("score_multiplier.txt");
+        CheckResult result{code == 42 ? Decision::accepted : Decision::wrong, flattened(message.value_or(end.errors))};
+        result.score = to_number(trim(score.value_or("")));
+        result.score_multiplier = to_number(trim(multiplier.value_or("")));
+        if (score && !result.score) return broke_down(role, "wrote a score that is no number", *score);
+        if (multiplier && !result.score_multiplier)
+            return broke_down(role, "wrote a score multiplier that is no number", *multiplier);
+        return result;
+    }
+};
+
+class IcpcStaticProtocol final : public IcpcProtocol {
+    /// The language and the entry point come before the feedback folder.
+    Strings arguments(const Referee& referee, const std::string& folder) const override {
+        Strings words = referee.arguments;
+        words.insert(words.begin() + std::min<std::size_t>(words.size(), 2), folder + "/" + referee_files::feedback);
+        return words;
+    }
+};
 
 /// testlib's statement of the result and what follows it, without whatever the checker logged before.
 std::string_view result_statement(std::string_view errors) {
@@ -59,58 +103,85 @@ std::string_view result_statement(std::string_view errors) {
     return first == std::string_view::npos ? errors : errors.substr(first);
 }
 
-CheckResult interpret_testlib(const Referee& referee, const RefereeEnd& end, const std::string& role) {
+/// The codes of partial results collide with the others, so the message must tell them apart. A checker that rejects
+/// may quote the output, so with such a code the message must be its first words, or give that very code.
+bool is_partial_result(const RefereeEnd& end, const std::string& statement) {
+    const std::string_view start = "partially correct (";
+    if (!statement.starts_with(start)) return false;
     const int code = end.facts.exit_code;
-    const std::string statement = flattened(result_statement(end.errors));
-    const Strings words = split_words(statement);
-    const std::string whole = flattened(end.errors), message = whole.ends_with(statement) ? whole : statement;
-    // The codes of partial results collide with the others, so only the message tells them apart. A checker that
-    // rejects may quote the output, so with such a code the message must be its first words.
-    const bool has_plain_code = code == 0 || code == 1 || code == 2 || code == 3 || code == 4 || code == 8;
-    if ((has_plain_code ? whole : statement).starts_with("partially correct (") &&
-        statement.starts_with("partially correct (")) {
-        const auto percent = to_number(split(words[2].substr(1), ')').front());
-        if (!referee.scored || percent.value_or(0) <= 0) return {wrong, message};
-        return {.decision = accepted, .message = message, .score_multiplier = *percent / 100};
-    }
-    if (code == 7 && words.size() > 1 && words[0] == "points" && to_number(words[1])) {
-        const double points = *to_number(words[1]);
-        if (points > 0 && !referee.scored)
-            return broke_down(role, "gave points, but the problem has no scores", message);
-        return {.decision = points > 0 ? accepted : wrong, .message = message, .score = points};
-    }
-    if (code == 0 || code == 1) return {code == 0 ? accepted : wrong, message};
-    if (code == 2 || code == 4 || code == 8) return {badly_presented, message};
-    const char* advice = code == 42 || code == 43 ? " (for an ICPC program, pass --protocol icpc)" : "";
-    return broke_down(role, fmt::format("failed with status {}{}", code, advice), end.errors);
+    if (trim(end.errors).starts_with(start) || (code > 4 && code != 8)) return true;
+    return statement.starts_with(fmt::format("{}{})", start, code)) && !contains(end.errors, "wrong ");
 }
+
+class TestlibProtocol final : public CheckerProtocol {
+    bool has_output_on_standard_input() const override { return false; }
+
+    Strings arguments(const Referee& referee, const std::string& folder) const override {
+        return paths_and_arguments({referee_files::input, referee_files::output, referee_files::answer}, referee,
+                                   folder);
+    }
+
+    std::optional<Blob> take_next_input(std::vector<NamedBlob>& /*feedback*/, const CheckResult& /*result*/,
+                                        int /*pass*/, int /*max_passes*/) const override {
+        return std::nullopt;
+    }
+
+    CheckResult interpret_exit(const Referee& referee, const RefereeEnd& end, const std::string& role) const override {
+        using enum Decision;
+        if (end.crashed && end.facts.exit_code != 0) return broke_down(role, "crashed", end.errors);
+        const int code = end.facts.exit_code;
+        const std::string statement = flattened(result_statement(end.errors));
+        const Strings words = split_words(statement);
+        const std::string whole = flattened(end.errors), message = whole.ends_with(statement) ? whole : statement;
+        if (is_partial_result(end, statement)) {
+            const auto percent = to_number(split(words[2].substr(1), ')').front());
+            if (!referee.scored || percent.value_or(0) <= 0) return {wrong, message};
+            return {.decision = accepted, .message = message, .score_multiplier = *percent / 100};
+        }
+        if (code == 7 && words.size() > 1 && words[0] == "points" && to_number(words[1])) {
+            const double points = *to_number(words[1]);
+            if (points > 0 && !referee.scored)
+                return broke_down(role, "gave points, but the problem has no scores", message);
+            return {.decision = points > 0 ? accepted : wrong, .message = message, .score = points};
+        }
+        if (code == 0 || code == 1) return {code == 0 ? accepted : wrong, message};
+        if (code == 2 || code == 4 || code == 8) return {badly_presented, message};
+        const char* advice = code == 42 || code == 43 ? " (for an ICPC program, pass --protocol icpc)" : "";
+        return broke_down(role, fmt::format("failed with status {}{}", code, advice), end.errors);
+    }
+};
 
 }  // namespace
 
-Strings referee_arguments(const Referee& referee, const std::string& folder) {
-    using namespace referee_files;
-    if (referee.protocol == Protocol::icpc_static) {
-        // The language and the entry point come first.
-        Strings arguments = referee.arguments;
-        arguments.insert(arguments.begin() + 2, folder + "/" + feedback);
-        return arguments;
-    }
-    Strings arguments =
-        referee.protocol == Protocol::icpc ? Strings{input, answer, feedback} : Strings{input, output, answer};
-    for (std::string& argument : arguments) argument = folder + "/" + argument;
-    append(arguments, referee.arguments);
-    return arguments;
-}
-
-CheckResult interpret_referee(const Referee& referee, const RefereeEnd& end, const std::string& role) {
+CheckResult CheckerProtocol::interpret(const Referee& referee, const RefereeEnd& end, const std::string& role) const {
     if (end.facts.signal || end.facts.stopped_for != StopReason::none)
         return broke_down(role, describe_end(end.facts), end.errors);
-    if (end.crashed && referee.protocol == Protocol::testlib && end.facts.exit_code != 0)
-        return broke_down(role, "crashed", end.errors);
-    CheckResult result =
-        referee.protocol != Protocol::testlib ? interpret_icpc(end, role) : interpret_testlib(referee, end, role);
-    if (result.decision != accepted && result.message.empty()) result.message = "rejected by the " + role;
+    CheckResult result = interpret_exit(referee, end, role);
+    if (result.decision != Decision::accepted && result.message.empty()) result.message = "rejected by the " + role;
     return result;
+}
+
+const CheckerProtocol& protocol_of(const Referee& referee) {
+    static const TestlibProtocol testlib;
+    static const IcpcProtocol icpc;
+    static const IcpcStaticProtocol icpc_static;
+    if (referee.protocol == Protocol::testlib) return testlib;
+    return referee.protocol == Protocol::icpc ? icpc : icpc_static;
+}
+
+CheckJob static_check_job(Referee validator, const Program& program) {
+    CheckJob job{std::move(validator)};
+    const fs::path folder = fs::path(program.files.front().origin.text()).parent_path();
+    std::string entry = program.entry;
+    for (const SourceFile& file : program.files) {
+        // The validator sees the names that the author gave.
+        const std::string own = fs::path(file.origin.text()).lexically_relative(folder);
+        job.files.push_back({is_safe_relative_path(own) ? own : file.name, file.content});
+        if (file.name == program.entry) entry = job.files.back().name;
+    }
+    const bool is_python = program.language == "python" || program.language == "pypy";
+    job.checker.arguments.insert(job.checker.arguments.begin(), {is_python ? "python3" : program.language, entry});
+    return job;
 }
 
 }  // namespace gavel

@@ -11,8 +11,8 @@
 #include <cstring>
 #include <unordered_map>
 
-#include "check/byte_loops.hpp"
-#include "check/rejection.hpp"
+#include "check/cursor.hpp"
+#include "check/excerpt.hpp"
 
 namespace gavel {
 namespace {

@@ -1,14 +1,46 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <map>
 
-#include "base/cancellation.hpp"
-#include "base/progress.hpp"
-#include "cli/arguments.hpp"
+#include "app/app.hpp"
 #include "report/report.hpp"
 
 namespace gavel {
+
+/// What the command line gave for each option, under its long name, or for each operand, under its name in the usage.
+class Arguments {
+public:
+    void set(const std::string& name, Strings values) { values_[name] = std::move(values); }
+    void remove(const std::string& name) { values_.erase(name); }
+
+    bool has(const std::string& name) const { return values_.contains(name); }
+    Strings all(const std::string& name) const { return has(name) ? values_.at(name) : Strings{}; }
+    /// The last one given.
+    std::optional<std::string> last(const std::string& name) const {
+        return has(name) ? std::optional(values_.at(name).back()) : std::nullopt;
+    }
+    std::string text(const std::string& name, const std::string& fallback = {}) const {
+        return last(name).value_or(fallback);
+    }
+    std::vector<std::filesystem::path> paths(const std::string& name) const;
+    std::optional<std::int64_t> integer(const std::string& name, std::int64_t least, std::int64_t most) const;
+
+    /// Reads an option with `parse`, and names the option in its failure.
+    template <class Parse>
+    auto parsed(const std::string& name, Parse parse) const
+        -> std::optional<typename decltype(parse(name))::value_type> {
+        if (!has(name)) return std::nullopt;
+        auto result = parse(text(name));
+        if (!result) throw RequestError(name + ": " + result.error().message, result.error().help);
+        return std::move(*result);
+    }
+
+    /// Throws if more than one of these was given.
+    void allow_one_of(const Strings& names) const;
+
+private:
+    std::map<std::string, Strings> values_;
+};
 
 /// An option, or an operand if its name does not start with a dash.
 struct Option {
@@ -25,13 +57,15 @@ struct Option {
 };
 
 using Options = std::vector<Option>;
-Options operator+(Options first, const Options& second);
 
 /// What a command is started with.
 struct Invocation {
+    /// The command line, less the program's name.
+    const Strings& words;
     const Arguments& arguments;
-    Cancellation& cancellation;
+    const Cancellation& cancellation;
     Progress& progress;
+    Report& report;
 };
 
 struct Command {
@@ -40,25 +74,28 @@ struct Command {
     std::string summary;
     std::string example;
     Options options;
-    /// Fills the report in as it goes, so that what it found outlives an Error.
-    void (*run)(const Invocation&, Report&);
+    /// Makes a request of the arguments, and adds the response to the report.
+    void (*run)(const Invocation&);
 };
 
 std::vector<Command> all_commands();
 
-Command judge_command();
-Command test_command();
-Command compare_command();
-Command gen_command();
-Command validate_command();
-Command stress_command();
-Command bench_command();
-Command history_command();
-Command listen_command();
-Command new_command();
-Command describe_command();
-Command worker_command();
-Command doctor_command();
-Command precompile_command();
+/// The options that a command which reruns one case must repeat.
+Options repeated_options();
+
+void run_judge(const Invocation& invocation);
+void run_test(const Invocation& invocation);
+void run_compare(const Invocation& invocation);
+void run_gen(const Invocation& invocation);
+void run_validate(const Invocation& invocation);
+void run_stress(const Invocation& invocation);
+void run_bench_command(const Invocation& invocation);
+void run_history(const Invocation& invocation);
+void run_new(const Invocation& invocation);
+void run_describe(const Invocation& invocation);
+void run_listen(const Invocation& invocation);
+void run_worker_command(const Invocation& invocation);
+void run_doctor(const Invocation& invocation);
+void run_precompile(const Invocation& invocation);
 
 }  // namespace gavel

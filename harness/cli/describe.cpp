@@ -13,7 +13,8 @@ namespace {
 using Commands = std::vector<Command>;
 
 Options named_options(const Command& command) {
-    Options options = command.options + Options{{"--help", "", "Show the options and an example"}};
+    Options options = command.options;
+    options.push_back({"--help", "", "Show the options and an example"});
     std::erase_if(options, [](const Option& option) { return !option.name.starts_with('-'); });
     return options;
 }
@@ -104,23 +105,15 @@ std::string man(const Commands& commands) {
            ".SH SEE ALSO\nThe manual is installed in share/doc/gavel.\n";
 }
 
-void run(const Invocation& invocation, Report& /*report*/) {
+}  // namespace
+
+void run_describe(const Invocation& invocation) {
     Commands commands = all_commands();
     std::erase_if(commands, [](const Command& command) { return command.summary.empty(); });
     for (Command& command : commands)
         std::erase_if(command.options, [](const Option& option) { return option.help.empty(); });
     const std::string form = invocation.arguments.text("FORM");
     print(STDOUT_FILENO, (form == "bash" ? bash : form == "zsh" ? zsh : form == "fish" ? fish : man)(commands));
-}
-
-}  // namespace
-
-Command describe_command() {
-    return {"describe",
-            "",
-            "gavel describe bash",
-            {{"FORM", "", "What to print", Option::Count::required, {"bash", "zsh", "fish", "man"}}},
-            run};
 }
 
 }  // namespace gavel

@@ -1,7 +1,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "cli/failures.hpp"
 #include "cli/parse.hpp"
 #include "cli/publish.hpp"
 #include "cli/signals.hpp"
@@ -15,19 +14,20 @@ int main(int argc, char** argv) {
 
     const Strings words(argv + 1, argv + argc);
     const std::vector<Command> commands = all_commands();
-    Report report{words.empty() ? "" : words.front()};
+    Report report;
+    report.command = words.empty() ? "" : words.front();
     ParsedLine line{.arguments = salvage_report_options(words)};
-    record_failures(report, [&] {
+    record_errors(report, [&] {
         line = parse_command_line(words, commands);
         if (!line.command) return print(STDOUT_FILENO, line.text);
         check_report_paths(line.arguments);
         static Cancellation cancellation;
         cancel_on_signals(cancellation);
-        line.command->run({line.arguments, cancellation, *make_terminal_progress()}, report);
+        line.command->run({words, line.arguments, cancellation, *make_terminal_progress(), report});
         cancellation.throw_if_requested();
     });
     stop_waiting_for_work();
-    if (line.text.empty() && !(report.is_published && report.exit_status == interrupted_status))
-        publish(report, line.arguments);
-    return report.exit_status;
+    // An interrupt is how watching ends, and must not overwrite the last reports.
+    if (line.text.empty() && !(line.arguments.has("--watch") && report.interrupted)) publish(report, line.arguments);
+    return exit_status(report);
 }

@@ -34,7 +34,7 @@ void refuse_unknown_options(const Strings& words, const Command& command) {
         if (!name.starts_with("--") || name == "--" || contains(known, name)) continue;
         const std::string nearest = nearest_word(name, known), help = "gavel " + command.name + " --help";
         const bool is_near = nearest.starts_with(name) || 2 * edit_distance(name, nearest) <= name.size() - 2;
-        throw Error("gavel " + command.name + " has no option " + name,
+        throw RequestError("gavel " + command.name + " has no option " + name,
                     is_near ? "did you mean " + nearest + "? See " + help : "see " + help);
     }
 }
@@ -58,11 +58,11 @@ ParsedLine parse_command_line(const Strings& words, const std::vector<Command>& 
         for (const Option& option : command.options) declare(*declared, option);
     }
     app.require_subcommand(0, 1);
-    if (words.empty()) throw Error("no command was given", "use one of " + join(names, ", ") + "; see gavel --help");
+    if (words.empty()) throw RequestError("no command was given", "use one of " + join(names, ", ") + "; see gavel --help");
     if (!chosen && contains(words.front(), "."))
-        throw Error("the command must come first", "to judge a source: gavel test " + shell_quote(words.front()));
+        throw RequestError("the command must come first", "to judge a source: gavel test " + shell_quote(words.front()));
     if (!chosen && !words.front().starts_with('-'))
-        throw Error("there is no command '" + words.front() + "'",
+        throw RequestError("there is no command '" + words.front() + "'",
                     "did you mean '" + nearest_word(words.front(), names) + "'? See gavel --help");
     try {
         app.parse(Strings(words.rbegin(), words.rend()));
@@ -72,9 +72,9 @@ ParsedLine parse_command_line(const Strings& words, const std::vector<Command>& 
         return {.text = app.help()};
     } catch (const CLI::ParseError& error) {
         if (chosen) refuse_unknown_options(words, *chosen);
-        throw Error(error.what(), "see gavel " + (chosen ? chosen->name + " " : "") + "--help");
+        throw RequestError(error.what(), "see gavel " + (chosen ? chosen->name + " " : "") + "--help");
     }
-    if (!chosen) throw Error("the command must come first", "see gavel --help");
+    if (!chosen) throw RequestError("the command must come first", "see gavel --help");
 
     ParsedLine line{chosen};
     for (const Option& option : chosen->options)

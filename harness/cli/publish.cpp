@@ -5,7 +5,6 @@
 #include <map>
 
 #include "base/files.hpp"
-#include "cli/failures.hpp"
 #include "cli/terminal.hpp"
 #include "formats/test_names.hpp"
 #include "report/renderers.hpp"
@@ -24,7 +23,7 @@ bool has_input_beside(const fs::path& path, const TestFileName& answer) {
 
 /// Whether the command found out anything about any solution.
 bool has_findings(const Report& report) {
-    if (report.exit_status < 2) return true;
+    if (exit_status(report) < 2) return true;
     for (const ProblemResult& problem : report.problems) {
         for (const SolutionResult& solution : problem.solutions) {
             const auto was_judged = [](Verdict verdict) {
@@ -51,8 +50,8 @@ void refuse_to_overwrite_work(const std::string& option, const fs::path& path) {
         test_file && test_file->certain && (test_file->role == TestRole::input || has_input_beside(path, *test_file));
     if (is_test || is_of_a_package || contains(split_words(".in .ans .h .hpp .yaml .toml .db .zip .kpp"), extension) ||
         Languages::built_in().for_file(path))
-        throw Error("refusing to replace this file with a report",
-                    "give " + option + " a file of its own, such as report." + option.substr(2), path);
+        throw RequestError("refusing to replace this file with a report",
+                           "give " + option + " a file of its own, such as report." + option.substr(2), path);
 }
 
 }  // namespace
@@ -112,16 +111,16 @@ void check_report_paths(Arguments& arguments) {
             append(faults, error.faults());
         }
     }
-    if (!faults.empty()) throw Error(faults);
+    if (!faults.empty()) throw Error(Blame::request, faults);
 }
 
 void publish(Report& report, const Arguments& arguments) {
-    settle_status(report);
+    if (report.interrupted) report.diagnostics.push_back({"interrupted"});
     const int screen = standard_output_is_taken(arguments) ? STDERR_FILENO : STDOUT_FILENO;
-    record_failures(report, [&] { print(screen, render_terminal(report, style_of(screen))); });
+    record_errors(report, [&] { print(screen, render_terminal(report, style_of(screen))); });
     for (const ReportFormat& format : report_formats) {
         if (!arguments.has(format.option)) continue;
-        record_failures(report, [&] {
+        record_errors(report, [&] {
             const std::string path = arguments.text(format.option);
             if (!has_findings(report) && format.render != render_json && is_file(path))
                 return report.diagnostics.push_back(
@@ -131,8 +130,8 @@ void publish(Report& report, const Arguments& arguments) {
             path == "-" ? print(STDOUT_FILENO, text) : write_file_atomically(path, text);
         });
     }
-    record_failures(report,
-                    [&] { print(STDERR_FILENO, render_diagnostics(report.diagnostics, style_of(STDERR_FILENO))); });
+    record_errors(report,
+                  [&] { print(STDERR_FILENO, render_diagnostics(report.diagnostics, style_of(STDERR_FILENO))); });
 }
 
 }  // namespace gavel

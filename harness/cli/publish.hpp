@@ -14,7 +14,7 @@ Arguments salvage_report_options(const Strings& words);
 /// option out of them.
 void check_report_paths(Arguments& arguments);
 
-/// Prints the report, and writes the files that the arguments ask for. Settles its exit status.
+/// Prints the report, and writes the files that the arguments ask for.
 void publish(Report& report, const Arguments& arguments);
 
 /// Where the arguments ask for reports.

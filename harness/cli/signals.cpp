@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "cli/failures.hpp"
+#include "app/response.hpp"
 
 namespace gavel {
 namespace {

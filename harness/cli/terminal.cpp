@@ -14,8 +14,8 @@
 #include <thread>
 
 #include "base/display.hpp"
-#include "base/environment.hpp"
 #include "base/error.hpp"
+#include "base/files.hpp"
 #include "report/paint.hpp"
 
 namespace gavel {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/progress.hpp"
-#include "report/style.hpp"
+#include "report/paint.hpp"
 
 namespace gavel {
 

@@ -25,24 +25,24 @@ std::string ClientFiles::export_program(const ProgramPtr& program) {
     // So that a worker's own language table does not change the flags.
     if (!sent.base_flags) sent.base_flags = languages_.named(sent.language).flags;
     const Exporter exporter{[&](const Blob& blob) { return put_on_offer(blob, program_files_); }};
-    return programs_[program] = exporter.blob(Blob::from_bytes(to_json(encode(sent, exporter))));
+    return programs_[program] = exporter.blob(Blob::from_bytes(encode(sent, exporter)));
 }
 
-Value ClientFiles::encode_job(const Job& job, Offer& offer) {
+std::string ClientFiles::encode_job(const Job& job, Offer& offer) {
     return encode(job, {[&](const Blob& blob) { return put_on_offer(blob, offer); },
                         [&](const ProgramPtr& program) { return export_program(program); }});
 }
 
-Outcome ClientFiles::decode_result(const Value& value) {
-    return decode_outcome(value, {[&](const std::string& name) {
-                              const auto arrived = arriving_.extract(name);
-                              const Blob whole =
-                                  arrived ? Blob::from_range(arrived.mapped(), 0, size_of(arrived.mapped()->get()))
-                                          : Blob();
-                              if (!name.starts_with(whole.digest()))
-                                  throw Error("a file from a worker did not arrive whole");
-                              return cache_.spill(whole);
-                          }});
+Outcome ClientFiles::decode_result(std::string_view bytes) {
+    return decode<Outcome>(bytes, {[&](const std::string& name) {
+                               const auto arrived = arriving_.extract(name);
+                               const Blob whole =
+                                   arrived ? Blob::from_range(arrived.mapped(), 0, size_of(arrived.mapped()->get()))
+                                           : Blob();
+                               if (!name.starts_with(whole.digest()))
+                                   throw MachineError("a file from a worker did not arrive whole");
+                               return cache_.spill(whole);
+                           }});
 }
 
 std::string ClientFiles::fetch(std::string_view request) const {

@@ -19,11 +19,9 @@ public:
 
     ClientFiles(const Languages& languages, Cache& cache) : languages_(languages), cache_(cache) {}
 
-    Value encode_job(const Job& job, Offer& offer);
+    std::string encode_job(const Job& job, Offer& offer);
     /// Throws if a file that it names has not arrived whole.
-    Outcome decode_result(const Value& value);
-
-    Cache& cache() { return cache_; }
+    Outcome decode_result(std::string_view bytes);
 
     /// The replies to a worker's requests. An empty one is a refusal.
     std::string fetch(std::string_view request) const;

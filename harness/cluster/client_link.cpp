@@ -24,7 +24,7 @@ std::string ClientLink::ask(const std::string& verb, std::string_view request, i
 
 Blob ClientLink::fetch(const std::string& digest) const {
     if (digest.size() != 64 || digest.find_first_not_of("0123456789abcdef") != std::string::npos)
-        throw Error("a job names a file by something that is no digest");
+        throw MachineError("a job names a file by something that is no digest");
     const auto entry = files_.entries.get(digest, [&] {
         const std::string key = "file-" + digest;
         const auto found = files_.cache.find(key);
@@ -43,17 +43,17 @@ CacheEntry ClientLink::download(const std::string& key, const std::string& diges
         offset += std::max<std::size_t>(chunk.size() - 1, 1);
     }
     if (Blob::from_file(made.path() / "content").digest() != digest)
-        throw Error("a file changed on its way to a worker", "do not edit tests during a run");
+        throw MachineError("a file changed on its way to a worker", "do not edit tests during a run");
     return files_.cache.add(key, std::move(made));
 }
 
-Job ClientLink::receive_job(const Value& encoded) const {
+Job ClientLink::receive_job(std::string_view encoded) const {
     Importer importer{[this](const std::string& digest) { return fetch(digest); }};
     importer.program = [&](const std::string& digest) {
-        return files_.programs.get(
-            digest, [&] { return decode_program(parse_json(fetch(digest).read(), "a program"), importer); });
+        return files_.programs.get(digest,
+                                   [&] { return finish_program(decode<Program>(fetch(digest).read(), importer)); });
     };
-    return decode_job(encoded, importer);
+    return decode<Job>(encoded, importer);
 }
 
 std::string ClientLink::upload(const Blob& blob) const {
@@ -64,9 +64,9 @@ std::string ClientLink::upload(const Blob& blob) const {
 }
 
 std::string ClientLink::send_files_of(const Outcome& outcome) const {
-    std::string encoded = to_json(encode(outcome, {[this](const Blob& blob) { return upload(blob); }}));
+    std::string encoded = encode(outcome, {[this](const Blob& blob) { return upload(blob); }});
     if (encoded.size() > 6 * protocol::full_message_bytes)
-        throw Error("a job left too many files to send back", "judge this problem on one machine");
+        throw MachineError("a job left too many files to send back", "judge this problem on one machine");
     return encoded;
 }
 

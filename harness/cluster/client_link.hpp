@@ -3,9 +3,9 @@
 #include <string>
 
 #include "base/cancellation.hpp"
+#include "base/shared_values.hpp"
 #include "cluster/codec.hpp"
 #include "cluster/nats.hpp"
-#include "exec/shared_values.hpp"
 #include "store/cache.hpp"
 
 namespace gavel {
@@ -32,7 +32,7 @@ public:
     std::string ask(const std::string& verb, std::string_view request, int tries = 6) const;
 
     /// Fetches what the job needs and this worker lacks.
-    Job receive_job(const Value& encoded) const;
+    Job receive_job(std::string_view encoded) const;
     /// Sends the outcome's large files ahead.
     std::string send_files_of(const Outcome& outcome) const;
 

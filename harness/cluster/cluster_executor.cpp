@@ -21,29 +21,38 @@ constexpr auto longest_pause = protocol::request_timeout / 2;
 
 }  // namespace
 
-ClusterExecutor::ClusterExecutor(const ServerOptions& server, const Languages& languages, Cache& cache,
-                                 const Cancellation& cancellation, Progress& progress)
+ClusterExecutor::ClusterExecutor(const ServerOptions& server, const Languages& languages, Cache& cache)
     : connection_(server),
-      cancellation_(cancellation),
-      progress_(progress),
       run_(random_name()),
       inbox_(connection_.subscribe(protocol::run_subject(run_, "*"))),
       files_(languages, cache) {}
 
-std::size_t ClusterExecutor::capacity() const {
-    return 8 * std::max<std::size_t>(roster_.slots(), 1);
+std::string ClusterExecutor::isolation() const {
+    const std::lock_guard lock(mutex_);
+    return isolation_;
 }
 
-void ClusterExecutor::run(const TaskSource& source, Pace pace) {
+void ClusterExecutor::note_worker(const protocol::WorkerInfo& worker) {
+    roster_.note(worker);
+    capacity_ = jobs_per_slot * std::max<std::size_t>(roster_.slots(), 1);
+}
+
+void ClusterExecutor::run(const TaskSource& source, Scheduling scheduling, const Cancellation& cancellation,
+                          Progress& progress) {
+    const std::lock_guard lock(mutex_);
+    cancellation.throw_if_requested();
     last_connected_ = Clock::now();
     last_listened_ = std::chrono::system_clock::now();
     try {
-        for (fill(source, pace); !batches_.empty(); fill(source, pace)) {
+        fill(source, scheduling);
+        while (!batches_.empty()) {
             recover_from_a_pause();
-            keep_up();
+            check_server_and_workers(progress);
             const auto message = inbox_.next(50ms);
-            if (message && std::chrono::system_clock::now() - last_listened_ <= longest_pause) answer(*message);
-            cancellation_.throw_if_requested();
+            if (message && std::chrono::system_clock::now() - last_listened_ <= longest_pause)
+                answer(*message, progress);
+            cancellation.throw_if_requested();
+            fill(source, scheduling);
         }
     } catch (...) {
         batches_.clear();
@@ -73,18 +82,15 @@ void ClusterExecutor::recover_from_a_pause() {
     must_resend_ = true;
 }
 
-Blob ClusterExecutor::store(std::string bytes) {
-    return files_.cache().spill(Blob::from_bytes(std::move(bytes)));
-}
-
 Duration ClusterExecutor::expected_time(const Job& job) const {
-    const auto known = job.program && !job.build_only ? recent_times_.find(job.program->digest) : recent_times_.end();
+    const ProgramPtr program = protocol::timed_program_of(job);
+    const auto known = program ? recent_times_.find(program->digest) : recent_times_.end();
     return known == recent_times_.end() ? batch_time : known->second;
 }
 
-void ClusterExecutor::fill(const TaskSource& source, Pace pace) {
+void ClusterExecutor::fill(const TaskSource& source, Scheduling scheduling) {
     // Two batches for each slot: one that runs, and one that is ready.
-    const std::size_t window = pace == Pace::alone ? 1 : 2 * std::max<std::size_t>(roster_.slots(), 2);
+    const std::size_t window = scheduling == Scheduling::exclusive ? 1 : 2 * std::max<std::size_t>(roster_.slots(), 2);
     Batch batch;
     Duration time{};
     std::size_t bytes = 0;
@@ -101,11 +107,11 @@ void ClusterExecutor::fill(const TaskSource& source, Pace pace) {
         if (queue != batch.queue || time + expected > batch_time) flush();
         batch.queue = queue;
         time += expected;
-        bytes += batch.encoded.emplace_back(to_json(files_.encode_job(task->job, batch.offer))).size();
+        bytes += batch.encoded.emplace_back(files_.encode_job(task->job, batch.offer)).size();
         if (batch.encoded.back().size() > 4 * protocol::full_message_bytes)
-            throw Error("a job has too many files or arguments for a cluster", "judge it on one machine");
+            throw MachineError("a job has too many files or arguments for a cluster", "judge it on one machine");
         batch.tasks.push_back(std::move(task));
-        if (pace == Pace::alone || time >= batch_time || batch.tasks.size() == max_batch_jobs ||
+        if (scheduling == Scheduling::exclusive || time >= batch_time || batch.tasks.size() == max_batch_jobs ||
             bytes > protocol::full_message_bytes)
             flush();
     }
@@ -128,22 +134,21 @@ void ClusterExecutor::enqueue(const std::string& id, Batch& batch) {
         // A roll call also makes the workers look for new queues.
         next_roll_call_ = {};
     }
-    const std::string message =
-        fmt::format(R"({{"run":"{}","batch":"{}","jobs":[{}]}})", run_, id, join(batch.encoded, ","));
+    const std::string message = encode(BatchMessage{id, batch.encoded});
     must_resend_ = !queues_.contains(batch.queue);
     if (!must_resend_) connection_.enqueue(batch.queue, run_, message, protocol::run_subject(run_, "queued"));
 }
 
-void ClusterExecutor::keep_up() {
+void ClusterExecutor::check_server_and_workers(Progress& progress) {
     const auto now = Clock::now();
     if (now < next_roll_call_) return;
     const bool has_asked = std::exchange(next_roll_call_, now + 1s) != Clock::time_point{};
     connection_.require_open();
     if (!connection_.is_connected()) {
         if (now - last_connected_ > max_outage)
-            throw Error("the NATS server at " + connection_.address() + " has been away for five minutes",
-                        "start it, and run again");
-        progress_.detail("waiting for the server at " + connection_.address());
+            throw MachineError("the NATS server at " + connection_.address() + " has been away for five minutes",
+                               "start it, and run again");
+        progress.detail("waiting for the server at " + connection_.address());
         return;
     }
     last_connected_ = now;
@@ -155,43 +160,43 @@ void ClusterExecutor::keep_up() {
     for (const auto& [id, batch] : batches_) {
         must_resend_ |= now - batch.heard > protocol::job_lifetime * 9 / 10;
         if (has_asked && now - batch.heard > 900ms)
-            roster_.tell_if_unserved(batch.queue, connection_.address(), progress_);
+            roster_.tell_if_unserved(batch.queue, connection_.address(), progress);
     }
     if (!std::exchange(must_resend_, false)) return;
     queues_.clear();
     connection_.purge_run(run_);
     for (auto& [id, batch] : batches_) enqueue(id, batch);
-    if (must_resend_) progress_.detail("the server is not taking jobs; see its log");
+    if (must_resend_) progress.detail("the server is not taking jobs; see its log");
 }
 
-void ClusterExecutor::answer(const Message& message) {
+void ClusterExecutor::answer(const Message& message, Progress& progress) {
     const std::string_view verb = message.subject().substr(message.subject().rfind('.') + 1);
-    const auto request = [&] { return parse_json(message.data(), "a worker's message"); };
+    const auto request = [&] { return parse_json(message.data(), Location::labelled("a worker's message")); };
     const auto reply = [&](std::string_view text) { connection_.publish(message.reply_subject(), text); };
     if (verb == "queued" && contains(message.data(), R"("error")")) {
         must_resend_ = true;
         const std::string reason = request()["error"]["description"].text_or("");
         if (!refused_since_) {
             refused_since_ = Clock::now();
-            progress_.notice("The server refuses jobs: " + reason + ". Trying again.");
+            progress.notice("The server refuses jobs: " + reason + ". Trying again.");
         }
         if (Clock::now() - *refused_since_ > max_refusal)
-            throw Error(fmt::format("the NATS server at {} refuses jobs: {}", connection_.address(), reason),
-                        "check its JetStream limits and its disk");
+            throw MachineError(fmt::format("the NATS server at {} refuses jobs: {}", connection_.address(), reason),
+                               "check its JetStream limits and its disk");
     }
-    if (verb == "hello") roster_.note(protocol::read_worker(request().at("worker")));
+    if (verb == "hello") note_worker(protocol::read_worker(request().at("worker")));
     if (verb == "fetch") reply(files_.fetch(message.data()));
     if (verb == "store") reply(files_.store(message.data()));
     if (verb == "start") reply(on_start(request()));
     if (verb == "result") {
         refused_since_.reset();
         reply("+");
-        on_result(request());
+        on_result(decode<ResultMessage>(message.data()));
     }
 }
 
 std::string ClusterExecutor::on_start(const Value& request) {
-    roster_.note(protocol::read_worker(request.at("worker")));
+    note_worker(protocol::read_worker(request.at("worker")));
     const auto found = batches_.find(request.at("batch").text());
     if (found == batches_.end()) return "drop";
     const std::int64_t deliveries = request.at("deliveries").integer();
@@ -211,22 +216,22 @@ std::string ClusterExecutor::on_start(const Value& request) {
     return "drop";
 }
 
-void ClusterExecutor::on_result(const Value& request) {
-    const protocol::WorkerInfo worker = protocol::read_worker(request.at("worker"));
-    roster_.note(worker);
-    const auto found = batches_.find(request.at("batch").text());
+void ClusterExecutor::on_result(const ResultMessage& result) {
+    const protocol::WorkerInfo worker = protocol::read_worker(parse_json(result.worker, {}));
+    note_worker(worker);
+    const auto found = batches_.find(result.batch);
     if (found == batches_.end()) return;
     if (isolation_ != "landlock") isolation_ = worker.isolation;
     auto& tasks = found->second.tasks;
-    std::size_t position = request.at("first").integer();
-    for (const Value& encoded : request.at("outcomes").items()) {
+    std::size_t position = result.first;
+    for (const std::string& encoded : result.outcomes) {
         const std::optional<Task> task = std::exchange(tasks.at(position++), std::nullopt);
         if (!task) continue;
         Outcome outcome = files_.decode_result(encoded);
         outcome.worker = worker.name;
-        if (task->job.program && !task->job.build_only) {
+        if (const ProgramPtr program = protocol::timed_program_of(task->job)) {
             const Duration took = std::max<Duration>(outcome.run.wall, 200us);
-            Duration& recent = recent_times_.try_emplace(task->job.program->digest, took).first->second;
+            Duration& recent = recent_times_.try_emplace(program->digest, took).first->second;
             recent = std::max(took, (3 * recent + took) / 4);
         }
         task->done(std::move(outcome));

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <atomic>
 #include <map>
+#include <mutex>
 #include <set>
 
 #include "base/cancellation.hpp"
 #include "cluster/client_files.hpp"
+#include "cluster/codec.hpp"
 #include "cluster/nats.hpp"
 #include "cluster/roster.hpp"
 #include "exec/executor.hpp"
@@ -14,15 +17,14 @@ namespace gavel {
 /// Runs jobs on the workers of a NATS server. Each task gets exactly one outcome, however often its job is delivered.
 class ClusterExecutor final : public Executor {
 public:
-    ClusterExecutor(const ServerOptions& server, const Languages& languages, Cache& cache,
-                    const Cancellation& cancellation, Progress& progress);
+    ClusterExecutor(const ServerOptions& server, const Languages& languages, Cache& cache);
 
-    void run(const TaskSource& source, Pace pace) override;
-    std::size_t capacity() const override;
-    Blob store(std::string bytes) override;
-
+    /// Calls from several threads take turns.
+    void run(const TaskSource& source, Scheduling scheduling, const Cancellation& cancellation,
+             Progress& progress) override;
+    std::size_t capacity() const override { return capacity_; }
     /// The weakest isolation of any worker that ran a job.
-    const std::string& isolation() const { return isolation_; }
+    std::string isolation() const;
 
 private:
     /// Jobs that travel in one message.
@@ -35,20 +37,23 @@ private:
         Clock::time_point heard{};
     };
 
-    void fill(const TaskSource& source, Pace pace);
+    void fill(const TaskSource& source, Scheduling scheduling);
     Duration expected_time(const Job& job) const;
     void send(Batch batch);
     void enqueue(const std::string& id, Batch& batch);
-    void keep_up();
-    void answer(const Message& message);
+    void check_server_and_workers(Progress& progress);
+    void answer(const Message& message, Progress& progress);
+    void note_worker(const protocol::WorkerInfo& worker);
     std::string on_start(const Value& request);
-    void on_result(const Value& request);
+    void on_result(const ResultMessage& result);
     void abandon();
     void recover_from_a_pause();
 
+    static constexpr std::size_t jobs_per_slot = 8;
+
+    mutable std::mutex mutex_;
+    std::atomic<std::size_t> capacity_ = jobs_per_slot;
     Connection connection_;
-    const Cancellation& cancellation_;
-    Progress& progress_;
     std::string run_;
     Subscription inbox_;
     ClientFiles files_;

@@ -1,181 +1,142 @@
 #include "cluster/codec.hpp"
 
+// For the adapter that gives an archive its exporter or importer.
+#define CEREAL_FUTURE_EXPERIMENTAL
+#include <cereal/archives/adapters.hpp>
+#include <cereal/archives/portable_binary.hpp>
+#include <cereal/types/chrono.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
 #include "cluster/protocol.hpp"
 
 namespace gavel {
-namespace {
 
-/// Lists each type's fields once, for both directions.
-template <class T, class Visit>
-void visit_fields(T& x, Visit visit) {
-    using Type = std::remove_const_t<T>;
-    if constexpr (std::is_same_v<Type, Job>)
-        visit(x.program, x.build_only, x.arguments, x.limits, x.is_tool, x.input, x.line_ends, x.input_file,
-              x.output_file, x.files, x.with_program_files, x.given_output, x.answer, x.raw_answer, x.comparator,
-              x.checkers, x.interactor, x.max_passes, x.keep_output, x.keep_files, x.show_always, x.record_dialogue,
-              x.count_instructions, x.keep_errors, x.warm);
-    else if constexpr (std::is_same_v<Type, Program>)
-        visit(x.language, x.files, x.sources, x.entry, x.flags, x.base_flags, x.sanitize, x.build_limits);
-    else if constexpr (std::is_same_v<Type, BuildLimits>)
-        visit(x.time, x.memory_bytes);
-    else if constexpr (std::is_same_v<Type, SourceFile>)
-        visit(x.name, x.content, x.origin);
-    else if constexpr (std::is_same_v<Type, NamedBlob>)
-        visit(x.name, x.content);
-    else if constexpr (std::is_same_v<Type, Limits>)
-        visit(x.time, x.memory_bytes, x.output_bytes, x.overrun, x.counts_all_output, x.may_write_files);
-    else if constexpr (std::is_same_v<Type, Comparator>)
-        visit(x.kind, x.ignore_case, x.absolute_tolerance, x.relative_tolerance);
-    else if constexpr (std::is_same_v<Type, Referee>)
-        visit(x.program, x.protocol, x.arguments, x.scored, x.limits);
-    else if constexpr (std::is_same_v<Type, Outcome>)
-        visit(x.judge_error, x.compile_error, x.run, x.errors, x.cause, x.thread_crashed, x.heap_exhausted,
-              x.output_too_long, x.check, x.interactor_first, x.evidence, x.output, x.files);
-    else if constexpr (std::is_same_v<Type, ProcessFacts>)
-        visit(x.exit_code, x.signal, x.stopped_for, x.cpu, x.wall, x.memory_bytes, x.instructions, x.error_bytes,
-              x.was_refused_a_process, x.was_paused);
-    else if constexpr (std::is_same_v<Type, CheckResult>)
-        visit(x.decision, x.message, x.difference, x.score, x.score_multiplier, x.tolerated_an_integer);
-    else if constexpr (std::is_same_v<Type, Difference>)
-        visit(x.output_offset, x.answer_offset);
-    else if constexpr (std::is_same_v<Type, Evidence>)
-        visit(x.input, x.output, x.answer, x.errors, x.dialogue, x.hint, x.interactive);
-    else
-        visit(x.text, x.first_line, x.mark, x.cut_before, x.cut_after);
+using OutputArchive = cereal::PortableBinaryOutputArchive;
+using InputArchive = cereal::PortableBinaryInputArchive;
+
+// Binding the fields stops the build when one is added to a type and not to its list.
+#define GAVEL_FIELDS(Type, ...)                     \
+    template <class Archive>                        \
+    void serialize(Archive& archive, Type& value) { \
+        auto& [__VA_ARGS__] = value;                \
+        archive(__VA_ARGS__);                       \
+    }
+
+GAVEL_FIELDS(BatchMessage, batch, jobs)
+GAVEL_FIELDS(ResultMessage, worker, batch, first, outcomes)
+GAVEL_FIELDS(NamedBlob, name, content)
+GAVEL_FIELDS(BuildLimits, time, memory)
+GAVEL_FIELDS(SourceFile, name, content, origin)
+GAVEL_FIELDS(Limits, time, memory, output, overrun, counts_all_output, may_write_files)
+GAVEL_FIELDS(Comparator, kind, ignore_case, absolute, relative)
+GAVEL_FIELDS(Referee, program, protocol, arguments, scored, limits)
+GAVEL_FIELDS(ProgramRun, program, arguments, limits, files, sees_own_files)
+GAVEL_FIELDS(TestData, input, line_ends, answer, raw_answer)
+GAVEL_FIELDS(BuildJob, program)
+GAVEL_FIELDS(ToolJob, run, keep, input, line_ends)
+GAVEL_FIELDS(TestJob, run, data, keep, input_file, output_file, comparator, checkers, interactor, passes, counts)
+GAVEL_FIELDS(CheckJob, checker, data, output, files)
+GAVEL_FIELDS(ProcessFacts, code, signal, stopped_for, cpu, wall, memory, instructions, error_bytes, refused, paused)
+GAVEL_FIELDS(Difference, output_offset, answer_offset)
+GAVEL_FIELDS(CheckResult, decision, message, difference, score, multiplier, tolerated_an_integer)
+GAVEL_FIELDS(Excerpt, text, first_line, mark, cut_before, cut_after)
+GAVEL_FIELDS(Evidence, input, output, answer, errors, dialogue, hint, interactive)
+GAVEL_FIELDS(Outcome, judge_error, unfit, compile_error, run, errors, cause, thread_crashed, heap_exhausted, too_long,
+             check, interactor_first, evidence, output, files, worker)
+
+template <class Archive>
+void serialize(Archive& archive, Program& program) {
+    archive(program.language, program.files, program.sources, program.entry, program.flags, program.base_flags,
+            program.sanitize, program.build_limits, program.is_fork_server);
 }
 
-/// JSON holds only UTF-8, so each byte becomes the character with its number.
-std::string widened(std::string_view bytes) {
+template <class Archive>
+void serialize(Archive& /*archive*/, PrecompileJob& /*job*/) {
+    throw RequestError("each machine precompiles its own headers");
+}
+
+std::string save_minimal(const OutputArchive& /*archive*/, const Location& location) {
+    return location.text();
+}
+
+void load_minimal(const InputArchive& /*archive*/, Location& location, const std::string& text) {
+    location = Location::labelled(text);
+}
+
+void save(OutputArchive& archive, const Blob& blob) {
+    const bool is_inline = blob.size() <= protocol::inline_bytes;
+    archive(is_inline, is_inline ? blob.read() : cereal::get_user_data<Exporter>(archive).blob(blob));
+}
+
+void load(InputArchive& archive, Blob& blob) {
+    bool is_inline = false;
     std::string text;
-    for (const unsigned char byte : bytes) {
-        if (byte >= 0x80) text += static_cast<char>(0xC0 | byte >> 6);
-        text += static_cast<char>(byte >= 0x80 ? 0x80 | (byte & 0x3F) : byte);
-    }
-    return text;
+    archive(is_inline, text);
+    blob = is_inline ? Blob::from_bytes(std::move(text)) : cereal::get_user_data<Importer>(archive).blob(text);
 }
 
-std::string narrowed(std::string_view text) {
-    std::string bytes;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char first = text[i];
-        bytes += first & 0x80 && ++i < text.size() ? static_cast<char>((first & 3) << 6 | (text[i] & 0x3F)) : first;
-    }
-    return bytes;
+void save(OutputArchive& archive, const ProgramPtr& program) {
+    archive(cereal::get_user_data<Exporter>(archive).program(program));
 }
 
-struct Encoder {
-    const Exporter& exporter;
-
-    Value operator()(const std::string& text) const { return widened(text); }
-    Value operator()(const Duration& duration) const { return duration.count(); }
-    Value operator()(const ProgramPtr& program) const { return program ? Value(exporter.program(program)) : Value(); }
-    Value operator()(const std::shared_ptr<const Evidence>& evidence) const {
-        return evidence ? (*this)(*evidence) : Value();
-    }
-    Value operator()(const Blob& blob) const {
-        return blob.size() <= protocol::inline_bytes ? (*this)(blob.read()) : Value::list({exporter.blob(blob)});
-    }
-    template <class T>
-    Value operator()(const std::optional<T>& maybe) const {
-        return maybe ? (*this)(*maybe) : Value();
-    }
-    template <class T>
-    Value operator()(const std::vector<T>& items) const {
-        Value list = Value::list();
-        for (const T& item : items) list.push((*this)(item));
-        return list;
-    }
-    template <class T>
-    Value operator()(const T& value) const {
-        if constexpr (std::is_enum_v<T>) {
-            return static_cast<int>(value);
-        } else if constexpr (std::is_arithmetic_v<T>) {
-            return value;
-        } else {
-            Value list = Value::list();
-            visit_fields(value, [&](const auto&... fields) { (list.push((*this)(fields)), ...); });
-            return list;
-        }
-    }
-};
-
-struct Decoder {
-    const Importer& importer;
-
-    void operator()(const Value& value, std::string& text) const { text = narrowed(value.text()); }
-    void operator()(const Value& value, bool& flag) const { flag = value.flag(); }
-    void operator()(const Value& value, double& number) const { number = value.number(); }
-    void operator()(const Value& value, Duration& duration) const { duration = Duration(value.integer()); }
-    void operator()(const Value& value, ProgramPtr& program) const {
-        program = value ? importer.program(value.text()) : nullptr;
-    }
-    void operator()(const Value& value, std::shared_ptr<const Evidence>& evidence) const {
-        if (value) evidence = std::make_shared<const Evidence>(read<Evidence>(value));
-    }
-    void operator()(const Value& value, Blob& blob) const {
-        blob = value.is_list() ? importer.blob(value.items().at(0).text()) : Blob::from_bytes(narrowed(value.text()));
-    }
-    template <class T>
-    void operator()(const Value& value, std::optional<T>& maybe) const {
-        if (value) maybe = read<T>(value);
-    }
-    template <class T>
-    void operator()(const Value& value, std::vector<T>& items) const {
-        for (const Value& item : value.items()) items.push_back(read<T>(item));
-    }
-    template <class T>
-    void operator()(const Value& value, T& result) const {
-        if constexpr (std::is_enum_v<T> || std::is_integral_v<T>) {
-            result = static_cast<T>(value.integer());
-        } else {
-            visit_fields(result, [&](auto&... fields) {
-                if (value.items().size() != sizeof...(fields)) value.fail("a message has the wrong number of fields");
-                auto item = value.items().begin();
-                ((*this)(*item++, fields), ...);
-            });
-        }
-    }
-
-    template <class T>
-    T read(const Value& value) const {
-        T result{};
-        (*this)(value, result);
-        return result;
-    }
-};
-
-}  // namespace
-
-Value encode(const Job& job, const Exporter& exporter) {
-    return Encoder{exporter}(job);
+void load(InputArchive& archive, ProgramPtr& program) {
+    std::string name;
+    archive(name);
+    program = cereal::get_user_data<Importer>(archive).program(name);
 }
 
-Value encode(const Program& program, const Exporter& exporter) {
-    return Encoder{exporter}(program);
+void save(OutputArchive& archive, const std::shared_ptr<const Evidence>& evidence) {
+    archive(evidence ? std::optional(*evidence) : std::nullopt);
 }
 
-Value encode(const Outcome& outcome, const Exporter& exporter) {
-    return Encoder{exporter}(outcome);
+void load(InputArchive& archive, std::shared_ptr<const Evidence>& evidence) {
+    std::optional<Evidence> sent;
+    archive(sent);
+    if (sent) evidence = std::make_shared<const Evidence>(std::move(*sent));
 }
 
-Job decode_job(const Value& value, const Importer& importer) {
-    Job job = Decoder{importer}.read<Job>(value);
-    const auto has_program = [](const Referee& referee) { return referee.program != nullptr; };
-    if ((!job.program && !job.given_output) || (job.interactor && !has_program(*job.interactor)) ||
-        !std::all_of(job.checkers.begin(), job.checkers.end(), has_program))
-        value.fail("a job lacks a program");
-    for (const Referee& checker : job.checkers)
-        if (checker.protocol == Protocol::icpc_static && checker.arguments.size() < 2)
-            value.fail("a static validator lacks its arguments");
-    return job;
+template <class T>
+std::string encode(const T& value, Exporter exporter) {
+    std::ostringstream stream;
+    cereal::UserDataAdapter<Exporter, OutputArchive> archive(exporter, stream);
+    archive(value);
+    return std::move(stream).str();
 }
 
-ProgramPtr decode_program(const Value& value, const Importer& importer) {
-    return finish_program(Decoder{importer}.read<Program>(value));
+template <class T>
+T decode(std::string_view bytes, Importer importer) {
+    const auto malformed = [] {
+        return RequestError("a message between machines is malformed",
+                            "check that only this version of gavel uses the server");
+    };
+    std::istringstream stream{std::string(bytes)};
+    try {
+        cereal::UserDataAdapter<Importer, InputArchive> archive(importer, stream);
+        T value{};
+        archive(value);
+        return value;
+    } catch (const cereal::Exception&) {
+        throw malformed();
+    } catch (const std::length_error&) {
+        throw malformed();
+    } catch (const std::bad_alloc&) {
+        throw malformed();
+    }
 }
 
-Outcome decode_outcome(const Value& value, const Importer& importer) {
-    return Decoder{importer}.read<Outcome>(value);
-}
+template std::string encode(const BatchMessage&, Exporter);
+template std::string encode(const ResultMessage&, Exporter);
+template std::string encode(const Job&, Exporter);
+template std::string encode(const Program&, Exporter);
+template std::string encode(const Outcome&, Exporter);
+template BatchMessage decode(std::string_view, Importer);
+template ResultMessage decode(std::string_view, Importer);
+template Job decode(std::string_view, Importer);
+template Program decode(std::string_view, Importer);
+template Outcome decode(std::string_view, Importer);
 
 }  // namespace gavel

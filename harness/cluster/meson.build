@@ -3,7 +3,6 @@ cluster_sources = files(
   'client_link.cpp',
   'cluster_executor.cpp',
   'codec.cpp',
-  'job_runner.cpp',
   'nats.cpp',
   'protocol.cpp',
   'roster.cpp',

@@ -6,19 +6,11 @@
 #include <thread>
 
 #include "base/digest.hpp"
-#include "base/module.hpp"
 #include "base/value.hpp"
 #include "cluster/protocol.hpp"
 
 namespace gavel {
 namespace {
-
-const Module& nats_library() {
-    static const Module module("nats.so", "the NATS client library (libnats)");
-    return module;
-}
-
-#define NATS(function) GAVEL_FROM_MODULE(nats_library(), function)
 
 constexpr const char* stream_name = "GAVEL_JOBS";
 
@@ -35,16 +27,16 @@ natsMsg* as_message(const std::shared_ptr<void>& handle) {
 }
 
 bool is_up(void* connection) {
-    return NATS(natsConnection_Status)(static_cast<natsConnection*>(connection)) == NATS_CONN_STATUS_CONNECTED;
+    return natsConnection_Status(static_cast<natsConnection*>(connection)) == NATS_CONN_STATUS_CONNECTED;
 }
 
 std::uint64_t count_reconnections(void* connection) {
     natsStatistics* statistics = nullptr;
     std::uint64_t count = 0;
-    if (NATS(natsStatistics_Create)(&statistics) == NATS_OK &&
-        NATS(natsConnection_GetStats)(static_cast<natsConnection*>(connection), statistics) == NATS_OK)
-        NATS(natsStatistics_GetCounts)(statistics, nullptr, nullptr, nullptr, nullptr, &count);
-    NATS(natsStatistics_Destroy)(statistics);
+    if (natsStatistics_Create(&statistics) == NATS_OK &&
+        natsConnection_GetStats(static_cast<natsConnection*>(connection), statistics) == NATS_OK)
+        natsStatistics_GetCounts(statistics, nullptr, nullptr, nullptr, nullptr, &count);
+    natsStatistics_Destroy(statistics);
     return count;
 }
 
@@ -60,33 +52,31 @@ std::string json_escaped(const std::string& text) {
 
 void configure(natsOptions* settings, const ServerOptions& options) {
     const auto require = [](natsStatus status, const std::string& file) {
-        if (status != NATS_OK) throw Error("cannot use this file to connect", "check its path and its format", file);
+        if (status != NATS_OK)
+            throw MachineError("cannot use this file to connect", "check its path and its format", file);
     };
-    NATS(natsOptions_SetURL)(settings, ("nats://" + options.address()).c_str());
-    NATS(natsOptions_SetTimeout)(settings, 5000);
-    NATS(natsOptions_SetMaxReconnect)(settings, -1);
-    NATS(natsOptions_SetReconnectWait)(settings, 250);
-    NATS(natsOptions_SetSendAsap)(settings, true);
+    natsOptions_SetURL(settings, ("nats://" + options.address()).c_str());
+    natsOptions_SetTimeout(settings, 5000);
+    natsOptions_SetMaxReconnect(settings, -1);
+    natsOptions_SetReconnectWait(settings, 250);
+    natsOptions_SetSendAsap(settings, true);
     // Credentials go only to the address that the user gave.
-    NATS(natsOptions_SetIgnoreDiscoveredServers)(settings, true);
-    NATS(natsOptions_SetErrorHandler)
-    (
+    natsOptions_SetIgnoreDiscoveredServers(settings, true);
+    natsOptions_SetErrorHandler(
         settings, [](natsConnection*, natsSubscription*, natsStatus, void*) {}, nullptr);
     if (!options.password.empty())
-        NATS(natsOptions_SetUserInfo)
-        (settings, json_escaped(options.user).c_str(), json_escaped(options.password).c_str());
-    if (!options.token.empty()) NATS(natsOptions_SetToken)(settings, json_escaped(options.token).c_str());
+        natsOptions_SetUserInfo(settings, json_escaped(options.user).c_str(), json_escaped(options.password).c_str());
+    if (!options.token.empty()) natsOptions_SetToken(settings, json_escaped(options.token).c_str());
     if (!options.credentials_file.empty())
-        require(NATS(natsOptions_SetUserCredentialsFromFiles)(settings, options.credentials_file.c_str(), nullptr),
+        require(natsOptions_SetUserCredentialsFromFiles(settings, options.credentials_file.c_str(), nullptr),
                 options.credentials_file);
     if (!options.tls) return;
-    NATS(natsOptions_SetSecure)(settings, true);
-    NATS(natsOptions_SetExpectedHostname)(settings, options.host.c_str());
+    natsOptions_SetSecure(settings, true);
+    natsOptions_SetExpectedHostname(settings, options.host.c_str());
     if (!options.ca_file.empty())
-        require(NATS(natsOptions_LoadCATrustedCertificates)(settings, options.ca_file.c_str()), options.ca_file);
+        require(natsOptions_LoadCATrustedCertificates(settings, options.ca_file.c_str()), options.ca_file);
     if (!options.certificate_file.empty())
-        require(NATS(natsOptions_LoadCertificatesChain)(settings, options.certificate_file.c_str(),
-                                                        options.key_file.c_str()),
+        require(natsOptions_LoadCertificatesChain(settings, options.certificate_file.c_str(), options.key_file.c_str()),
                 options.certificate_file);
 }
 
@@ -103,28 +93,28 @@ std::string remedy_for(natsStatus status) {
 /// Throws if JetStream answered with an error. Without a code there was no answer.
 void throw_if_refused(jsErrCode code, const std::string& what, const std::string& address) {
     if (code == 0) return;
-    const char* last = NATS(nats_GetLastError)(nullptr);
+    const char* last = nats_GetLastError(nullptr);
     const std::string reason = last ? last : "";
     // The library puts its own file and line first.
     const std::size_t start = reason.find("): ");
-    throw Error(fmt::format("the NATS server at {} refuses {}: {} (error {})", address, what,
-                            start == std::string::npos ? reason : reason.substr(start + 3), static_cast<int>(code)),
-                code == JSNotEnabledErr
-                    ? "start it with -js"
-                    : "check the JetStream limits and streams of the account, and the server's log");
+    throw MachineError(
+        fmt::format("the NATS server at {} refuses {}: {} (error {})", address, what,
+                    start == std::string::npos ? reason : reason.substr(start + 3), static_cast<int>(code)),
+        code == JSNotEnabledErr ? "start it with -js"
+                                : "check the JetStream limits and streams of the account, and the server's log");
 }
 
 bool create_stream(jsCtx* jetstream, const std::string& address) {
     const char* subjects[] = {"gavel.jobs.>"};
     jsStreamConfig config;
-    NATS(jsStreamConfig_Init)(&config);
+    jsStreamConfig_Init(&config);
     config.Name = stream_name;
     config.Subjects = subjects;
     config.SubjectsLen = 1;
     config.Retention = js_WorkQueuePolicy;
     config.MaxAge = nanoseconds(protocol::job_lifetime);
     jsErrCode code{};
-    if (NATS(js_AddStream)(nullptr, jetstream, &config, nullptr, &code) == NATS_OK || code == JSStreamNameExistErr)
+    if (js_AddStream(nullptr, jetstream, &config, nullptr, &code) == NATS_OK || code == JSStreamNameExistErr)
         return true;
     throw_if_refused(code, "the stream of jobs", address);
     return false;
@@ -133,56 +123,47 @@ bool create_stream(jsCtx* jetstream, const std::string& address) {
 }  // namespace
 
 Message::Message(void* handle, const std::shared_ptr<void>& subscription, void* connection)
-    : handle_(handle,
-              [subscription](void* message) {
-                  NATS(natsMsg_Destroy)
-                  (static_cast<natsMsg*>(message));
-              }),
+    : handle_(handle, [subscription](void* message) { natsMsg_Destroy(static_cast<natsMsg*>(message)); }),
       connection_(connection),
       reconnections_(connection ? count_reconnections(connection) : 0) {}
 
 std::string_view Message::subject() const {
-    return NATS(natsMsg_GetSubject)(as_message(handle_));
+    return natsMsg_GetSubject(as_message(handle_));
 }
 
 std::string_view Message::data() const {
-    return {NATS(natsMsg_GetData)(as_message(handle_)),
-            static_cast<std::size_t>(NATS(natsMsg_GetDataLength)(as_message(handle_)))};
+    return {natsMsg_GetData(as_message(handle_)), static_cast<std::size_t>(natsMsg_GetDataLength(as_message(handle_)))};
 }
 
 std::string Message::reply_subject() const {
-    const char* subject = NATS(natsMsg_GetReply)(as_message(handle_));
+    const char* subject = natsMsg_GetReply(as_message(handle_));
     return subject ? subject : "";
 }
 
 std::uint64_t Message::deliveries() const {
     jsMsgMetaData* data = nullptr;
-    const std::uint64_t count =
-        NATS(natsMsg_GetMetaData)(&data, as_message(handle_)) == NATS_OK ? data->NumDelivered : 1;
-    NATS(jsMsgMetaData_Destroy)(data);
+    const std::uint64_t count = natsMsg_GetMetaData(&data, as_message(handle_)) == NATS_OK ? data->NumDelivered : 1;
+    jsMsgMetaData_Destroy(data);
     return count;
 }
 
 void Message::acknowledge() const {
     // A server that came back without its store numbers messages anew, and this would acknowledge another.
     if (is_up(connection_) && count_reconnections(connection_) == reconnections_)
-        NATS(natsMsg_Ack)(as_message(handle_), nullptr);
+        natsMsg_Ack(as_message(handle_), nullptr);
 }
 
 void Message::keep_alive() const {
-    NATS(natsMsg_InProgress)(as_message(handle_), nullptr);
+    natsMsg_InProgress(as_message(handle_), nullptr);
 }
 
 void Message::give_back(Duration delay) const {
-    NATS(natsMsg_NakWithDelay)(as_message(handle_), milliseconds(delay), nullptr);
+    natsMsg_NakWithDelay(as_message(handle_), milliseconds(delay), nullptr);
 }
 
 Subscription::Subscription(void* handle, void* connection, bool is_queue)
     : handle_(handle,
-              [](void* subscription) {
-                  NATS(natsSubscription_Destroy)
-                  (static_cast<natsSubscription*>(subscription));
-              }),
+              [](void* subscription) { natsSubscription_Destroy(static_cast<natsSubscription*>(subscription)); }),
       connection_(connection),
       is_queue_(is_queue) {}
 
@@ -190,11 +171,10 @@ std::optional<Message> Subscription::next(Duration timeout) const {
     auto* subscription = static_cast<natsSubscription*>(handle_.get());
     natsMsg* message = nullptr;
     natsMsgList list{};
-    const natsStatus status = is_queue_
-                                  ? NATS(natsSubscription_Fetch)(&list, subscription, 1, milliseconds(timeout), nullptr)
-                                  : NATS(natsSubscription_NextMsg)(&message, subscription, milliseconds(timeout));
+    const natsStatus status = is_queue_ ? natsSubscription_Fetch(&list, subscription, 1, milliseconds(timeout), nullptr)
+                                        : natsSubscription_NextMsg(&message, subscription, milliseconds(timeout));
     if (list.Count > 0) message = std::exchange(list.Msgs[0], nullptr);
-    NATS(natsMsgList_Destroy)(&list);
+    natsMsgList_Destroy(&list);
     // An error comes at once, and a caller's loop must not spin on it.
     if (!message && status != NATS_TIMEOUT && (is_queue_ || status != NATS_NO_RESPONDERS))
         std::this_thread::sleep_for(std::min<Duration>(timeout, std::chrono::milliseconds(100)));
@@ -206,38 +186,39 @@ struct Connection::Handles {
     jsCtx* jetstream = nullptr;
 
     ~Handles() {
-        NATS(jsCtx_Destroy)(jetstream);
-        NATS(natsConnection_Destroy)(connection);
+        jsCtx_Destroy(jetstream);
+        natsConnection_Destroy(connection);
     }
 };
 
 Connection::Connection(const ServerOptions& options)
     : handles_(std::make_unique<Handles>()), address_(options.address()) {
     natsOptions* created = nullptr;
-    if (NATS(natsOptions_Create)(&created) != NATS_OK) throw Error("cannot start the NATS client");
-    const std::unique_ptr<natsOptions, void (*)(natsOptions*)> settings(created, NATS(natsOptions_Destroy));
+    if (natsOptions_Create(&created) != NATS_OK) throw MachineError("cannot start the NATS client");
+    const std::unique_ptr<natsOptions, void (*)(natsOptions*)> settings(created, natsOptions_Destroy);
     configure(created, options);
-    if (const natsStatus status = NATS(natsConnection_Connect)(&handles_->connection, created); status != NATS_OK)
-        throw Error(
-            fmt::format("cannot connect to the NATS server at {}: {}", address_, NATS(natsStatus_GetText)(status)),
+    if (const natsStatus status = natsConnection_Connect(&handles_->connection, created); status != NATS_OK)
+        throw MachineError(
+            fmt::format("cannot connect to the NATS server at {}: {}", address_, natsStatus_GetText(status)),
             remedy_for(status));
-    if (NATS(natsConnection_GetMaxPayload)(handles_->connection) < 1 << 20)
-        throw Error(fmt::format("the NATS server at {} takes only small messages", address_),
-                    "set its max_payload to 1MB or more");
+    if (natsConnection_GetMaxPayload(handles_->connection) < 1 << 20)
+        throw MachineError(fmt::format("the NATS server at {} takes only small messages", address_),
+                           "set its max_payload to 1MB or more");
     jsOptions patience;
-    NATS(jsOptions_Init)(&patience);
+    jsOptions_Init(&patience);
     patience.Wait = 2000;
-    if (NATS(natsConnection_JetStream)(&handles_->jetstream, handles_->connection, &patience) != NATS_OK ||
+    if (natsConnection_JetStream(&handles_->jetstream, handles_->connection, &patience) != NATS_OK ||
         !(create_stream(handles_->jetstream, address_) || create_stream(handles_->jetstream, address_))) {
         natsStatus status = NATS_OK;
-        NATS(nats_GetLastError)(&status);
+        nats_GetLastError(&status);
         if (status == NATS_NO_RESPONDERS)
-            throw Error(fmt::format("the NATS server at {} does not offer JetStream", address_), "start it with -js");
+            throw MachineError(fmt::format("the NATS server at {} does not offer JetStream", address_),
+                               "start it with -js");
         const char* said = nullptr;
-        NATS(natsConnection_GetLastError)(handles_->connection, &said);
-        throw Error(fmt::format("JetStream at {} does not answer: {}", address_,
-                                said && *said ? said : NATS(natsStatus_GetText)(status)),
-                    "check that this user may use $JS.API.> and _INBOX.>, and the server's log");
+        natsConnection_GetLastError(handles_->connection, &said);
+        throw MachineError(fmt::format("JetStream at {} does not answer: {}", address_,
+                                       said && *said ? said : natsStatus_GetText(status)),
+                           "check that this user may use $JS.API.> and _INBOX.>, and the server's log");
     }
 }
 
@@ -252,25 +233,25 @@ std::uint64_t Connection::reconnections() const {
 }
 
 void Connection::require_open() const {
-    if (NATS(natsConnection_IsClosed)(handles_->connection))
-        throw Error(fmt::format("the NATS server at {} closed the connection", address_),
-                    "check its log, and that the credentials still hold");
+    if (natsConnection_IsClosed(handles_->connection))
+        throw MachineError(fmt::format("the NATS server at {} closed the connection", address_),
+                           "check its log, and that the credentials still hold");
 }
 
 Subscription Connection::subscribe(const std::string& subject) const {
     natsSubscription* subscription = nullptr;
-    if (NATS(natsConnection_SubscribeSync)(&subscription, handles_->connection, subject.c_str()) != NATS_OK)
-        throw Error(fmt::format("cannot subscribe at the NATS server at {}", address_), "check its permissions");
-    NATS(natsSubscription_SetPendingLimits)(subscription, -1, -1);
+    if (natsConnection_SubscribeSync(&subscription, handles_->connection, subject.c_str()) != NATS_OK)
+        throw MachineError(fmt::format("cannot subscribe at the NATS server at {}", address_), "check its permissions");
+    natsSubscription_SetPendingLimits(subscription, -1, -1);
     return {subscription, handles_->connection, false};
 }
 
 void Connection::publish(const std::string& subject, std::string_view data, const std::string& reply_subject) const {
     if (reply_subject.empty())
-        NATS(natsConnection_Publish)(handles_->connection, subject.c_str(), data.data(), data.size());
+        natsConnection_Publish(handles_->connection, subject.c_str(), data.data(), data.size());
     else
-        NATS(natsConnection_PublishRequest)
-    (handles_->connection, subject.c_str(), reply_subject.c_str(), data.data(), data.size());
+        natsConnection_PublishRequest(handles_->connection, subject.c_str(), reply_subject.c_str(), data.data(),
+                                      data.size());
 }
 
 std::optional<std::string> Connection::request(const std::string& subject, std::string_view data, Duration timeout,
@@ -279,13 +260,12 @@ std::optional<std::string> Connection::request(const std::string& subject, std::
     constexpr std::int64_t slice_ms = 100, slices_per_probe = 5;
     const std::string inbox = "_INBOX." + random_name();
     natsSubscription* replies = nullptr;
-    if (NATS(natsConnection_SubscribeSync)(&replies, handles_->connection, inbox.c_str()) != NATS_OK)
-        return std::nullopt;
+    if (natsConnection_SubscribeSync(&replies, handles_->connection, inbox.c_str()) != NATS_OK) return std::nullopt;
     const Subscription owner(replies, handles_->connection, false);
     publish(subject, data, inbox);
     for (std::int64_t slice = 1; slice * slice_ms <= milliseconds(timeout); ++slice) {
         natsMsg* reply = nullptr;
-        const natsStatus status = NATS(natsSubscription_NextMsg)(&reply, replies, slice_ms);
+        const natsStatus status = natsSubscription_NextMsg(&reply, replies, slice_ms);
         if (status == NATS_OK) return std::string(Message(reply).data());
         if (status != NATS_TIMEOUT) break;
         cancellation.throw_if_requested();
@@ -295,13 +275,13 @@ std::optional<std::string> Connection::request(const std::string& subject, std::
 }
 
 void Connection::flush() const {
-    NATS(natsConnection_FlushTimeout)(handles_->connection, 1000);
+    natsConnection_FlushTimeout(handles_->connection, 1000);
 }
 
 bool Connection::create_queue(const std::string& queue) const {
     const std::string filter = job_subject(queue, "*");
     jsConsumerConfig config;
-    NATS(jsConsumerConfig_Init)(&config);
+    jsConsumerConfig_Init(&config);
     config.Durable = queue.c_str();
     config.FilterSubject = filter.c_str();
     config.AckPolicy = js_AckExplicit;
@@ -310,12 +290,11 @@ bool Connection::create_queue(const std::string& queue) const {
     config.MaxWaiting = 10'000;
     jsConsumerInfo* found = nullptr;
     const bool exists =
-        NATS(js_GetConsumerInfo)(&found, handles_->jetstream, stream_name, queue.c_str(), nullptr, nullptr) == NATS_OK;
-    NATS(jsConsumerInfo_Destroy)(found);
+        js_GetConsumerInfo(&found, handles_->jetstream, stream_name, queue.c_str(), nullptr, nullptr) == NATS_OK;
+    jsConsumerInfo_Destroy(found);
     if (exists || !create_stream(handles_->jetstream, address_)) return exists;
     jsErrCode code{};
-    if (NATS(js_AddConsumer)(nullptr, handles_->jetstream, stream_name, &config, nullptr, &code) == NATS_OK)
-        return true;
+    if (js_AddConsumer(nullptr, handles_->jetstream, stream_name, &config, nullptr, &code) == NATS_OK) return true;
     // Another client may have made it just now, which the next try will find.
     if (code != JSConsumerNameExistErr && code != JSConsumerWQConsumerNotUniqueErr)
         throw_if_refused(code, "a queue of jobs", address_);
@@ -330,28 +309,28 @@ void Connection::enqueue(const std::string& queue, const std::string& run, std::
 bool Connection::purge_run(const std::string& run) const {
     const std::string subject = job_subject("*", run);
     jsOptions options;
-    NATS(jsOptions_Init)(&options);
+    jsOptions_Init(&options);
     options.Wait = 1000;
     options.Stream.Purge.Subject = subject.c_str();
-    return NATS(js_PurgeStream)(handles_->jetstream, stream_name, &options, nullptr) == NATS_OK;
+    return js_PurgeStream(handles_->jetstream, stream_name, &options, nullptr) == NATS_OK;
 }
 
 Strings Connection::queue_names() const {
     jsConsumerNamesList* list = nullptr;
-    if (NATS(js_ConsumerNames)(&list, handles_->jetstream, stream_name, nullptr, nullptr) != NATS_OK) return {};
+    if (js_ConsumerNames(&list, handles_->jetstream, stream_name, nullptr, nullptr) != NATS_OK) return {};
     Strings names(list->List, list->List + list->Count);
-    NATS(jsConsumerNamesList_Destroy)(list);
+    jsConsumerNamesList_Destroy(list);
     return names;
 }
 
 std::optional<Subscription> Connection::open_queue(const std::string& queue) const {
     jsSubOptions options;
-    NATS(jsSubOptions_Init)(&options);
+    jsSubOptions_Init(&options);
     options.Stream = stream_name;
     options.Consumer = queue.c_str();
     natsSubscription* subscription = nullptr;
-    if (NATS(js_PullSubscribe)(&subscription, handles_->jetstream, job_subject(queue, "*").c_str(), queue.c_str(),
-                               nullptr, &options, nullptr) != NATS_OK)
+    if (js_PullSubscribe(&subscription, handles_->jetstream, job_subject(queue, "*").c_str(), queue.c_str(), nullptr,
+                         &options, nullptr) != NATS_OK)
         return std::nullopt;
     return Subscription(subscription, handles_->connection, true);
 }

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <set>
 
+#include "base/overloaded.hpp"
 #include "base/resources.hpp"
 
 namespace gavel::protocol {
 
 std::string version() {
-    return std::string(trim(resource("version.txt"))) + " (protocol 3)";
+    return std::string(trim(resource("version.txt"))) + " (protocol 4)";
 }
 
 std::string run_subject(const std::string& run, const std::string& verb) {
@@ -28,16 +29,38 @@ WorkerInfo read_worker(const Value& value) {
             static_cast<std::size_t>(std::clamp(value["slots"].number_or(1), 1.0, 1024.0)), value["languages"].words()};
 }
 
+namespace {
+
+/// The one that the job is about comes first.
+std::vector<ProgramPtr> programs_of(const Job& job) {
+    using Programs = std::vector<ProgramPtr>;
+    const auto of_test = [](const TestJob& test) {
+        Programs programs{test.run.program};
+        if (test.interactor) programs.push_back(test.interactor->program);
+        for (const Referee& checker : test.checkers) programs.push_back(checker.program);
+        return programs;
+    };
+    return std::visit(Overloaded{of_test, [](const BuildJob& build) { return Programs{build.program}; },
+                                 [](const ToolJob& tool) { return Programs{tool.run.program}; },
+                                 [](const CheckJob& check) { return Programs{check.checker.program}; },
+                                 [](const PrecompileJob&) { return Programs{}; }},
+                      job);
+}
+
+}  // namespace
+
+ProgramPtr timed_program_of(const Job& job) {
+    return std::holds_alternative<BuildJob>(job) ? nullptr : programs_of(job).at(0);
+}
+
 std::string queue_of(const Job& job) {
     std::set<std::string> languages;
-    if (job.program) languages.insert(job.program->language);
-    if (job.interactor) languages.insert(job.interactor->program->language);
-    for (const Referee& checker : job.checkers) languages.insert(checker.program->language);
+    for (const ProgramPtr& program : programs_of(job)) languages.insert(program->language);
     for (const std::string& name : languages)
         if (!std::all_of(name.begin(), name.end(),
                          [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '+' || c == '-'; }))
-            throw Error("the language '" + name + "' cannot be used on a cluster",
-                        "name it with letters, digits, _, + and - only");
+            throw MachineError("the language '" + name + "' cannot be used on a cluster",
+                               "name it with letters, digits, _, + and - only");
     return join({languages.begin(), languages.end()}, "=");
 }
 

@@ -18,6 +18,9 @@
 ///   queued                                   Not a request: the server's receipt for a batch.
 ///   hello    {worker}                        Not a request: the answer to a roll call.
 ///
+/// A batch and a result are in the codec's binary form. `start` and `hello` are JSON, which any version can read far
+/// enough to see that it is another.
+///
 /// A batch is acknowledged only once the client has its results, so JetStream hands it out again after any fault.
 namespace gavel::protocol {
 
@@ -50,6 +53,8 @@ struct WorkerInfo {
 Value worker_value(const WorkerInfo& worker);
 WorkerInfo read_worker(const Value& value);
 
+/// The program that decides how long the job takes. Null if its earlier runs say nothing of that.
+ProgramPtr timed_program_of(const Job& job);
 /// A queue is named after the languages that its jobs need.
 std::string queue_of(const Job& job);
 Strings languages_of(const std::string& queue);

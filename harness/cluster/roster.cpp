@@ -6,7 +6,7 @@ namespace gavel {
 
 void Roster::note(const protocol::WorkerInfo& worker) {
     if (worker.version != protocol::version())
-        throw Error(fmt::format("the worker {} runs gavel {}, but this is gavel {}", worker.name, worker.version,
+        throw MachineError(fmt::format("the worker {} runs gavel {}, but this is gavel {}", worker.name, worker.version,
                                 protocol::version()),
                     "install the same version on the client and on every worker");
     entries_[worker.name] = {worker, Clock::now()};

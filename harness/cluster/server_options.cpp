@@ -1,25 +1,17 @@
 #include "cluster/server_options.hpp"
 
 #include <arpa/inet.h>
-
-#include <algorithm>
-#include <charconv>
+#include <boost/url/parse.hpp>
 
 #include "base/text.hpp"
 
 namespace gavel {
+
 namespace {
 
 std::string percent_decoded(std::string_view text) {
-    std::string decoded;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        unsigned char byte = 0;
-        const bool escaped = text[i] == '%' && i + 2 < text.size() &&
-                             std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16).ptr == &text[i + 1] + 2;
-        decoded += escaped ? static_cast<char>(byte) : text[i];
-        if (escaped) i += 2;
-    }
-    return decoded;
+    const auto encoded = boost::urls::make_pct_string_view(text);
+    return encoded ? encoded->decode() : std::string(text);
 }
 
 }  // namespace
@@ -31,29 +23,25 @@ bool ServerOptions::is_loopback() const {
 }
 
 Result<ServerOptions> parse_server_url(std::string_view url) {
-    const auto malformed = failure("this is not the URL of a NATS server",
-                                   "write it as nats://host:4222 or tls://user:password@host:4222");
-    ServerOptions options{"", 4222, url.starts_with("tls://")};
-    if (options.tls || url.starts_with("nats://")) url.remove_prefix(url.find("://") + 3);
-    if (contains(url, "://")) return malformed;
-    if (const std::size_t at = url.rfind('@'); at != std::string_view::npos) {
-        const std::string_view secret = url.substr(0, at);
-        const std::size_t colon = secret.find(':');
-        (colon == std::string_view::npos ? options.token : options.user) = percent_decoded(secret.substr(0, colon));
-        if (colon != std::string_view::npos) options.password = percent_decoded(secret.substr(colon + 1));
-        url.remove_prefix(at + 1);
-    }
-    if (url.ends_with('/')) url.remove_suffix(1);
-    if (const std::size_t colon = url.rfind(':'); colon != std::string_view::npos && !url.ends_with(']')) {
-        const auto port = to_integer(url.substr(colon + 1));
-        if (!port || *port < 1 || *port > 65535) return malformed;
-        options.port = *port;
-        url = url.substr(0, colon);
-    }
-    options.host = ascii_lower(url);
-    const std::string_view marks = url.starts_with('[') ? "[]:." : ".-_";
-    const auto is_plain = [&](unsigned char c) { return std::isalnum(c) || marks.find(c) != std::string_view::npos; };
-    if (url.empty() || !std::all_of(url.begin(), url.end(), is_plain)) return malformed;
+    const std::size_t scheme_end = url.find("://");
+    const std::string scheme(scheme_end == std::string_view::npos ? "nats" : url.substr(0, scheme_end));
+    if (scheme_end != std::string_view::npos) url.remove_prefix(scheme_end + 3);
+    // A password may be given as it is, with marks that a URL would have to escape.
+    const std::string_view secret = url.substr(0, url.rfind('@') + 1);
+    const std::string address = scheme + "://" + std::string(url.substr(secret.size()));
+    const auto parsed = boost::urls::parse_absolute_uri(address);
+    const bool names_a_host =
+        parsed && !parsed->encoded_host().empty() && parsed->encoded_path().size() <= 1 && !parsed->has_query();
+    if (!names_a_host || (scheme != "nats" && scheme != "tls") || (parsed->has_port() && parsed->port_number() == 0))
+        return failure("this is not the URL of a NATS server",
+                       "write it as nats://host:4222 or tls://user:password@host:4222");
+    ServerOptions options{ascii_lower(parsed->encoded_host()), parsed->has_port() ? parsed->port_number() : 4222,
+                          scheme == "tls"};
+    if (secret.empty()) return options;
+    const std::string_view words = secret.substr(0, secret.size() - 1);
+    const std::size_t colon = words.find(':');
+    (colon == std::string_view::npos ? options.token : options.user) = percent_decoded(words.substr(0, colon));
+    if (colon != std::string_view::npos) options.password = percent_decoded(words.substr(colon + 1));
     return options;
 }
 

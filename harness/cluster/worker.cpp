@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "cluster/codec.hpp"
+
 namespace gavel {
 namespace {
 
@@ -13,18 +15,6 @@ using namespace std::chrono_literals;
 /// After this many deliveries with no client to be found, its run counts as abandoned.
 constexpr std::uint64_t max_orphan_deliveries = 6;
 constexpr std::size_t remembered_cancellations = 100;
-
-Outcome run_encoded(const Value& encoded, const ClientLink& link, JobRunner& runner) {
-    try {
-        return runner.run(link.receive_job(encoded));
-    } catch (const SystemError& error) {
-        // Fetching a job touches no file but the cache's. It may just have been deleted.
-        if (error.code() == ENOENT) throw Cancelled();
-        return {.judge_error = one_line(error.faults().front()), .machine_is_unfit = true};
-    } catch (const Error& error) {
-        return {.judge_error = one_line(error.faults().front())};
-    }
-}
 
 std::string encode_result(const Outcome& outcome, const ClientLink& link) {
     try {
@@ -36,11 +26,12 @@ std::string encode_result(const Outcome& outcome, const ClientLink& link) {
 
 }  // namespace
 
-Worker::Worker(const ServerOptions& server, protocol::WorkerInfo info, RunnerMaker make_runner)
+Worker::Worker(const ServerOptions& server, protocol::WorkerInfo info, Executor& executor, Cache& cache)
     : connection_(server),
       info_(std::move(info)),
       introduction_(to_json(protocol::worker_value(info_))),
-      make_runner_(std::move(make_runner)),
+      executor_(executor),
+      files_(cache),
       slots_(info_.slots) {}
 
 std::size_t Worker::batches_in_hand() const {
@@ -79,7 +70,8 @@ void Worker::serve(const Cancellation& drain, const Cancellation& stop) {
         if (const auto call = calls.next(100ms); call && call->subject() == protocol::cancel_subject) {
             cancel(std::string(call->data()));
         } else if (call && !closing_) {
-            connection_.publish(call->reply_subject(), R"({"worker":)" + introduction_ + "}");
+            connection_.publish(call->reply_subject(),
+                                to_json(Value::map({{"worker", protocol::worker_value(info_)}})));
             for (const std::string& name : split_words(call->data()))
                 if (!contains(queues, name) && protocol::can_serve(info_, name)) next_look = {};
         }
@@ -124,12 +116,8 @@ void Worker::pull(const Subscription& queue) {
 }
 
 void Worker::work(Slot& slot) {
-    std::unique_ptr<JobRunner> runner;
     for (std::unique_lock lock(mutex_);;) {
-        if (!changed_.wait_for(lock, 1min, [&] { return closing_ || !waiting_.empty(); })) {
-            runner.reset();
-            continue;
-        }
+        changed_.wait(lock, [&] { return closing_ || !waiting_.empty(); });
         if (waiting_.empty()) return;
         const Message message = slot.message.emplace(std::move(waiting_.front()));
         waiting_.pop_front();
@@ -141,7 +129,7 @@ void Worker::work(Slot& slot) {
         lock.unlock();
         try {
             if (is_broken) throw Cancelled();
-            if (is_wanted) run_batch(message, slot, runner);
+            if (is_wanted) run_batch(message, slot);
             message.acknowledge();
         } catch (const Cancelled&) {
             message.give_back({});
@@ -158,35 +146,49 @@ void Worker::work(Slot& slot) {
 
 void Worker::break_down(const std::string& reason) {
     const std::lock_guard lock(mutex_);
-    breakdown_ = std::make_exception_ptr(Error("this worker cannot go on, and has handed its jobs back: " + reason,
-                                               "put that right, and start it again"));
+    breakdown_ = std::make_exception_ptr(MachineError(
+        "this worker cannot go on, and has handed its jobs back: " + reason, "put that right, and start it again"));
     closing_ = true;
     throw Cancelled();
 }
 
-void Worker::run_batch(const Message& message, Slot& slot, std::unique_ptr<JobRunner>& runner) {
-    const Value batch = parse_json(message.data(), "a batch");
+Outcome Worker::run_job(std::string_view encoded, const ClientLink& link, const Cancellation& cancellation) {
+    Progress silent;
     try {
-        if (!runner || runner->is_stale()) runner = make_runner_(slot.cancellation);
+        Outcome outcome = executor_.run_one(link.receive_job(encoded), Scheduling::parallel, cancellation, silent);
+        if (!outcome.judge_error || outcome.machine_is_unfit) return outcome;
+        // The files that were fetched earlier may have been deleted with the cache.
+        files_.programs.forget_all();
+        files_.entries.forget_all();
+        return executor_.run_one(link.receive_job(encoded), Scheduling::parallel, cancellation, silent);
+    } catch (const SystemError& error) {
+        // Fetching a job touches no file but the cache's. It may just have been deleted.
+        if (error.code() == ENOENT) throw Cancelled();
+        return {.judge_error = one_line(error.faults().front()), .machine_is_unfit = true};
     } catch (const Error& error) {
-        break_down(one_line(error.faults().front()));
+        return {.judge_error = one_line(error.faults().front())};
     }
-    const ClientLink link(connection_, slot.run, runner->files(), slot.cancellation);
-    const std::string heading = fmt::format(R"({{"worker":{},"batch":{})", introduction_, to_json(batch.at("batch")));
-    if (link.ask("start", fmt::format(R"({},"deliveries":{}}})", heading, message.deliveries()), 1) != "go") return;
+}
 
-    const std::vector<Value>& jobs = batch.at("jobs").items();
-    Strings results;
-    std::size_t first = 0, bytes = 0;
-    for (const Value& job : jobs) {
+void Worker::run_batch(const Message& message, Slot& slot) {
+    const auto [batch, jobs] = decode<BatchMessage>(message.data());
+    const ClientLink link(connection_, slot.run, files_, slot.cancellation);
+    const Value start =
+        Value::map({{"worker", protocol::worker_value(info_)}, {"batch", batch}, {"deliveries", message.deliveries()}});
+    if (link.ask("start", to_json(start), 1) != "go") return;
+    ResultMessage result{introduction_, batch};
+    std::size_t bytes = 0;
+    for (const std::string& job : jobs) {
         slot.cancellation.throw_if_requested();
-        const Outcome outcome = run_encoded(job, link, *runner);
+        const Outcome outcome = run_job(job, link, slot.cancellation);
         if (outcome.machine_is_unfit) break_down(*outcome.judge_error);
-        bytes += results.emplace_back(encode_result(outcome, link)).size();
+        result.outcomes.push_back(encode_result(outcome, link));
+        bytes += result.outcomes.back().size();
         ++jobs_done_;
-        if (bytes < protocol::full_message_bytes && first + results.size() < jobs.size()) continue;
-        link.ask("result", fmt::format(R"({},"first":{},"outcomes":[{}]}})", heading, first, join(results, ",")));
-        first += std::exchange(results, {}).size();
+        if (bytes < protocol::full_message_bytes && &job != &jobs.back()) continue;
+        link.ask("result", encode(result));
+        result.first += result.outcomes.size();
+        result.outcomes.clear();
         bytes = 0;
     }
 }

@@ -6,17 +6,17 @@
 #include <list>
 #include <mutex>
 
-#include "cluster/job_runner.hpp"
+#include "cluster/client_link.hpp"
 #include "cluster/protocol.hpp"
+#include "exec/executor.hpp"
 
 namespace gavel {
 
 /// Takes batches from the queues that it has the languages for, runs them, and sends the results to their clients.
 class Worker {
 public:
-    using RunnerMaker = std::function<std::unique_ptr<JobRunner>(const Cancellation&)>;
-
-    Worker(const ServerOptions& server, protocol::WorkerInfo info, RunnerMaker make_runner);
+    /// The executor runs the jobs, and the cache holds the files that they need.
+    Worker(const ServerOptions& server, protocol::WorkerInfo info, Executor& executor, Cache& cache);
 
     /// Returns once `drain` is requested and the batches in hand are done, or `stop` is and they are given back.
     void serve(const Cancellation& drain, const Cancellation& stop);
@@ -32,7 +32,8 @@ private:
 
     void pull(const Subscription& queue);
     void work(Slot& slot);
-    void run_batch(const Message& message, Slot& slot, std::unique_ptr<JobRunner>& runner);
+    void run_batch(const Message& message, Slot& slot);
+    Outcome run_job(std::string_view encoded, const ClientLink& link, const Cancellation& cancellation);
     /// Ends the worker with that fault. Throws Cancelled, so that the batch goes to another.
     [[noreturn]] void break_down(const std::string& reason);
     void keep_batches_alive();
@@ -43,7 +44,8 @@ private:
     Connection connection_;
     protocol::WorkerInfo info_;
     std::string introduction_;
-    RunnerMaker make_runner_;
+    Executor& executor_;
+    FetchedFiles files_;
     std::atomic<std::uint64_t> jobs_done_ = 0;
 
     std::mutex mutex_;

@@ -1,15 +1,18 @@
 #include "exec/builder.hpp"
 
+#include <algorithm>
 #include <csignal>
 
 #include <fmt/core.h>
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "base/resources.hpp"
 #include "model/verdict.hpp"
 #include "store/entry_check.hpp"
-#include "toolchain/commands.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/headers.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace gavel {
 namespace {
@@ -65,19 +68,19 @@ std::optional<std::string> compile(const Program& program, const Build& build, S
     for (const SourceFile& file : program.files)
         said = replace_all(said, sandbox.scratch_path() + "/src/" + file.name, "src/" + file.name);
     if (result.facts.was_paused && result.facts.stopped_for == StopReason::cpu)
-        throw Error("the machine stood still while the compiler ran", "try again");
+        throw MachineError("the machine stood still while the compiler ran", "try again");
     if (result.facts.stopped_for == StopReason::wall && result.facts.cpu > time / 20)
-        throw Error("the compiler got too little of the processor to finish",
-                    "lower --jobs, or try again when the machine is less busy");
+        throw MachineError("the compiler got too little of the processor to finish",
+                           "lower --jobs, or try again when the machine is less busy");
     if (result.facts.stopped_for != StopReason::none) return said + "the compiler " + describe_end(result.facts);
     const std::string driver = fs::path(build.language.compile.front()).filename();
     if (const auto line = build.language.local_headers ? missing_part(said, driver, program) : std::nullopt)
-        throw Error("the toolchain is incomplete: " + *line, "install what is missing, or check the flags");
+        throw MachineError("the toolchain is incomplete: " + *line, "install what is missing, or check the flags");
     if (result.facts.signal == SIGKILL || contains("\n" + said, "\n" + driver + ": fatal error: Killed signal"))
-        throw Error("the compiler was killed from outside",
-                    "check that the machine has enough memory, or lower --jobs");
+        throw MachineError("the compiler was killed from outside",
+                           "check that the machine has enough memory, or lower --jobs");
     if (result.facts.signal && result.facts.signal != SIGXFSZ)
-        throw Error("the compiler " + describe_end(result.facts), "check that it works outside gavel");
+        throw MachineError("the compiler " + describe_end(result.facts), "check that it works outside gavel");
     // The compiler has removed what it wrote, so the disk may not look full now.
     std::error_code unknown;
     const auto tells_of_a_full_disk = [](const std::string& line) {
@@ -85,7 +88,7 @@ std::optional<std::string> compile(const Program& program, const Build& build, S
     };
     if (std::ranges::any_of(split_lines(said), tells_of_a_full_disk) &&
         fs::space(sandbox.scratch_path(), unknown).available < compile_scratch)
-        throw Error("the disk filled up while compiling", "free some space, or point TMPDIR at another disk");
+        throw MachineError("the disk filled up while compiling", "free some space, or point TMPDIR at another disk");
     // Only the start and the end of a long output are kept, and warnings may have crowded the error out.
     if (result.facts.error_bytes > result.errors.size() && build.language.local_headers &&
         !contains(program.flags, "-w")) {
@@ -96,10 +99,18 @@ std::optional<std::string> compile(const Program& program, const Build& build, S
     return trim(said).empty() ? "the compiler " + describe_end(result.facts) : said;
 }
 
+bool blames_precompiled_header(std::string_view compile_error) {
+    return contains_any(compile_error, {"PCH", ".gch", "precompiled", "internal compiler error"});
+}
+
+Policy compiler_policy(Strings readable) {
+    return {.readable = std::move(readable), .allow_children = true, .scratch_bytes = compile_scratch};
+}
+
 void collect(const Sandbox& sandbox, const std::string& folder, const fs::path& destination) {
     for (const std::string& name : sandbox.list_files(folder)) {
         const Fd file = sandbox.open_file(folder + "/" + name);
-        if (!file) throw Error("cannot read " + name + ", which the build made");
+        if (!file) throw MachineError("cannot read " + name + ", which the build made");
         FdReader reader(file.get());
         write_private_file(destination / name, reader, 0755);
     }
@@ -120,8 +131,11 @@ bool Build::is_intact() const {
 }
 
 BuildPtr Builder::build(const Program& program, const SandboxSource& sandbox_for) {
-    return builds_.get(program.digest, [&] {
-        Build build = make(program, sandbox_for);
+    const Language& language = languages_.named(program.language);
+    const auto tools = toolchain(language);
+    if (!*tools) throw MachineError(tools->error());
+    return builds_.get(program.digest + (*tools)->identity, [&] {
+        Build build = make(program, language, **tools, sandbox_for);
         if (!build.compile_error) build.identity = identity_of_files(build.entry.folder);
         if (!build.compile_error && !is_folder(build.entry.folder))
             throw SystemError(ENOENT, {"the cache was deleted during a build", "try again"});
@@ -129,16 +143,77 @@ BuildPtr Builder::build(const Program& program, const SandboxSource& sandbox_for
     });
 }
 
-const Result<Toolchain>& Builder::toolchain(const Language& language) {
-    return *toolchains_.get(language.name,
-                            [&] { return std::make_shared<const Result<Toolchain>>(find_toolchain(language)); });
+std::shared_ptr<const Result<Toolchain>> Builder::toolchain(const Language& language) {
+    constexpr std::chrono::minutes lifetime(5);
+    const std::string key = language.name + " " + std::to_string((Clock::now() - made_) / lifetime);
+    return toolchains_.get(key, [&] { return std::make_shared<const Result<Toolchain>>(find_toolchain(language)); });
 }
 
-Build Builder::make(const Program& program, const SandboxSource& sandbox_for) {
-    const Language& language = languages_.named(program.language);
-    const Result<Toolchain>& tools = toolchain(language);
-    if (!tools) throw Error(tools.error());
-    Build build{program.digest, language, *tools};
+std::optional<CacheEntry> Builder::find_header(const Program& program, const Build& build) {
+    const Language& language = build.language;
+    const std::string& header = language.precompiled_header;
+    if (header.empty() || language.has_custom_compile || program.files.empty()) return {};
+    // A macro or pragma ahead of the include would change what the header means.
+    if (contains(program.flags, "-include") || !starts_by_including(program.files.front().content.read(), header))
+        return {};
+    Strings compiler{build.toolchain.tools.at(language.compile.front())};
+    for (const std::string& flag : compile_flags(language, program))
+        if (!flag.starts_with("-I") && !flag.starts_with("-isystem") && !flag.starts_with("-l"))
+            compiler.push_back(flag);
+    const std::string key =
+        KeyBuilder().add("header 2").add(header).add(build.toolchain.identity).add_all(compiler).key();
+    if (auto entry = cache_.find(key)) return entry;
+    const std::lock_guard lock(mutex_);
+    MissingHeader& missing = missing_headers_[key];
+    missing.job = {key, header, compiler, build.toolchain.readable};
+    ++missing.misses;
+    return {};
+}
+
+std::vector<MissingHeader> Builder::missing_headers() {
+    const std::lock_guard lock(mutex_);
+    std::vector<MissingHeader> headers;
+    headers.reserve(missing_headers_.size());
+    for (const auto& [key, missing] : missing_headers_) headers.push_back(missing);
+    std::ranges::stable_sort(headers, std::greater(), &MissingHeader::misses);
+    return headers;
+}
+
+void Builder::forget_missing_header(const std::string& key) {
+    const std::lock_guard lock(mutex_);
+    missing_headers_.erase(key);
+}
+
+void Builder::precompile(const PrecompileJob& job, const SandboxSource& sandbox_for) {
+    constexpr std::chrono::minutes cpu_time(2), wall_time(30);
+    const Lease claim = cache_.claim(job.key);
+    if (!claim || cache_.find(job.key)) return;
+    Sandbox& sandbox = sandbox_for(compiler_policy(job.readable));
+    const fs::path target = fs::path("out") / (job.header + ".gch");
+    const Fd nothing = make_memory_file();
+    RunRequest request{job.compiler,
+                       {"PATH=/usr/bin:/bin", "LANG=C.UTF-8", "TMPDIR=" + sandbox.scratch_path()},
+                       {cpu_time, wall_time, compile_memory, compile_scratch},
+                       {nothing.get(), nothing.get()},
+                       compile_stack};
+    append(request.arguments, {"-c", "header.hpp", "-o", target});
+    // The warm-up only saves time, so the header does without it under flags that reject it.
+    for (const std::string_view warm_up : {resource("header_warm_up.hpp"), std::string_view()}) {
+        sandbox.clear_scratch();
+        sandbox.make_folder(target.parent_path());
+        sandbox.put_file("header.hpp", *Blob::from_bytes(fmt::format("#include <{}>\n{}", job.header, warm_up)).open());
+        if (!sandbox.run(request).facts.succeeded()) continue;
+        TemporaryFolder made = cache_.make_temporary_folder();
+        collect(sandbox, "out", made.path());
+        cache_.add(job.key, std::move(made));
+        break;
+    }
+    sandbox.clear_scratch();
+}
+
+Build Builder::make(const Program& program, const Language& language, const Toolchain& toolchain,
+                    const SandboxSource& sandbox_for) {
+    Build build{program.digest, language, toolchain};
     const std::string key = build_key(program, build);
     if (const auto cached = cache_.find(key)) {
         build.entry = *cached;
@@ -151,13 +226,13 @@ Build Builder::make(const Program& program, const SandboxSource& sandbox_for) {
     } else if (language.compile.empty()) {
         for (const SourceFile& file : program.files) {
             if (!is_safe_relative_path(file.name))
-                throw Error("the file name '" + file.name + "' leads out of its folder");
+                throw MachineError("the file name '" + file.name + "' leads out of its folder");
             write_private_file(made.path() / file.name, *file.content.open(), 0755);
         }
     } else {
-        const std::optional<CacheEntry> header = headers_.find(program, language, *tools);
+        const std::optional<CacheEntry> header = find_header(program, build);
         const std::string header_folder = header ? header->folder.native() : "";
-        Policy policy{.readable = tools->readable, .allow_children = true, .scratch_bytes = compile_scratch};
+        Policy policy = compiler_policy(toolchain.readable);
         if (!header_folder.empty()) policy.readable.push_back(header_folder);
         Sandbox& sandbox = sandbox_for(policy);
         build.compile_error = compile(program, build, sandbox, header_folder);

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <optional>
 
+#include "base/cancellation.hpp"
+#include "base/progress.hpp"
 #include "model/job.hpp"
 
 namespace gavel {
@@ -16,28 +17,27 @@ struct Task {
 /// Gives the next task, or nothing if there is none until more outcomes are in.
 using TaskSource = std::function<std::optional<Task>()>;
 
-/// Carries jobs out, here or elsewhere.
+/// `exclusive` jobs run one at a time, with no other job beside them, so that nothing disturbs their timing.
+enum class Scheduling { parallel, exclusive };
+
+/// Runs jobs, here or on other machines. It may serve several threads at once.
 class Executor {
 public:
-    /// `alone` runs one job at a time, all on one machine, so that none disturbs another's timing.
-    enum class Pace { parallel, alone };
-
     virtual ~Executor() = default;
 
-    /// Returns when the source has no task and none is under way. The source and the tasks' `done` are never called
-    /// at the same time, and what they throw is thrown here. Throws Cancelled.
-    virtual void run(const TaskSource& source, Pace pace) = 0;
-
+    /// Returns when the source has no task and none is under way. The source and the tasks' `done` are never called at
+    /// the same time, and what they throw is thrown here. Throws Cancelled.
+    virtual void run(const TaskSource& source, Scheduling scheduling, const Cancellation& cancellation,
+                     Progress& progress) = 0;
     /// How many jobs can be under way at once.
     virtual std::size_t capacity() const = 0;
 
-    /// Keeps bytes where jobs can read them. An executor with a disk keeps large ones out of memory.
-    virtual Blob store(std::string bytes) { return Blob::from_bytes(std::move(bytes)); }
-
-    Outcome run_one(Job job, Pace pace = Pace::parallel);
-    /// Runs `make(0)` to `make(count - 1)`, in parallel.
-    void run_each(std::size_t count, const std::function<Job(std::size_t)>& make,
-                  const std::function<void(std::size_t, Outcome)>& done);
+    Outcome run_one(Job job, Scheduling scheduling, const Cancellation& cancellation, Progress& progress) {
+        Outcome result;
+        std::optional<Task> task = Task{std::move(job), [&](Outcome outcome) { result = std::move(outcome); }};
+        run([&] { return std::exchange(task, std::nullopt); }, scheduling, cancellation, progress);
+        return result;
+    }
 };
 
 }  // namespace gavel

@@ -1,8 +1,12 @@
 #include "exec/interaction.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/error.hpp"
 #include "check/protocol.hpp"
-#include "exec/pipe_relay.hpp"
-#include "exec/solution_run.hpp"
+#include "exec/program_run.hpp"
 
 namespace gavel {
 namespace {
@@ -21,21 +25,21 @@ bool has_stayed_closed(const PipeRelay& relay, std::optional<Clock::time_point>&
     return closed_at && now - *closed_at > closing_delay;
 }
 
-class Conversation {
+/// A solution and its interactor, joined by a pipe each way. It decides when each sees the end of its input.
+class Interaction {
 public:
-    Conversation(const Job& job, const std::vector<NamedBlob>& feedback, Duration extra_wall, Workbench& workbench)
+    Interaction(const TestJob& job, const Feedback& feedback, Duration extra_wall, SandboxPool& sandboxes)
         : job_(job),
-          cancellation_(workbench.cancellation()),
-          cache_(workbench.cache()),
-          solution_(prepare_program(job, workbench)),
-          interactor_(prepare_referee(*job.interactor, job, feedback, workbench)),
-          queries_(job.record_dialogue ? &result_.dialogue : nullptr, "> "),
-          replies_(job.record_dialogue ? &result_.dialogue : nullptr, "< ") {
+          sandboxes_(sandboxes),
+          solution_(prepare_solution(job, sandboxes)),
+          interactor_(prepare_referee(*job.interactor, job.data, feedback, sandboxes)),
+          queries_(job.keep == TestJob::Keep::dialogue ? &result_.dialogue : nullptr, "> "),
+          replies_(job.keep == TestJob::Keep::dialogue ? &result_.dialogue : nullptr, "< ") {
         solution_.request.limits.wall += extra_wall;
         interactor_.request.limits.wall += solution_.request.limits.wall;
     }
 
-    Interaction run(Outcome& outcome) {
+    Pass run(Outcome& outcome) {
         interactor_.request.descriptors = {queries_.reader_fd(), replies_.writer_fd()};
         solution_.request.descriptors = {replies_.reader_fd(), queries_.writer_fd()};
         interactor_.sandbox.start(interactor_.request);
@@ -60,19 +64,20 @@ private:
                            replies_.event(),
                            {interactor_ended_ ? -1 : interactor_.sandbox.finished_fd(), POLLIN, 0},
                            {solution_ended_ ? -1 : solution_.sandbox.finished_fd(), POLLIN, 0},
-                           {cancellation_.fd(), POLLIN, 0}};
+                           {solution_.sandbox.cancellation().fd(), POLLIN, 0}};
         // Taken before the poll, so that an end which it shows is always seen ahead of the closing.
         const auto now = Clock::now();
         was_paused_ |= now - std::exchange(last_look_, now) > longest_gap;
         ::poll(events, std::size(events), look_interval_ms);
-        cancellation_.throw_if_requested();
+        solution_.sandbox.cancellation().throw_if_requested();
         if (events[0].revents) queries_.pump();
         if (events[1].revents) replies_.pump();
         if (events[2].revents) on_interactor_end(outcome);
         if (events[3].revents) on_solution_end(outcome);
         if (grace_ends_ && Clock::now() > *grace_ends_) end_queries();
         // A program that reopens its output closes the descriptor that it was given, and writes on.
-        if (!solution_ended_ && !job_.program->reopens_output && has_stayed_closed(queries_, queries_closed_at_, now))
+        if (!solution_ended_ && !job_.run.program->reopens_output &&
+            has_stayed_closed(queries_, queries_closed_at_, now))
             end_queries();
         if (!interactor_ended_ && !job_.interactor->program->reopens_output &&
             has_stayed_closed(replies_, replies_closed_at_, now))
@@ -83,10 +88,11 @@ private:
         const RunResult end = interactor_.sandbox.finish();
         interactor_ended_ = true;
         interactor_cpu_ = end.facts.cpu;
-        result_.ruling = read_ruling(*job_.interactor, job_, interactor_, end, "interactor", cache_);
+        result_.ruling = {read_decision(*job_.interactor, interactor_, end, "interactor"),
+                          read_feedback(job_, interactor_, sandboxes_)};
         outcome.interactor_first = !queries_ended_;
         queries_.end_reading();
-        if (result_.ruling.result.decision == CheckResult::Decision::accepted)
+        if (result_.ruling->result.decision == CheckResult::Decision::accepted)
             replies_.end_writing();
         else if (!solution_ended_)
             solution_.sandbox.stop();
@@ -114,12 +120,11 @@ private:
         for (pollfd event = relay.event(); ::poll(&event, 1, 0) > 0; event = relay.event()) relay.pump();
     }
 
-    const Job& job_;
-    const Cancellation& cancellation_;
-    Cache& cache_;
+    const TestJob& job_;
+    SandboxPool& sandboxes_;
     Launch solution_;
     Launch interactor_;
-    Interaction result_;
+    Pass result_;
     PipeRelay queries_;
     PipeRelay replies_;
     bool solution_ended_ = false;
@@ -135,20 +140,74 @@ private:
 
 }  // namespace
 
-Interaction run_interaction(const Job& job, const std::vector<NamedBlob>& feedback, Workbench& workbench,
-                            Outcome& outcome) {
-    Conversation first(job, feedback, {}, workbench);
-    Interaction interaction = first.run(outcome);
-    if (outcome.run.stopped_for != StopReason::wall || first.interactor_cpu() < job.limits.wall_time() / 4)
-        return interaction;
+Pass run_interaction(const TestJob& job, const Feedback& feedback, SandboxPool& sandboxes, Outcome& outcome) {
+    const Duration wall_time = job.run.limits.wall_time();
+    Interaction first(job, feedback, {}, sandboxes);
+    Pass interaction = first.run(outcome);
+    if (outcome.run.stopped_for != StopReason::wall || first.interactor_cpu() < wall_time / 4) return interaction;
     // Time spent waiting for a busy interactor is not the solution's.
-    Conversation second(job, feedback, std::min<Duration>(4 * job.limits.wall_time(), job.interactor->limits.time),
-                        workbench);
+    Interaction second(job, feedback, std::min(4 * wall_time, job.interactor->limits.time), sandboxes);
     interaction = second.run(outcome);
     if (outcome.run.stopped_for == StopReason::wall && second.interactor_cpu() > outcome.run.wall / 2)
-        throw Error("the interactor was still computing after " + format_duration(outcome.run.wall), "make it faster");
+        throw ProblemError("the interactor was still computing after " + format_duration(outcome.run.wall),
+                           "make it faster");
 
     return interaction;
+}
+
+namespace {
+
+constexpr int pipe_bytes = 1 << 20;
+constexpr std::size_t transcript_bytes = 4000;
+
+}  // namespace
+
+PipeRelay::PipeRelay(std::string* transcript, std::string prefix)
+    : transcript_(transcript), prefix_(std::move(prefix)), from_writer_(make_pipe()) {
+    writers_end_ = Fd(::open(descriptor_path(from_writer_.write_end.get()).c_str(), O_WRONLY | O_CLOEXEC));
+    if (!writers_end_ || ::flock(writers_end_.get(), LOCK_EX) != 0) throw_system_error("make a pipe");
+    ::fcntl(writer_fd(), F_SETPIPE_SZ, pipe_bytes);
+    if (!transcript_) return;
+    to_reader_ = make_pipe();
+    ::fcntl(to_reader_.write_end.get(), F_SETFL, O_NONBLOCK);
+}
+
+bool PipeRelay::is_closed_by_writer() const {
+    return ::flock(from_writer_.read_end.get(), LOCK_EX | LOCK_NB) == 0;
+}
+
+pollfd PipeRelay::event() const {
+    if (!pending_.empty() && !discarding_) return {to_reader_.write_end.get(), POLLOUT, 0};
+    return {(transcript_ || discarding_) && !drained_ ? from_writer_.read_end.get() : -1, POLLIN, 0};
+}
+
+void PipeRelay::pump() {
+    if (discarding_ || pending_.empty()) {
+        char buffer[1 << 16];
+        const ssize_t count = ::read(from_writer_.read_end.get(), buffer, sizeof buffer);
+        drained_ = count == 0;
+        pending_.assign(buffer, count > 0 && transcript_ ? count : 0);
+        record(pending_);
+    }
+    if (!pending_.empty() && !discarding_)
+        pending_.erase(0, std::max<ssize_t>(::write(to_reader_.write_end.get(), pending_.data(), pending_.size()), 0));
+    if (drained_) to_reader_.write_end.close();
+}
+
+void PipeRelay::record(std::string_view bytes) {
+    if (bytes.empty()) return;
+    std::string& text = *transcript_;
+    const bool own_line_is_open = text.compare(text.rfind('\n') + 1, prefix_.size(), prefix_) == 0;
+    if (!text.empty() && text.back() != '\n' && !own_line_is_open) text += '\n';
+    for (const char byte : bytes) {
+        if (text.empty() || text.back() == '\n') text += prefix_;
+        text += byte;
+    }
+    if (text.size() <= transcript_bytes) return;
+    const std::size_t line_end = text.find('\n', text.size() - transcript_bytes);
+    const bool one_long_line = line_end >= text.size() - 1;
+    text =
+        "…\n" + (one_long_line ? prefix_ + text.substr(text.size() - transcript_bytes / 2) : text.substr(line_end + 1));
 }
 
 }  // namespace gavel

@@ -1,33 +1,32 @@
 #pragma once
 
-#include <string>
-
-#include "exec/workbench.hpp"
+#include "check/protocol.hpp"
+#include "exec/sandbox_pool.hpp"
 
 namespace gavel {
 
-/// A checker or interactor with the job's input and answer in its folder, ready to start. `feedback` is what an
-/// earlier pass left in the feedback folder.
-Launch prepare_referee(const Referee& referee, const Job& job, const std::vector<NamedBlob>& feedback,
-                       Workbench& workbench);
+/// The files in a referee's feedback folder, which last from one pass to the next.
+using Feedback = std::vector<NamedBlob>;
 
-/// A referee's decision, and the files in its feedback folder if the job has passes.
+/// A referee's decision, with its feedback if the test has passes.
 struct Ruling {
     CheckResult result;
-    std::vector<NamedBlob> feedback{};
+    Feedback feedback{};
 };
 
-Ruling read_ruling(const Referee& referee, const Job& job, const Launch& launch, const RunResult& result,
-                   const std::string& role, Cache& cache);
+/// Never CRLF: that is a trial for solutions alone.
+TextSource input_for_referee(const TestData& data);
+/// Empty if there is no answer.
+TextSource answer_of(const TestData& data);
+
+/// A checker or interactor with the test's input and answer in its folder, ready to start.
+Launch prepare_referee(const Referee& referee, const TestData& data, const Feedback& feedback, SandboxPool& sandboxes);
+CheckResult read_decision(const Referee& referee, const Launch& launch, const RunResult& result,
+                          const std::string& role);
+Feedback read_feedback(const TestJob& job, const Launch& launch, SandboxPool& sandboxes);
 
 /// Judges an output with the job's checkers, or else its comparator. Nothing if there is nothing to check against.
-std::optional<Ruling> check_output(const Job& job, int output, const std::vector<NamedBlob>& feedback,
-                                   Workbench& workbench);
-
-/// The files below a folder of the scratch folder.
-std::vector<NamedBlob> read_scratch_files(const Sandbox& sandbox, const std::string& folder, Cache& cache);
-
-/// A run's standard error, in which the program's files have their names in the build.
-std::string errors_of(const RunResult& result, const Launch& launch, const Program& program);
+std::optional<Ruling> check_output(const TestJob& job, int output, const Feedback& feedback, SandboxPool& sandboxes);
+CheckResult run_check_job(const CheckJob& job, SandboxPool& sandboxes);
 
 }  // namespace gavel

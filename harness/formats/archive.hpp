@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <list>
 #include <string>
 
 #include "base/error.hpp"
@@ -11,17 +12,23 @@ namespace gavel {
 /// Whether the path is named like a .zip or .kpp file, and is not a folder.
 bool is_archive(const std::filesystem::path& path);
 
-/// Unpacks into a folder that is named after the archive's stem and lasts as long as the cache object. A single top
-/// folder is looked through. Throws if the archive is damaged, encrypted, past the limits, or leads out of itself.
-std::filesystem::path unpack_archive(const std::filesystem::path& path, Cache& cache);
+/// Unpacks the archives of one request into the cache, and removes their files when it ends.
+class Archives {
+public:
+    /// Names that an archive does not mark as UTF-8 are read in `name_encoding`, or as libzip does if that is empty.
+    Archives(Cache& cache, std::string name_encoding) : cache_(cache), name_encoding_(std::move(name_encoding)) {}
 
-/// Rewrites messages about unpacked files, so that they name the archive and not the cache.
-struct ArchiveNames {
-    std::filesystem::path archive;
-    std::filesystem::path unpacked;
+    /// Returns a folder that is named after the archive's stem. A single top folder is looked through. Throws if the
+    /// archive is damaged, encrypted, past the limits, or leads out of itself.
+    std::filesystem::path unpack(const std::filesystem::path& archive);
+    const std::vector<std::filesystem::path>& unpacked() const { return unpacked_; }
 
-    std::string restore(const std::string& text) const;
-    Diagnostics restore(Diagnostics diagnostics) const;
+private:
+    Cache& cache_;
+    std::string name_encoding_;
+    std::vector<std::filesystem::path> unpacked_;
+    std::list<TemporaryFolder> folders_;
+    std::list<ArchiveMount> mounts_;
 };
 
 }  // namespace gavel

@@ -61,7 +61,7 @@ std::string folder_name(const std::string& title) {
 }  // namespace
 
 ReceivedProblem parse_companion_request(std::string_view body) {
-    const Value request = parse_json(body, "the request");
+    const Value request = parse_json(body, Location::labelled("the request"));
     ReceivedProblem problem{request.at("name").text(), request["interactive"].flag_or(false),
                             request["batch"]["id"].text_or(""),
                             request["batch"]["size"] ? request["batch"]["size"].integer() : 1};

@@ -39,10 +39,10 @@ std::optional<fs::path> find_cph_file(const fs::path& source) {
                              [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
 }
 
-Problem load_cph_file(const fs::path& path) {
+ProblemDefinition load_cph_file(const fs::path& path) {
     const Value saved = read_saved_problem(path);
     const fs::path holder = full_path(path).parent_path();
-    Problem problem{.name = (holder.filename() == ".cph" ? holder.parent_path() : holder).filename(), .folder = path};
+    ProblemDefinition problem{{(holder.filename() == ".cph" ? holder.parent_path() : holder).filename(), path}};
     if (const Value& time = saved["timeLimit"]; states_limit(time))
         problem.limits.time = time.parsed([](const std::string& text) { return parse_duration(text + "ms"); });
     if (const Value& memory = saved["memoryLimit"]; states_limit(memory))
@@ -58,7 +58,7 @@ Problem load_cph_file(const fs::path& path) {
         const std::string name = std::to_string(++number), input = test.at("input").text();
         // CPH saves a blank test for a problem that has none yet.
         if (input.empty() && test["output"].text_or("").empty()) continue;
-        problem.tests.push_back({.name = name, .input = Blob::from_bytes(input), .origin = path});
+        problem.tests.push_back({{.name = name, .origin = path, .is_sample = true}, Blob::from_bytes(input)});
         if (test["output"]) problem.tests.back().answer = Blob::from_bytes(test["output"].text());
     }
     return problem;

@@ -11,6 +11,6 @@ namespace gavel {
 std::optional<std::filesystem::path> find_cph_file(const std::filesystem::path& source);
 
 /// The tests and limits of a .prob file. There may be no tests.
-Problem load_cph_file(const std::filesystem::path& path);
+ProblemDefinition load_cph_file(const std::filesystem::path& path);
 
 }  // namespace gavel

@@ -6,7 +6,6 @@
 
 #include "base/files.hpp"
 #include "formats/package_faults.hpp"
-#include "formats/package_paths.hpp"
 #include "formats/toml.hpp"
 
 namespace gavel {
@@ -61,11 +60,15 @@ public:
     explicit LibraryCheckerLoader(const fs::path& folder)
         : folder_(folder),
           document_(load_toml(folder / "info.toml")),
-          problem_{.name = full_path(folder).filename(), .folder = folder, .first_accepted_is_reference = false} {}
+          problem_{{full_path(folder).filename(), folder}} {}
 
-    Problem load() {
+    ProblemDefinition load() {
         const Value& info = document_.root;
         problem_.limits.memory_bytes = gib;
+        problem_.first_accepted_is_reference = false;
+        problem_.advice = {"add sol/correct.cpp", "add a [[tests]] entry to info.toml", "add verifier.cpp"};
+        if (info["title"].kind() == Value::Kind::text) problem_.title = info["title"].text();
+        if (is_file(folder_ / "task.md")) problem_.statement = folder_ / "task.md";
         faults_.required([&] { problem_.limits.time = info.at("timelimit").parsed(parse_duration); });
         faults_.required([&] { provide_headers(info["params"]); });
         faults_.required([&] { problem_.checkers = {{tool("checker")}}; });
@@ -79,7 +82,7 @@ public:
             if (contains(Strings{"sol", "gen"}, entry.filename().native()) || entry.extension() == ".hpp" ||
                 entry.extension() == ".h")
                 problem_.jury_paths.push_back(entry);
-        faults_.settle(problem_);
+        faults_.finish(problem_);
         return std::move(problem_);
     }
 
@@ -96,7 +99,7 @@ private:
         for (int level = 0; level <= max_levels_below_common; ++level, above = above.parent_path())
             if (is_folder(above / "common")) return base.include_folders.push_back(above / "common");
         faults_.add_warning({"there is no common/ folder above this problem, so its headers cannot be included",
-                             "keep the problem in its repository", shown_path(folder_)});
+                             "keep the problem in its repository", folder_});
     }
 
     ProgramSource program(const std::string& name, const Value& place) const {
@@ -126,16 +129,15 @@ private:
             for (const std::string& each : names)
                 faults_.optional([&] {
                     const fs::path file = package_file(folder_, "gen" / name.parent_path() / (each + ".in"), entry);
-                    problem_.tests.push_back({.name = each, .input = Blob::from_file(file), .origin = file});
+                    problem_.tests.push_back(
+                        {{.name = each, .origin = file, .is_sample = name.stem() == "example"}, Blob::from_file(file)});
                 });
             return;
         }
         const ProgramSource generator = program("gen/" + name.native(), entry["name"]);
         for (std::size_t i = 0; i < names.size(); ++i)
-            problem_.tests.push_back({.name = names[i],
-                                      .generation = Generation{generator, {std::to_string(i)}},
-                                      .origin = folder_ / "info.toml",
-                                      .origin_line = entry.line()});
+            problem_.tests.push_back(
+                {{names[i], folder_ / "info.toml", entry.line()}, {}, {}, Generation{generator, {std::to_string(i)}}});
     }
 
     void read_solutions(const Value& entries) {
@@ -147,7 +149,7 @@ private:
     }
 
     void add_solution(const Value& entry) {
-        Solution solution{program("sol/" + entry.at("name").text(), entry["name"]), read_promise(entry)};
+        Submission solution{program("sol/" + entry.at("name").text(), entry["name"]), read_promise(entry)};
         if (entry["function"].flag_or(false)) {
             const fs::path grader = package_file(folder_, "grader/grader.cpp", entry["function"]);
             solution.source.companions["cpp"] = {{"grader.cpp", Blob::from_file(grader)}};
@@ -167,7 +169,7 @@ private:
     }
 
     void read_hashes() {
-        const std::string file = shown_path(package_file(folder_, "hash.json", document_.root));
+        const fs::path file = package_file(folder_, "hash.json", document_.root);
         const std::string text = read_text_file(folder_ / "hash.json");
         const Value listed = parse_json(text, file);
         std::map<std::string, std::string> hashes;
@@ -189,7 +191,7 @@ private:
             if (!hashes.contains(name)) faults_.add_error({name + " has no hash", "write the hashes again", file});
             return hashes[name];
         };
-        for (Test& test : problem_.tests) {
+        for (TestDefinition& test : problem_.tests) {
             test.input_digest = hash_of(test.name + ".in");
             test.answer_digest = hash_of(test.name + ".out");
         }
@@ -197,7 +199,7 @@ private:
 
     fs::path folder_;
     TomlDocument document_;
-    Problem problem_;
+    ProblemDefinition problem_;
     PackageFaults faults_;
     /// Those that are left out too.
     std::set<std::string> test_names_;
@@ -209,7 +211,7 @@ bool is_library_checker_problem(const fs::path& folder) {
     return is_file(folder / "info.toml");
 }
 
-Problem load_library_checker_problem(const fs::path& folder) {
+ProblemDefinition load_library_checker_problem(const fs::path& folder) {
     return LibraryCheckerLoader(folder).load();
 }
 

@@ -8,6 +8,6 @@ namespace gavel {
 
 bool is_library_checker_problem(const std::filesystem::path& folder);
 
-Problem load_library_checker_problem(const std::filesystem::path& folder);
+ProblemDefinition load_library_checker_problem(const std::filesystem::path& folder);
 
 }  // namespace gavel

@@ -16,7 +16,7 @@ namespace {
 
 struct Format {
     bool (*recognises)(const fs::path& folder);
-    Problem (*load)(const fs::path& folder);
+    ProblemDefinition (*load)(const fs::path& folder);
 };
 
 constexpr Format native_format{is_native_problem, load_native_problem};
@@ -45,18 +45,18 @@ const Format* format_of(const fs::path& folder) {
 
 class ProblemSearch {
 public:
-    explicit ProblemSearch(Cache& cache) : cache_(cache) {}
+    explicit ProblemSearch(Archives& archives) : archives_(archives) {}
 
     std::vector<fs::path> below(const fs::path& path) {
         if (is_archive(path))
-            search_folder(unpack_archive(path, cache_), 0, 1);
+            search_folder(archives_.unpack(path), 0, 1);
         else
             search_folder(path, 0, 0);
         return found_;
     }
 
 private:
-    void search_folder(const fs::path& folder, int depth, int archives) {
+    void search_folder(const fs::path& folder, int depth, int archive_depth) {
         std::error_code error;
         if (!is_folder(folder) || !seen_.insert(fs::canonical(folder, error)).second) return;
         if (format_of(folder)) return found_.push_back(folder);
@@ -65,23 +65,23 @@ private:
             if (is_native_problem(problem)) found_.push_back(problem);
         if (found_.size() > before || depth == max_folder_depth) return;
         for (const fs::path& entry : list_folder(folder)) {
-            if (!is_archive(entry)) search_folder(entry, depth + 1, archives);
+            if (!is_archive(entry)) search_folder(entry, depth + 1, archive_depth);
             // An archive beside its own unpacked folder is the same problem again.
-            else if (archives < max_archive_depth && !format_of(folder / entry.stem()))
-                search_archive(entry, depth + 1, archives + 1);
+            else if (archive_depth < max_archive_depth && !format_of(folder / entry.stem()))
+                search_archive(entry, depth + 1, archive_depth + 1);
         }
     }
 
-    void search_archive(const fs::path& archive, int depth, int archives) {
+    void search_archive(const fs::path& archive, int depth, int archive_depth) {
         try {
-            search_folder(unpack_archive(archive, cache_), depth, archives);
+            search_folder(archives_.unpack(archive), depth, archive_depth);
         } catch (const Error&) {
             // It fails when its turn comes to be loaded, so that the other problems are still judged.
             found_.push_back(archive);
         }
     }
 
-    Cache& cache_;
+    Archives& archives_;
     std::set<fs::path> seen_;
     std::vector<fs::path> found_;
 };
@@ -94,29 +94,29 @@ bool is_plainly_a_package(const fs::path& folder) {
     return package_format_of(folder) != nullptr;
 }
 
-std::vector<fs::path> find_problems(const fs::path& path, Cache& cache) {
-    if (!fs::exists(path)) throw Error("there is no such folder", "check the path", path);
-    std::vector<fs::path> found = ProblemSearch(cache).below(path);
+std::vector<fs::path> find_problems(const fs::path& path, Archives& archives) {
+    if (!fs::exists(path)) throw RequestError("there is no such folder", "check the path", path);
+    std::vector<fs::path> found = ProblemSearch(archives).below(path);
     if (found.empty() && is_file(path))
-        throw Error("this is a file, not a problem",
+        throw RequestError("this is a file, not a problem",
                     is_archive(path) ? "if it holds only tests, give it to gavel test with --tests"
                                      : "to judge a source, use gavel test",
                     path);
     if (found.empty())
-        throw Error("there is no problem here",
+        throw RequestError("there is no problem here",
                     "name a problem set's root, testdata/<problem>, a package, or a folder of packages", path);
     return found;
 }
 
-Problem load_problem(const fs::path& folder) {
+ProblemDefinition load_problem(const fs::path& folder) {
     if (const Format* format = format_of(folder)) return format->load(folder);
-    throw Error("cannot unpack this archive", "name it alone to see why", shown_path(folder));
+    throw RequestError("cannot unpack this archive", "name it alone to see why", folder);
 }
 
-Problem load_single_problem(const fs::path& path, Cache& cache) {
-    const std::vector<fs::path> folders = find_problems(path, cache);
+ProblemDefinition load_single_problem(const fs::path& path, Archives& archives) {
+    const std::vector<fs::path> folders = find_problems(path, archives);
     if (folders.size() > 1)
-        throw Error(fmt::format("there are {} problems here", folders.size()),
+        throw RequestError(fmt::format("there are {} problems here", folders.size()),
                     is_archive(path) ? "unpack it, and name one" : "name one, such as " + shown_path(folders.front()),
                     path);
     return load_problem(folders.front());

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "model/problem.hpp"
-#include "store/cache.hpp"
+#include "formats/archive.hpp"
 
 namespace gavel {
 
@@ -12,12 +12,12 @@ namespace gavel {
 bool is_plainly_a_package(const std::filesystem::path& folder);
 
 /// The folder of each problem in a problem set, or the one problem that the path names. Throws if there is none.
-std::vector<std::filesystem::path> find_problems(const std::filesystem::path& path, Cache& cache);
+std::vector<std::filesystem::path> find_problems(const std::filesystem::path& path, Archives& archives);
 
 /// Loads one of those folders, in whatever format it has.
-Problem load_problem(const std::filesystem::path& folder);
+ProblemDefinition load_problem(const std::filesystem::path& folder);
 
 /// For a path that must hold exactly one problem.
-Problem load_single_problem(const std::filesystem::path& path, Cache& cache);
+ProblemDefinition load_single_problem(const std::filesystem::path& path, Archives& archives);
 
 }  // namespace gavel

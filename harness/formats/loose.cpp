@@ -24,7 +24,7 @@ fs::path parent_of(const fs::path& path) {
     return parent.has_filename() ? parent : parent.parent_path();
 }
 
-void read_settings_in(const fs::path& folder, Problem& problem) {
+void read_settings_in(const fs::path& folder, ProblemDefinition& problem) {
     const fs::path path = (folder / "problem.yaml").lexically_normal();
     const std::string use_problem = "use --problem " + shell_quote(shown_path(folder));
     if (is_plainly_a_package(folder)) {
@@ -45,17 +45,18 @@ void read_settings_in(const fs::path& folder, Problem& problem) {
 /// The problem of a set that this folder of tests belongs to, such as its regressions.
 std::optional<fs::path> native_problem_above(const fs::path& folder) {
     for (fs::path above = full_path(folder).parent_path(); above.has_relative_path(); above = above.parent_path())
-        if (is_native_problem(above) && is_file(above / "problem.yaml") && !is_plainly_a_package(above))
-            return shown_path(above);
+        if (is_native_problem(above) && is_file(above / "problem.yaml") && !is_plainly_a_package(above)) return above;
     return std::nullopt;
 }
 
-void read_settings_of_owner(const fs::path& owner, Problem& problem) {
+void read_settings_of_owner(const fs::path& owner, ProblemDefinition& problem) {
     read_native_settings(load_yaml(owner / "problem.yaml"), owner, problem);
 }
 
-Problem problem_of(const fs::path& folder, std::vector<Test> tests) {
-    return {.name = full_path(folder).filename(), .folder = folder, .tests = std::move(tests)};
+ProblemDefinition problem_of(const fs::path& folder, std::vector<TestDefinition> tests) {
+    ProblemDefinition problem{{full_path(folder).filename(), folder}};
+    problem.tests = std::move(tests);
+    return problem;
 }
 
 /// The folders of a contest package that these tests lie in, which hold the jury's code.
@@ -74,8 +75,8 @@ std::vector<fs::path> folders_of_package_around(const fs::path& tests) {
 }
 
 /// Like every loader of a place, this reads no settings unless there are tests.
-Problem load_folder(const fs::path& folder) {
-    Problem problem = problem_of(folder, find_tests(folder));
+ProblemDefinition load_folder(const fs::path& folder) {
+    ProblemDefinition problem = problem_of(folder, find_tests(folder));
     if (problem.tests.empty()) return problem;
     problem.jury_paths = folders_of_package_around(folder);
     if (const auto owner = native_problem_above(folder))
@@ -86,36 +87,29 @@ Problem load_folder(const fs::path& folder) {
     return problem;
 }
 
-Problem load_own_folder(const fs::path& folder) {
-    Problem problem = problem_of(folder, find_tests_directly_in(folder));
+ProblemDefinition load_own_folder(const fs::path& folder) {
+    ProblemDefinition problem = problem_of(folder, find_tests_directly_in(folder));
     if (!problem.tests.empty()) read_settings_in(folder, problem);
     return problem;
 }
 
-Problem load_saved_tests(const fs::path& file) {
-    Problem problem = load_cph_file(file);
+ProblemDefinition load_saved_tests(const fs::path& file) {
+    ProblemDefinition problem = load_cph_file(file);
     if (!problem.tests.empty() && full_path(file).parent_path().filename() == ".cph")
         read_settings_in(parent_of(parent_of(file)), problem);
     return problem;
 }
 
-Problem load_archive(const fs::path& archive, Cache& cache) {
-    const ArchiveNames names{archive, unpack_archive(archive, cache)};
-    try {
-        Problem problem = load_folder(names.unpacked);
-        problem.folder = archive;
-        problem.diagnostics = names.restore(std::move(problem.diagnostics));
-        for (Test& test : problem.tests) test.origin.replace(0, names.unpacked.native().size(), archive.native());
-        return problem;
-    } catch (const Error& error) {
-        throw Error(names.restore(error.faults()));
-    }
+ProblemDefinition load_archive(const fs::path& archive, Archives& archives) {
+    ProblemDefinition problem = load_folder(archives.unpack(archive));
+    problem.folder = archive;
+    return problem;
 }
 
 /// Somewhere that tests may be.
 struct Place {
     fs::path path;
-    Problem (*load)(const fs::path&);
+    ProblemDefinition (*load)(const fs::path&);
 };
 
 void add_test_folders(const fs::path& folder, std::vector<Place>& places) {
@@ -147,23 +141,23 @@ bool holds_usable_tests(const Place& place) {
 
 }  // namespace
 
-Problem load_test_folder(const fs::path& path, Cache& cache) {
+ProblemDefinition load_test_folder(const fs::path& path, Archives& archives) {
     const bool is_saved = is_file(path) && ascii_lower(path.extension().native()) == ".prob";
     if (!is_saved && !is_archive(path) && !is_folder(path))
-        throw Error(is_file(path) ? "this is not a folder of tests" : "there is no such folder of tests",
-                    "name a folder, a .zip file or a CPH .prob file", path);
-    Problem problem = is_saved           ? load_saved_tests(path)
-                      : is_archive(path) ? load_archive(path, cache)
-                                         : load_folder(path);
+        throw RequestError(is_file(path) ? "this is not a folder of tests" : "there is no such folder of tests",
+                           "name a folder, a .zip file or a CPH .prob file", path);
+    ProblemDefinition problem = is_saved           ? load_saved_tests(path)
+                                : is_archive(path) ? load_archive(path, archives)
+                                                   : load_folder(path);
     if (problem.tests.empty())
-        throw Error("there are no tests here", is_saved ? "add one in CPH" : understood_test_names(), path);
+        throw RequestError("there are no tests here", is_saved ? "add one in CPH" : understood_test_names(), path);
     return problem;
 }
 
-Problem load_tests_beside(const fs::path& source) {
+ProblemDefinition load_tests_beside(const fs::path& source) {
     const std::vector<Place> places = places_beside(source);
     for (auto place = places.begin(); place != places.end(); ++place) {
-        Problem problem = place->load(place->path);
+        ProblemDefinition problem = place->load(place->path);
         if (problem.tests.empty()) continue;
         Strings unused;
         for (auto other = place + 1; other != places.end(); ++other)
@@ -174,9 +168,9 @@ Problem load_tests_beside(const fs::path& source) {
                 "choose with --tests"));
         return problem;
     }
-    throw Error(fmt::format("there are no tests beside this, in {}/, .cph/ or its own folder",
-                            join(test_folder_names(), "/, ")),
-                "add some, or name their folder with --tests; " + understood_test_names(), source);
+    throw RequestError(fmt::format("there are no tests beside this, in {}/, .cph/ or its own folder",
+                                   join(test_folder_names(), "/, ")),
+                       "add some, or name their folder with --tests; " + understood_test_names(), source);
 }
 
 }  // namespace gavel

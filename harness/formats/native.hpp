@@ -14,8 +14,11 @@ bool is_native_problem(const std::filesystem::path& folder);
 bool has_native_solutions(const std::filesystem::path& folder);
 
 /// Reads from that problem's problem.yaml the keys that a folder of tests may have too, and allows the others.
-void read_native_settings(const Value& settings, const std::filesystem::path& folder, Problem& problem);
+void read_native_settings(const Value& settings, const std::filesystem::path& folder, ProblemDefinition& problem);
 
-Problem load_native_problem(const std::filesystem::path& folder);
+ProblemDefinition load_native_problem(const std::filesystem::path& folder);
+
+/// Scores the problem by the `groups` of its problem.yaml. Its tests must be in order, and its solutions found.
+void add_native_groups(const Value& entries, ProblemDefinition& problem);
 
 }  // namespace gavel

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <set>
 #include <string>
 
+#include "base/value.hpp"
 #include "model/problem.hpp"
 
 namespace gavel {
@@ -22,7 +24,7 @@ public:
 
     /// Throws everything found if the problem cannot be judged, and otherwise makes it the problem's warnings. The
     /// gravest come first.
-    void settle(Problem& problem) const;
+    void finish(ProblemDefinition& problem) const;
 
 private:
     void add(const Diagnostic& fault, Diagnostics& list);
@@ -31,5 +33,11 @@ private:
     std::set<std::string> said_;
     bool can_go_on_ = true;
 };
+
+/// The path below `folder`. Throws at `place` if it leads outside.
+std::filesystem::path package_path(const std::filesystem::path& folder, const std::string& name, const Value& place);
+
+/// The same for a file that must be there.
+std::filesystem::path package_file(const std::filesystem::path& folder, const std::string& name, const Value& place);
 
 }  // namespace gavel

@@ -5,9 +5,8 @@
 #include <algorithm>
 
 #include "base/files.hpp"
-#include "formats/package_paths.hpp"
+#include "formats/package_faults.hpp"
 #include "formats/polygon_programs.hpp"
-#include "formats/polygon_scoring.hpp"
 #include "formats/settings.hpp"
 #include "formats/xml.hpp"
 
@@ -77,18 +76,22 @@ std::string stream_file(const Value& name) {
 class PolygonLoader {
 public:
     PolygonLoader(const fs::path& folder, const Value& root)
-        : root_(root),
-          problem_{.name = full_path(folder).filename(), .folder = folder, .first_accepted_is_reference = false},
-          programs_(folder, root["files"], faults_) {}
+        : root_(root), problem_{{full_path(folder).filename(), folder}}, programs_(folder, root["files"], faults_) {}
 
-    Problem load() {
+    ProblemDefinition load() {
         problem_.solution_template = programs_.template_for("solution");
+        problem_.first_accepted_is_reference = false;
+        problem_.advice = {"list one under <solutions> in problem.xml",
+                           "add some in Polygon, and export a full package", "add a validator in Polygon"};
+        if (root_["names"].is_map() && root_["names"]["name"].is_map())
+            problem_.title = root_["names"]["name"]["value"].text_or("");
+        if (is_folder(problem_.folder / "statements")) problem_.statement = problem_.folder / "statements";
         faults_.required([&] { read_referees(root_["assets"]); });
         faults_.required([&] { read_judging(root_.at("judging")); });
         faults_.required([&] { read_solutions(root_["assets"]["solutions"]); });
         for (const char* part : {"files", "solutions", "tests", "scripts"})
             problem_.jury_paths.push_back(problem_.folder / part);
-        faults_.settle(problem_);
+        faults_.finish(problem_);
         return std::move(problem_);
     }
 
@@ -185,7 +188,9 @@ private:
                                  element["points"] ? std::optional(polygon_points(element)) : std::nullopt};
         const fs::path input_path = package_path(problem_.folder, input, element);
         const fs::path answer_path = package_path(problem_.folder, answer, element);
-        Test test{.name = fmt::format("{:02}", number), .origin = input_path, .files = programs_.run_files()};
+        TestDefinition test{{fmt::format("{:02}", number), input_path}};
+        test.is_sample = element["sample"].text_or("") == "true";
+        test.files = programs_.run_files();
         if (is_file(input_path)) {
             test.input = Blob::from_file(input_path);
         } else if (element["cmd"]) {
@@ -250,13 +255,13 @@ private:
         if (problem_.reference) return;
         const Diagnostic fault = (solutions ? solutions : root_)
                                      .fault("there is no main solution to write the answers", "tag a solution 'main'");
-        const auto lacks_answer = [](const Test& test) { return !test.answer; };
-        if (std::any_of(problem_.tests.begin(), problem_.tests.end(), lacks_answer)) throw Error(fault);
+        const auto lacks_answer = [](const TestDefinition& test) { return !test.answer; };
+        if (std::any_of(problem_.tests.begin(), problem_.tests.end(), lacks_answer)) throw ProblemError(fault);
         faults_.add_warning(fault);
     }
 
     const Value& root_;
-    Problem problem_;
+    ProblemDefinition problem_;
     PackageFaults faults_;
     PolygonPrograms programs_;
     std::vector<PolygonShare> shares_;
@@ -270,7 +275,7 @@ bool is_polygon_package(const fs::path& folder) {
     return is_file(folder / "problem.xml");
 }
 
-Problem load_polygon_package(const fs::path& folder) {
+ProblemDefinition load_polygon_package(const fs::path& folder) {
     const Value document = load_xml(folder / "problem.xml");
     return PolygonLoader(folder, document.at("problem")).load();
 }

@@ -8,6 +8,6 @@ namespace gavel {
 
 bool is_polygon_package(const std::filesystem::path& folder);
 
-Problem load_polygon_package(const std::filesystem::path& folder);
+ProblemDefinition load_polygon_package(const std::filesystem::path& folder);
 
 }  // namespace gavel

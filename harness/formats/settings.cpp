@@ -32,12 +32,12 @@ std::string read_spec(const Value& value) {
 }
 
 void read_common_settings(const Value& settings, const Strings& other_keys, const fs::path& programs,
-                          Problem& problem) {
-    // `name` is only for people who read the file: reports use the folder's name.
+                          ProblemDefinition& problem) {
     Strings keys{"name", "limits", "checker", "interactor", "protocol", "input", "input_file", "output_file"};
     append(keys, other_keys);
     settings.allow_keys(keys);
 
+    if (settings["name"].kind() == Value::Kind::text) problem.title = settings["name"].text();
     const Value& limits = settings["limits"];
     limits.allow_keys({"time", "memory", "output"});
     if (limits["time"]) problem.limits.time = limits["time"].parsed(parse_duration);

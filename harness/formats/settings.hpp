@@ -10,7 +10,7 @@ namespace gavel {
 /// Reads the keys of problem.yaml that a plain folder of tests may have too, and refuses any more but `other_keys`.
 /// A program's path is taken from `programs`.
 void read_common_settings(const Value& settings, const Strings& other_keys, const std::filesystem::path& programs,
-                          Problem& problem);
+                          ProblemDefinition& problem);
 
 /// The text of a spec, which is checked here so that a mistake has its place.
 std::string read_spec(const Value& value);

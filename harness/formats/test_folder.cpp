@@ -61,9 +61,9 @@ void refuse_dangling_links(const std::set<std::string>& folders) {
             if (!entry.is_symlink(ignored) || entry.exists(ignored)) continue;
             const std::string name = entry.path().filename();
             if (!is_litter(name) && read_test_file_name(name))
-                throw Error(fmt::format("this is a link to {}, which is not there",
-                                        fs::read_symlink(entry.path(), ignored).native()),
-                            "restore that file, or remove the link", entry.path().lexically_normal());
+                throw ProblemError(fmt::format("this is a link to {}, which is not there",
+                                               fs::read_symlink(entry.path(), ignored).native()),
+                                   "restore that file, or remove the link", entry.path().lexically_normal());
         }
     }
 }
@@ -87,7 +87,7 @@ public:
         refuse_dangling_links(folders);
     }
 
-    std::vector<Test> take_tests() {
+    std::vector<TestDefinition> take_tests() {
         for (auto& [key, candidates] : by_key_) {
             drop_bystanders(candidates);
             candidates.inputs.size() > 1 ? pair_by_exact_name(candidates) : pair(candidates);
@@ -95,7 +95,7 @@ public:
         sort_tests(tests_);
         for (std::size_t i = 1; i < tests_.size(); ++i)
             if (tests_[i - 1].name == tests_[i].name)
-                refuse_twins(tests_[i].origin, shown_path(tests_[i - 1].origin), tests_[i].name);
+                refuse_twins(tests_[i].origin.path(), tests_[i - 1].origin.text(), tests_[i].name);
         if (faults_.size() > max_reported_faults) {
             const std::size_t more = faults_.size() - max_reported_faults;
             faults_.resize(max_reported_faults);
@@ -153,7 +153,7 @@ private:
         const TestFile& input = candidates.inputs.front();
         if (candidates.inputs.size() > 1)
             return refuse_twins(input.path, candidates.inputs[1].relative, input.meaning.name);
-        Test test{.name = input.meaning.name, .input = Blob::from_file(input.path), .origin = input.path};
+        TestDefinition test{{input.meaning.name, input.path}, Blob::from_file(input.path)};
         for (const TestFile& answer : candidates.answers) {
             if (!test.answer)
                 test.answer = Blob::from_file(answer.path);
@@ -177,7 +177,7 @@ private:
 
     std::map<std::string, Candidates> by_key_;
     std::set<std::string> other_stems_;
-    std::vector<Test> tests_;
+    std::vector<TestDefinition> tests_;
     Diagnostics faults_;
 };
 
@@ -187,11 +187,11 @@ fs::path or_current(const fs::path& folder) {
 
 }  // namespace
 
-std::vector<Test> find_tests(const fs::path& folder) {
+std::vector<TestDefinition> find_tests(const fs::path& folder) {
     return Pairing(or_current(folder), list_files_below(or_current(folder))).take_tests();
 }
 
-std::vector<Test> find_tests_directly_in(const fs::path& folder) {
+std::vector<TestDefinition> find_tests_directly_in(const fs::path& folder) {
     std::vector<fs::path> files, role_folders;
     bool has_input_folder = false;
     std::error_code ignored;
@@ -213,10 +213,11 @@ std::vector<Test> find_tests_directly_in(const fs::path& folder) {
     return Pairing(or_current(folder), files).take_tests();
 }
 
-void sort_tests(std::vector<Test>& tests) {
-    const auto natural = [](const Test& a, const Test& b) { return natural_less(a.name, b.name); };
+void sort_tests(std::vector<TestDefinition>& tests) {
+    const auto natural = [](const TestDefinition& a, const TestDefinition& b) { return natural_less(a.name, b.name); };
     std::sort(tests.begin(), tests.end(), natural);
-    std::stable_partition(tests.begin(), tests.end(), [](const Test& test) { return is_sample_name(test.name); });
+    for (TestDefinition& test : tests) test.is_sample = is_sample_name(test.name);
+    std::ranges::stable_partition(tests, &TestDefinition::is_sample);
 }
 
 }  // namespace gavel

@@ -8,11 +8,11 @@
 namespace gavel {
 
 /// The tests below a folder, in test order: samples first, then natural order. May be empty.
-std::vector<Test> find_tests(const std::filesystem::path& folder);
+std::vector<TestDefinition> find_tests(const std::filesystem::path& folder);
 
 /// The same for a folder that holds other things too: only its own files, and a pair such as input/ and output/.
-std::vector<Test> find_tests_directly_in(const std::filesystem::path& folder);
+std::vector<TestDefinition> find_tests_directly_in(const std::filesystem::path& folder);
 
-void sort_tests(std::vector<Test>& tests);
+void sort_tests(std::vector<TestDefinition>& tests);
 
 }  // namespace gavel

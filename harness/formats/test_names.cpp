@@ -36,12 +36,12 @@ std::string extension_of(std::string_view file) {
     return ascii_lower(file.substr(dot + 1));
 }
 
-std::string_view without_extension(std::string_view file) {
+std::string_view without_test_extension(std::string_view file) {
     return extension_of(file).empty() ? file : file.substr(0, file.rfind('.'));
 }
 
 bool is_named_like_a_note(std::string_view file) {
-    return is_one_of(ascii_lower(without_extension(file)), {"readme", "license", "makefile", "cmakelists"});
+    return is_one_of(ascii_lower(without_test_extension(file)), {"readme", "license", "makefile", "cmakelists"});
 }
 
 bool is_never_a_test(std::string_view file) {
@@ -103,10 +103,10 @@ std::optional<TestFileName> read_test_file_name(std::string_view path) {
     if (is_never_a_test(file)) return std::nullopt;
     const auto by_folder = take_role_folder(folders);
 
-    std::string_view stem = is_one_of(extension_of(file), {"txt", "dat"}) ? without_extension(file) : file;
+    std::string_view stem = is_one_of(extension_of(file), {"txt", "dat"}) ? without_test_extension(file) : file;
     const auto by_extension = role_of_extension(extension_of(stem));
     if (by_extension)
-        stem = without_extension(stem);
+        stem = without_test_extension(stem);
     else if (!by_folder && stem == file && !extension_of(file).empty())
         return std::nullopt;
     const auto word = find_marking_word(stem);

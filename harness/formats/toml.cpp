@@ -11,7 +11,7 @@ namespace gavel {
 namespace {
 
 /// The parser has no limit on the parts of a dotted key, and recurses once for each.
-void refuse_deep_keys(const std::string& text, const std::string& file) {
+void refuse_deep_keys(const std::string& text, const Location& file) {
     constexpr int max_parts = 64;
     int line = 1, parts = 1;
     char quote = 0;
@@ -29,11 +29,11 @@ void refuse_deep_keys(const std::string& text, const std::string& file) {
         if (c == '.' && !quote && text[i + 1] != '.') ++parts;
         if (c == '\n' || (!quote && (c == ',' || c == '='))) parts = 1;
         if (parts > max_parts)
-            throw Error(fmt::format("a key has more than {} parts", max_parts), "shorten it", file, line);
+            throw ProblemError(fmt::format("a key has more than {} parts", max_parts), "shorten it", file, line);
     }
 }
 
-Value convert(const toml::node& node, const std::string& key, const std::shared_ptr<const std::string>& file,
+Value convert(const toml::node& node, const std::string& key, const std::shared_ptr<const Location>& file,
               std::set<std::string>& floats) {
     Value value;
     if (const auto* table = node.as_table()) {
@@ -62,7 +62,7 @@ Value convert(const toml::node& node, const std::string& key, const std::shared_
 }  // namespace
 
 TomlDocument load_toml(const fs::path& path) {
-    const auto file = std::make_shared<const std::string>(shown_path(path));
+    const auto file = std::make_shared<const Location>(path);
     try {
         const std::string text = read_text_file(path, 1 << 20);
         refuse_deep_keys(text, *file);
@@ -70,7 +70,7 @@ TomlDocument load_toml(const fs::path& path) {
         document.root = convert(toml::parse(text), "", file, document.floats);
         return document;
     } catch (const toml::parse_error& error) {
-        throw Error("this is not TOML: " + std::string(error.description()), "fix that line", *file,
+        throw ProblemError("this is not TOML: " + std::string(error.description()), "fix that line", *file,
                     static_cast<int>(error.source().begin.line));
     }
 }

@@ -8,12 +8,12 @@
 namespace gavel {
 namespace {
 
-constexpr int max_depth = 64;
+constexpr int max_xml_depth = 64;
 
 class XmlReader {
 public:
     explicit XmlReader(const fs::path& path)
-        : text_(read_text_file(path)), file_(std::make_shared<const std::string>(shown_path(path))) {
+        : text_(read_text_file(path)), file_(std::make_shared<const Location>(path)) {
         for (std::size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1))
             line_ends_.push_back(static_cast<std::ptrdiff_t>(at));
     }
@@ -22,7 +22,7 @@ public:
         pugi::xml_document document;
         const auto parsed = document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
         if (!parsed)
-            throw Error("this is not XML: " + ascii_lower(parsed.description()), "fix it, or export the package again",
+            throw ProblemError("this is not XML: " + ascii_lower(parsed.description()), "fix it, or export the package again",
                         *file_, line_at(parsed.offset));
         return convert(document, 0);
     }
@@ -40,7 +40,7 @@ private:
 
     Value convert(const pugi::xml_node& node, int depth) const {
         Value element = placed(Value::map(), node);
-        if (depth > max_depth) element.fail("elements are nested more than 64 deep", "nest fewer");
+        if (depth > max_xml_depth) element.fail("elements are nested more than 64 deep", "nest fewer");
         for (const pugi::xml_attribute& attribute : node.attributes())
             element.set(attribute.name(), placed(attribute.value(), node));
         for (const pugi::xml_node& child : node.children())
@@ -50,7 +50,7 @@ private:
     }
 
     std::string text_;
-    std::shared_ptr<const std::string> file_;
+    std::shared_ptr<const Location> file_;
     std::vector<std::ptrdiff_t> line_ends_;
 };
 

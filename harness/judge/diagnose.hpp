@@ -1,17 +1,16 @@
 #pragma once
 
-#include "base/progress.hpp"
-#include "judge/contender.hpp"
-#include "judge/test_jobs.hpp"
+#include "judge/judgement.hpp"
 
 namespace gavel {
 
+/// What a sanitizer's report says went wrong and where, such as "index 9067 out of bounds at bfs.cpp:41".
+std::optional<std::string> sanitizer_finding(const std::string& errors, const Program& program);
+
 /// Reruns the first failure of each solution that is not as expected, where that can show more: a crash with
 /// sanitizers, and an interaction with its dialogue recorded. The verdict stands whatever the rerun does.
-void diagnose_failures(std::vector<Contender>& contenders, const Problem& problem, const TestJobs& jobs,
-                       Executor& executor, Progress& progress);
-
+void diagnose_failures(std::vector<Judgement>& judgements, const PreparedProblem& problem, const Context& context);
 /// The same for one result, which `job` gave.
-void diagnose_failure(TestResult& result, const Job& job, const Language& language, Executor& executor);
+void diagnose_failure(TestResult& result, const TestJob& job, const Context& context);
 
 }  // namespace gavel

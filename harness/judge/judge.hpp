@@ -1,28 +1,32 @@
 #pragma once
 
-#include "base/progress.hpp"
-#include "exec/executor.hpp"
-#include "model/problem.hpp"
-#include "model/results.hpp"
-#include "toolchain/program_loader.hpp"
+#include "judge/judgement.hpp"
 
 namespace gavel {
 
 struct JudgeOptions {
-    LineEnds line_ends = LineEnds::lf;
     /// Skips what cannot change a solution's verdict, score or promise.
     bool stop_early = false;
     bool sanitize = false;
     /// The names of tests to run ahead of the others.
     Strings first{};
+    /// Says which tests catch the solutions that are wrong on purpose, and warns of weak spots in the tests.
     bool assess_strength = false;
     /// Whether that may run tests that were skipped.
     bool probe_strength = false;
+    /// Keeps the start of each test's input in the result.
+    bool keep_inputs = false;
+    /// Whether one test with nothing to check against is an error. That all have nothing always is.
+    bool requires_answers = false;
 };
 
-/// Prepares the problem's tests, judges each of its solutions on them, and adds the result to `results`. Once the
-/// solutions are being built it does so even if it throws, with those that were not finished as SKIPPED.
-void judge_problem(Problem& problem, const JudgeOptions& options, const ProgramLoader& loader, Executor& executor,
-                   Progress& progress, std::vector<ProblemResult>& results);
+/// Judges each submission on the problem's tests, and adds the result to `results`. It does so even if it throws, with
+/// the submissions that were not finished as SKIPPED.
+void judge_submissions(const PreparedProblem& problem, const std::vector<Submission>& submissions,
+                       const JudgeOptions& options, const Context& context, std::vector<ProblemResult>& results);
+
+/// Tells of judge errors, of tests that could not be checked, and of integers that passed within a tolerance.
+void add_verdict_diagnostics(const PreparedProblem& problem, const ProblemResult& result, bool requires_answers,
+                             Diagnostics& diagnostics);
 
 }  // namespace gavel

@@ -3,239 +3,199 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
-#include "base/digest.hpp"
 #include "base/files.hpp"
-#include "exec/test_files.hpp"
-#include "judge/faults.hpp"
+#include "judge/test_inputs.hpp"
+#include "judge/time_limit.hpp"
 #include "judge/validation.hpp"
 
 namespace gavel {
 namespace {
 
-void draw_inputs_from_specs(Problem& problem, Executor& executor) {
-    constexpr std::uint64_t max_bytes_in_memory = 16 * mib;
-    std::uint64_t total_bytes = 0;
-    for (Test& test : problem.tests) {
-        if (test.input || !test.generation->spec) continue;
-        const Generation& generation = *test.generation;
-        try {
-            std::string text = generate_input(parse_spec(*generation.spec), generation.seed,
-                                              value_or_throw(parse_input_size(generation.size)));
-            total_bytes += text.size();
-            test.input = total_bytes <= max_bytes_in_memory ? Blob::from_bytes(std::move(text))
-                                                            : executor.store(std::move(text));
-        } catch (const Error& error) {
-            throw Error("cannot make test " + test.name + ": " + error.what(), error.faults().front().help, test.origin,
-                        test.origin_line);
-        }
-    }
-}
-
-void warn_of_unclean_inputs(Problem& problem) {
-    Strings files;
-    for (const Test& test : problem.tests) {
-        if (!test.input || test.input->path().empty()) continue;
-        TextSource cleaned(*test.input, LineEnds::lf);
-        if (sha256(cleaned) != test.input->digest()) files.push_back(shown_path(test.origin));
-    }
-    if (files.empty()) return;
-    const std::string others =
-        files.size() > 1 ? "; so do " + join_first_few({files.begin() + 1, files.end()}, ", ") : "";
-    problem.diagnostics.push_back(
-        warning("this input has CR line ends, a byte-order mark or no final newline, which the format forbids" + others,
-                "save it as UTF-8 with LF: gavel repairs it as it reads, but other judges do not", files.front()));
-}
-
-void check_digests(const Problem& problem, bool answers, Faults& faults) {
-    for (std::size_t i = 0; i < problem.tests.size(); ++i) {
-        const Test& test = problem.tests[i];
-        const std::optional<Blob>& content = answers ? test.answer : test.input;
-        const std::string& wanted = answers ? test.answer_digest : test.input_digest;
-        if (content && !wanted.empty() && content->digest() != wanted)
-            faults.add(
-                i, {fmt::format("the {} of test {} does not have its recorded hash", answers ? "answer" : "input",
-                                test.name),
-                    "update the hash if the change is meant; if not, the generator or the reference is not portable",
-                    shown_path(test.origin)});
-    }
-}
-
-void find_illegal_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress, Faults& faults) {
-    for (const auto& [index, rejection] : validate_inputs(problem, tools, executor, progress)) {
-        const Test& test = problem.tests[index];
-        const bool generated = test.generation.has_value();
-        const std::string where = generated && rejection.line ? fmt::format(" at its line {}", rejection.line) : "";
-        faults.add(index,
-                   {fmt::format("the input of test {} is not legal{}: {}", test.name, where, rejection.message),
-                    generated ? "fix its generator, or the rules for inputs" : "fix the input, or the rules for inputs",
-                    shown_path(test.origin), generated ? test.origin_line : rejection.line});
-    }
-}
-
-std::optional<Blob> generated_input(const Generation& generation, const Outcome& outcome) {
-    if (generation.output_files.empty()) return outcome.output;
-    for (const NamedBlob& file : outcome.files)
-        if (contains(generation.output_files, file.name)) return file.content;
-    return std::nullopt;
-}
-
-void generate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress, Faults& faults) {
-    // The tests that each run of a generator makes.
-    std::vector<std::vector<Test*>> runs;
-    std::map<std::pair<fs::path, Strings>, std::size_t> shared_runs;
-    for (Test& test : problem.tests) {
-        if (test.input || tools.is_broken(tools.add(test.generation->generator, "generator"))) continue;
-        const Generation& generation = *test.generation;
-        const std::size_t run =
-            generation.output_files.empty()
-                ? runs.size()
-                : shared_runs.try_emplace({generation.generator.path, generation.arguments}, runs.size()).first->second;
-        runs.resize(std::max(runs.size(), run + 1));
-        runs[run].push_back(&test);
-    }
-    const auto job_for = [&](std::size_t i) {
-        const Generation& generation = *runs[i].front()->generation;
-        Job job =
-            tool_job(tools.add(generation.generator, "generator"), with_seed(generation.arguments, generation.seed));
-        job.keep_files = !generation.output_files.empty();
-        job.keep_output = !job.keep_files;
-        return job;
-    };
-    progress.begin(problem.name + ": generating", runs.size());
-    executor.run_each(runs.size(), job_for, [&](std::size_t i, const Outcome& outcome) {
-        progress.advance();
-        const Job job = job_for(i);
-        const auto failure = tool_failure(outcome, job);
-        for (Test* test : runs[i]) {
-            if (!failure) test->input = generated_input(*test->generation, outcome);
-            if (test->input) continue;
-            faults.add(i,
-                       {fmt::format("the generator failed on test {}: {}", test->name,
-                                    failure ? *failure : "it wrote no file " + test->generation->output_files.front()),
-                        "fix the generator, or its arguments: " + join(job.arguments, " "),
-                        shown_path(test->generation->generator.path)});
-        }
-    });
-}
-
-void write_answers(Problem& problem, const ProgramPtr& reference, const TestJobs& jobs, Executor& executor,
-                   Progress& progress) {
-    const Limits limits = reference_limits(problem.limits);
-
-    const auto job_for = [&](std::size_t i) {
-        const Test& test = problem.tests[i];
-        if (!test.answer) return jobs.answering(reference, test, limits);
-        Job job = jobs.checked(reference, test, limits);
-        if (job.line_ends == LineEnds::crlf) job.line_ends = LineEnds::lf;
-        return job;
-    };
-    Faults faults;
-    progress.begin(problem.name + ": writing answers", problem.tests.size());
-    executor.run_each(problem.tests.size(), job_for, [&](std::size_t i, Outcome outcome) {
-        progress.advance();
-        Test& test = problem.tests[i];
-        const auto failure = tool_failure(outcome, job_for(i));
-        if (failure && verdict_of(outcome, limits) == Verdict::JE)
-            faults.add(i,
-                       {fmt::format("cannot judge the reference on test {}: {}", test.name, *failure), "",
-                        shown_path(problem.checkers.empty() ? problem.folder : problem.checkers.front().source.path)});
-        else if (failure)
-            faults.add(
-                i, {fmt::format("the reference fails test {}: {}", test.name, *failure),
-                    test.answer ? "fix the reference, or the test's answer" : "fix the reference, or the test's input",
-                    shown_path(problem.reference->path)});
-        if (!test.answer) test.answer = std::move(outcome.output);
-    });
-    faults.throw_if_any();
-}
-
-}  // namespace
-
-void settle_solutions(Problem& problem, const ProgramLoader& loader) {
-    std::erase_if(problem.solutions, [&](const Solution& solution) {
-        const fs::path& path = solution.source.path;
-        const Language* language = loader.language_of(solution.source);
-        if ((language && language->for_solutions) || !fs::exists(path)) return false;
-        if (!is_header(path) && ascii_lower(path.extension().native()) != ".md")
-            problem.diagnostics.push_back(loader.languages().not_judged(path));
-        return true;
-    });
-    loader.drop_modules(problem.solutions);
-    for (const Solution& solution : problem.solutions) {
-        if (solution.timing == TimingRole::within || !solution.tests_within_limit.empty())
-            problem.time_setters.push_back(solution);
-        if (solution.promise.is_accepted()) problem.spare_references.push_back(solution.source);
-    }
-    const auto accepted = std::find_if(problem.solutions.begin(), problem.solutions.end(),
-                                       [](const Solution& each) { return each.promise.is_accepted(); });
-    if (!problem.reference && problem.first_accepted_is_reference && accepted != problem.solutions.end())
-        problem.reference = accepted->source;
-}
-
-ProgramSource submitted_source(const Problem& problem, const fs::path& path) {
-    ProgramSource source = problem.solution_template;
-    source.path = path;
-    const fs::path real = fs::weakly_canonical(full_path(path));
-    const auto holds_it = [&](const fs::path& place) {
-        return is_within(real, fs::weakly_canonical(full_path(place)));
-    };
-    // The jury's own solution may share code with the jury's other programs.
-    if (std::any_of(problem.jury_paths.begin(), problem.jury_paths.end(), holds_it)) return source;
-    std::vector<fs::path>& forbidden = source.forbidden_paths = problem.jury_paths;
-    for (const RefereeSource& checker : problem.checkers) forbidden.push_back(checker.source.path);
-    if (problem.interactor) forbidden.push_back(problem.interactor->source.path);
-    if (problem.reference) forbidden.push_back(problem.reference->path);
-    for (const Validator& validator : problem.validators) forbidden.push_back(validator.source.path);
-    if (!problem.tests.empty() && problem.tests.front().generation && !problem.tests.front().generation->spec)
-        forbidden.push_back(problem.tests.front().generation->generator.path);
-    return source;
-}
-
-void choose_working_reference(Problem& problem, const Tools& tools) {
-    if (!problem.reference || problem.reference_is_named || problem.spare_references.size() < 2) return;
-    const auto error = tools.compile_error_of(*problem.reference);
-    if (!error) return;
-    for (const ProgramSource& spare : problem.spare_references) {
-        if (spare.path == problem.reference->path || tools.compile_error_of(spare)) continue;
-        problem.diagnostics.push_back({fmt::format("the reference does not compile, so {} writes the answers:\n{}",
-                                                   shown_path(spare.path), trim(*error)),
-                                       "fix the reference", shown_path(problem.reference->path)});
-        problem.reference = spare;
-        return;
-    }
-}
-
+/// Generous, since a reference may be a brute force.
 Limits reference_limits(const Limits& problem) {
     return {std::max<Duration>(10 * problem.time, std::chrono::seconds(10)), std::max(problem.memory_bytes, 2 * gib),
             tool_limits.output_bytes};
 }
 
-void prepare_tests(Problem& problem, const TestJobs& jobs, Tools& tools, Executor& executor, Progress& progress) {
-    if (problem.tests.empty())
-        throw Error("this problem has no tests", "add samples/1.in and samples/1.ans, or a 'generate' entry",
-                    shown_path(problem.folder));
-    draw_inputs_from_specs(problem, executor);
-    if (problem.requires_clean_inputs) warn_of_unclean_inputs(problem);
-    bool lacks_answers = false;
-    for (const Test& test : problem.tests) {
-        if (!test.input) tools.add(test.generation->generator, "generator");
-        lacks_answers |= !test.answer;
+/// Turns a definition into a prepared problem, one step after another.
+class Preparation {
+public:
+    Preparation(const ProblemDefinition& definition, const PreparationOptions& options, const Context& context)
+        : definition_(definition),
+          options_(options),
+          context_(context),
+          tools_(context),
+          problem_{definition, options.line_ends},
+          tests_(options.tests.value_or(definition.tests)) {}
+
+    PreparedProblem run() {
+        if (tests_.empty() && !options_.tests)
+            throw ProblemError("this problem has no tests", definition_.advice.add_tests, definition_.folder);
+        if (options_.tests) problem_.scoring.reset();
+        add_referees();
+        draw_inputs(tests_, tools_, context_);
+        if (needs_reference()) add_reference();
+        if (options_.new_inputs_like) add_programs_for_new_inputs();
+
+        context_.progress.begin(problem_.name + ": building", 0);
+        StageFaults faults;
+        for (Diagnostic& fault : tools_.build()) faults.add(0, std::move(fault));
+        if (!tests_.empty()) generate_and_check_inputs(definition_, tests_, tools_, context_, faults);
+        faults.throw_if_any();
+
+        problem_.tests = prepared_tests(tests_);
+        if (problem_.reference) write_answers();
+        check_answers_digests();
+        if (problem_.time_limit_is_inferred && options_.infers_time_limit) set_time_limit();
+        return std::move(problem_);
     }
-    const bool runs_reference =
-        problem.reference && jobs.needs_answers() && (lacks_answers || problem.reference_is_named);
-    if (runs_reference) choose_working_reference(problem, tools);
-    const ProgramPtr reference = runs_reference ? tools.add(*problem.reference, "reference") : nullptr;
-    progress.begin(problem.name + ": building", 0);
-    Faults faults;
-    tools.build(faults);
-    generate_inputs(problem, tools, executor, progress, faults);
-    check_digests(problem, false, faults);
-    find_illegal_inputs(problem, tools, executor, progress, faults);
-    faults.throw_if_any();
-    if (reference) write_answers(problem, reference, jobs, executor, progress);
-    check_digests(problem, true, faults);
-    faults.throw_if_any();
+
+private:
+    Referee referee(const RefereeSource& source, const char* role) {
+        return {tools_.add(source.source, role).program, source.protocol, definition_.referee_arguments,
+                definition_.allows_points, definition_.referee_limits};
+    }
+
+    void add_referees() {
+        for (const TestDefinition& test : tests_)
+            if (test.static_check) tools_.add(test.static_check->validator, "static validator");
+        for (const RefereeSource& checker : definition_.checkers)
+            problem_.checkers.push_back(referee(checker, "checker"));
+        if (definition_.interactor) problem_.interactor = referee(*definition_.interactor, "interactor");
+        if (problem_.scoring && problem_.scoring->scorer)
+            problem_.scorer = tools_.add(*problem_.scoring->scorer, "scorer").program;
+    }
+
+    bool needs_reference() const {
+        if (!definition_.reference || !problem_.needs_answers()) return false;
+        const auto is_run = [&](const TestDefinition& test) { return !test.answer || definition_.reference_is_named; };
+        return options_.new_inputs_like || std::ranges::any_of(tests_, is_run);
+    }
+
+    void add_reference() {
+        problem_.reference = tools_.add(working_reference(), "reference");
+        problem_.reference->limits = reference_limits(problem_.limits);
+    }
+
+    std::optional<std::string> compile_error_of(const ProgramSource& source) const {
+        const ProgramPtr program = context_.loader.load(source);
+        const auto error = context_.run_one(BuildJob{program}).compile_error;
+        return error ? std::optional(with_user_paths(*error, *program)) : std::nullopt;
+    }
+
+    /// Another accepted solution stands in for a reference that does not compile, which is then an error.
+    const ProgramSource& working_reference() const {
+        const ProgramSource& reference = *definition_.reference;
+        const auto is_spare = [&](const Submission& each) {
+            return each.promise.is_accepted() && each.source.path != reference.path;
+        };
+        if (definition_.reference_is_named || std::ranges::none_of(definition_.solutions, is_spare)) return reference;
+        const auto error = compile_error_of(reference);
+        if (!error) return reference;
+        for (const Submission& spare : definition_.solutions) {
+            if (!is_spare(spare) || compile_error_of(spare.source)) continue;
+            context_.diagnostics.push_back({fmt::format("the reference does not compile, so {} writes the answers:\n{}",
+                                                        shown_path(spare.source.path), trim(*error)),
+                                            "fix the reference", reference.path});
+            return spare.source;
+        }
+        return reference;
+    }
+
+    void add_programs_for_new_inputs() {
+        std::set<std::pair<fs::path, Strings>> commands;
+        for (const TestDefinition& test : *options_.new_inputs_like) {
+            if (!test.generation || !test.generation->is_repeatable()) continue;
+            const Generation& generation = *test.generation;
+            if (commands.emplace(generation.generator.path, generation.arguments).second)
+                problem_.generators.push_back(
+                    {tools_.add(generation.generator, "generator"), generation.arguments, test.validator_arguments});
+        }
+        problem_.validators = add_validators(definition_.validators, tools_, context_);
+    }
+
+    /// Each must have its input by now.
+    std::vector<Test> prepared_tests(const std::vector<TestDefinition>& definitions) {
+        std::vector<Test> tests;
+        for (const TestDefinition& definition : definitions) {
+            Test& test = tests.emplace_back(Test{definition, definition.input.value(), definition.answer});
+            if (const auto& check = definition.static_check)
+                test.static_validator = {tools_.add(check->validator, "static validator").program,
+                                         Protocol::icpc_static, check->arguments, true};
+        }
+        return tests;
+    }
+
+    void write_answers() {
+        const BuiltProgram& reference = *problem_.reference;
+        const auto job_for = [&](std::size_t i) -> Job {
+            const Test& test = problem_.tests[i];
+            if (!test.answer) return answer_job(problem_, test, reference);
+            if (test.static_validator) return judging_job(problem_, test, reference);
+            TestJob job = test_job(problem_, test, reference);
+            if (job.data.line_ends == LineEnds::crlf) job.data.line_ends = LineEnds::lf;
+            return job;
+        };
+        StageFaults faults;
+        context_.progress.begin(problem_.name + ": writing answers", problem_.tests.size());
+        context_.run_each(problem_.tests.size(), job_for, [&](std::size_t i, Outcome outcome) {
+            Test& test = problem_.tests[i];
+            if (const auto failure = tool_failure(outcome, reference))
+                faults.add(i, reference_fault(test, verdict_of(outcome, reference.limits), *failure));
+            if (!test.answer) test.answer = std::move(outcome.output);
+        });
+        faults.throw_if_any();
+    }
+
+    Diagnostic reference_fault(const Test& test, Verdict verdict, const std::string& failure) const {
+        if (verdict == Verdict::JE)
+            return {fmt::format("cannot judge the reference on test {}: {}", test.name, failure), "",
+                    definition_.checkers.empty() ? definition_.folder : definition_.checkers.front().source.path};
+        return {fmt::format("the reference fails test {}: {}", test.name, failure),
+                test.answer ? "fix the reference, or the test's answer" : "fix the reference, or the test's input",
+                problem_.reference->source};
+    }
+
+    void check_answers_digests() const {
+        StageFaults faults;
+        for (std::size_t i = 0; i < tests_.size(); ++i) {
+            const Test& test = problem_.tests[i];
+            if (!test.answer) continue;
+            if (auto mismatch = digest_mismatch(test, "answer", *test.answer, tests_[i].answer_digest))
+                faults.add(i, std::move(*mismatch));
+        }
+        faults.throw_if_any();
+    }
+
+    /// The limit comes from the problem's own tests, whichever are to be judged. Formats that infer it keep them as
+    /// files.
+    void set_time_limit() {
+        PreparedProblem whole = problem_;
+        if (options_.tests) whole.tests = prepared_tests(definition_.tests);
+        const InferredTimeLimit inferred = infer_time_limit(whole, definition_.solutions, context_);
+        problem_.limits.time = inferred.limit;
+        if (options_.tests) return;
+        for (const Judgement& timed : inferred.judgements)
+            if (timed.can_run())
+                problem_.timed_runs[{timed.built.id, timed.built.program->digest}] = timed.result.tests;
+    }
+
+    const ProblemDefinition& definition_;
+    const PreparationOptions& options_;
+    const Context& context_;
+    Tools tools_;
+    PreparedProblem problem_;
+    /// A copy, whose inputs are filled in.
+    std::vector<TestDefinition> tests_;
+};
+
+}  // namespace
+
+PreparedProblem prepare_problem(const ProblemDefinition& definition, const PreparationOptions& options,
+                                const Context& context) {
+    return Preparation(definition, options, context).run();
 }
 
 }  // namespace gavel

@@ -1,24 +1,24 @@
 #pragma once
 
-#include "base/progress.hpp"
-#include "judge/test_jobs.hpp"
+#include "judge/judgement.hpp"
 
 namespace gavel {
 
-/// Drops the files among a problem's solutions that are no programs, with a warning unless they are headers or notes.
-/// Then makes the first accepted solution the reference, if there is none.
-void settle_solutions(Problem& problem, const ProgramLoader& loader);
+/// What a command needs of a problem.
+struct PreparationOptions {
+    LineEnds line_ends = LineEnds::lf;
+    /// In place of the problem's own tests, and then without its groups. It may be empty.
+    std::optional<std::vector<TestDefinition>> tests{};
+    /// Also builds the reference, the validators and the seeded generators among these tests', for inputs that come
+    /// later.
+    std::optional<std::vector<TestDefinition>> new_inputs_like{};
+    /// Not needed if no solution is to run.
+    bool infers_time_limit = true;
+};
 
-/// Makes a user's source one that is judged on the problem: built as its format says, and kept from the jury's code.
-ProgramSource submitted_source(const Problem& problem, const std::filesystem::path& path);
-
-/// Replaces a reference that does not compile with another accepted solution, and notes that as an error.
-void choose_working_reference(Problem& problem, const Tools& tools);
-
-/// Gives every test its input, and its answer if there is a reference. Throws every fault of a stage at once.
-void prepare_tests(Problem& problem, const TestJobs& jobs, Tools& tools, Executor& executor, Progress& progress);
-
-/// Generous, since a reference may be a brute force.
-Limits reference_limits(const Limits& problem);
+/// Builds the problem's programs, gives every test its input and its answer, and finds the time limit. Throws every
+/// fault of a stage at once.
+PreparedProblem prepare_problem(const ProblemDefinition& definition, const PreparationOptions& options,
+                                const Context& context);
 
 }  // namespace gavel

@@ -7,6 +7,7 @@
 
 #include "judge/scoring.hpp"
 #include "model/glob.hpp"
+#include "model/promise.hpp"
 
 namespace gavel {
 namespace {
@@ -23,14 +24,15 @@ std::string either_of(const Verdicts& verdicts) {
 }
 
 /// What the results of the first `count` tests say of a rule.
-struct Findings {
+struct RuleFindings {
     std::optional<std::size_t> forbidden;
     bool has_required;
     bool has_message;
 };
 
-Findings examine(const PromiseRule& rule, const SolutionResult& result, const Problem& problem, std::size_t count) {
-    Findings findings{std::nullopt, rule.required.empty(), rule.message.empty()};
+RuleFindings examine(const PromiseRule& rule, const SolutionResult& result, const PreparedProblem& problem,
+                     std::size_t count) {
+    RuleFindings findings{std::nullopt, rule.required.empty(), rule.message.empty()};
     for (std::size_t i = 0; i < count && !findings.forbidden; ++i) {
         const TestResult& test = result.tests[i];
         if (test.verdict == Verdict::SKIPPED || test.verdict == Verdict::UNCHECKED ||
@@ -43,7 +45,8 @@ Findings examine(const PromiseRule& rule, const SolutionResult& result, const Pr
     return findings;
 }
 
-std::optional<std::string> broken_score(const PromiseRule& rule, const SolutionResult& result, const Problem& problem) {
+std::optional<std::string> broken_score(const PromiseRule& rule, const SolutionResult& result,
+                                        const PreparedProblem& problem) {
     for (std::size_t i = 0; rule.score && i < result.groups.size(); ++i) {
         const std::string& name = problem.scoring->groups[i].name;
         const bool named = rule.tests.empty() ? i == 0
@@ -57,9 +60,10 @@ std::optional<std::string> broken_score(const PromiseRule& rule, const SolutionR
     return std::nullopt;
 }
 
-std::optional<std::string> broken_rules(const Promise& promise, const SolutionResult& result, const Problem& problem) {
+std::optional<std::string> broken_rules(const Promise& promise, const SolutionResult& result,
+                                        const PreparedProblem& problem) {
     for (const PromiseRule& rule : promise.rules) {
-        const Findings findings = examine(rule, result, problem, result.tests.size());
+        const RuleFindings findings = examine(rule, result, problem, result.tests.size());
         const std::string tests = rule.tests.empty() ? "test" : "test in " + join_first_few(rule.tests, ", ");
         if (findings.forbidden == result.first_failure && findings.forbidden && rule.tests.empty()) return "";
         if (findings.forbidden)
@@ -83,8 +87,13 @@ void mark_unfinished(SolutionResult& result) {
     result.message = fmt::format("the run ended after {} of its {}", ran, count_of(result.tests.size(), "test"));
 }
 
-void summarise(SolutionResult& result) {
-    if (result.verdict == Verdict::CE || result.verdict == Verdict::JE) return;
+void summarise(Judgement& judgement) {
+    SolutionResult& result = judgement.result;
+    if (const auto& failure = judgement.built.failure) {
+        result.verdict = failure->verdict;
+        result.message = failure->message;
+        return;
+    }
     const auto& tests = result.tests;
     const auto failed =
         std::find_if(tests.begin(), tests.end(), [](const TestResult& test) { return is_failure(test.verdict); });
@@ -100,7 +109,7 @@ void summarise(SolutionResult& result) {
 }
 
 std::optional<std::string> broken_promise(const Promise& promise, const SolutionResult& result,
-                                          const Problem& problem) {
+                                          const PreparedProblem& problem) {
     if (result.verdict == Verdict::CE && promise.overall.contains(Verdict::CE)) return std::nullopt;
     if (result.verdict == Verdict::CE || result.verdict == Verdict::JE) return "";
     const bool graded = promise.overall_is_graded && !result.groups.empty();
@@ -118,15 +127,15 @@ std::optional<std::string> broken_promise(const Promise& promise, const Solution
     return broken_rules(promise, result, problem);
 }
 
-bool promise_needs(const Contender& contender, std::size_t test, const Problem& problem) {
-    const Promise& promise = contender.promise;
-    const bool has_failed = !contender.failed.empty() && *contender.failed.begin() < test;
+bool promise_needs(const Judgement& judgement, std::size_t test, const PreparedProblem& problem) {
+    const Promise& promise = judgement.promise;
+    const bool has_failed = !judgement.failed.empty() && *judgement.failed.begin() < test;
     if (promise.overall_suffices && has_failed &&
-        promise.overall.contains(contender.result.tests[*contender.failed.begin()].verdict))
+        promise.overall.contains(judgement.result.tests[*judgement.failed.begin()].verdict))
         return false;
     bool needed = false;
     for (const PromiseRule& rule : promise.rules) {
-        const Findings findings = examine(rule, contender.result, problem, test);
+        const RuleFindings findings = examine(rule, judgement.result, problem, test);
         if (findings.forbidden) return false;
         const bool forbids_any = !rule.permitted.empty() && rule.permitted.size() <= run_failures().size();
         needed |=

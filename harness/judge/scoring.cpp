@@ -59,7 +59,7 @@ Verdict rule(const Group& group, const std::vector<GroupResult>& members) {
     return has(SKIPPED) ? SKIPPED : AC;
 }
 
-GroupResult ask_grader(const Group& group, const std::vector<GroupResult>& members, const Grader& grader) {
+GroupResult ask_scorer(const Group& group, const std::vector<GroupResult>& members, const Scorer& scorer) {
     using enum Verdict;
     std::string input;
     for (const auto& [verdict, score, has_partial_test] : members)
@@ -68,36 +68,36 @@ GroupResult ask_grader(const Group& group, const std::vector<GroupResult>& membe
                              : verdict == PE || verdict == OLE ? "WA"
                                                                : verdict_name(verdict),
                              score);
-    const Strings words = split_words(grader(*group.grader_arguments, input));
+    const Strings words = split_words(scorer(*group.scorer_arguments, input));
     for (const Verdict verdict : {AC, WA, TLE, RE, MLE, OLE})
         if (words.size() == 2 && to_number(words[1]) && words[0] == (verdict == RE ? "RTE" : verdict_name(verdict)))
             return {verdict, *to_number(words[1])};
-    throw Error(fmt::format("for the group {} the grader printed \"{}\", not a verdict and a score", group.name,
+    throw ProblemError(fmt::format("for the group {} the scorer printed \"{}\", not a verdict and a score", group.name,
                             cut_to_width(printable(join(words, " ")), 80)));
 }
 
-class Scorer {
+class GroupScores {
 public:
-    Scorer(const Scoring& scoring, const std::vector<TestResult>& tests, const Grader& grader)
+    GroupScores(const Scoring& scoring, const std::vector<TestResult>& tests, const Scorer& scorer)
         : scoring_(scoring),
           tests_(tests),
-          grader_(grader),
+          scorer_(scorer),
           results_(scoring.groups.size()),
           visited_(scoring.groups.size()) {}
 
     std::vector<GroupResult> run() {
         result_of(0);
         GroupResult& whole = results_.front();
-        if (scoring_.grader_counts_passes && whole.verdict != Verdict::JE) whole.score = ask_for_total();
+        if (scoring_.scorer_counts_passes && whole.verdict != Verdict::JE) whole.score = ask_for_total();
         if (scoring_.rejection_has_no_score && whole.verdict != Verdict::AC) whole.score = 0;
         return results_;
     }
 
 private:
     double ask_for_total() const {
-        const std::string said(trim(grader_({}, fmt::format("{}\n", passes_))));
+        const std::string said(trim(scorer_({}, fmt::format("{}\n", passes_))));
         if (!to_number(said))
-            throw Error(fmt::format("the scorer printed \"{}\", not a score", cut_to_width(printable(said), 80)));
+            throw ProblemError(fmt::format("the scorer printed \"{}\", not a score", cut_to_width(printable(said), 80)));
         return *to_number(said);
     }
 
@@ -132,20 +132,20 @@ private:
             if (group.stops_on_reject && is_failure(result.verdict)) break;
         }
         GroupResult result{rule(group, members), combine(group.combine, scores)};
-        if (group.grader_arguments && result.verdict != Verdict::JE) result = ask_grader(group, members, grader_);
+        if (group.scorer_arguments && result.verdict != Verdict::JE) result = ask_scorer(group, members, scorer_);
         result.has_partial_test =
             std::any_of(members.begin(), members.end(), [](const GroupResult& each) { return each.has_partial_test; });
         if (group.all_or_nothing)
             result.score = result.verdict == Verdict::AC ? group.points.value_or(result.score) : 0;
         if (result.verdict == Verdict::AC && (result.score < group.least.value_or(result.score) - tolerance ||
                                               result.score > group.most.value_or(result.score) + tolerance))
-            throw Error(fmt::format("the group {} scores {}, which is outside its range", group.name, result.score));
+            throw ProblemError(fmt::format("the group {} scores {}, which is outside its range", group.name, result.score));
         return results_[index] = result;
     }
 
     const Scoring& scoring_;
     const std::vector<TestResult>& tests_;
-    const Grader& grader_;
+    const Scorer& scorer_;
     std::vector<GroupResult> results_;
     std::vector<bool> visited_;
     std::size_t passes_ = 0;
@@ -171,19 +171,19 @@ void score_test(const TestPoints& points, const std::optional<CheckResult>& chec
 }
 
 std::vector<GroupResult> score_groups(const Scoring& scoring, const std::vector<TestResult>& tests,
-                                      const Grader& grader) {
-    std::vector<GroupResult> results = Scorer(scoring, tests, grader).run();
+                                      const Scorer& scorer) {
+    std::vector<GroupResult> results = GroupScores(scoring, tests, scorer).run();
     // Shares such as 100 / 7 must add up to what they were cut from.
     for (GroupResult& result : results)
         if (std::abs(result.score - std::round(result.score)) < tolerance) result.score = std::round(result.score);
     return results;
 }
 
-std::optional<double> best_score(const Problem& problem, std::size_t index) {
-    if (index == 0 && problem.scoring->grader_counts_passes) return std::nullopt;
+std::optional<double> best_score(const PreparedProblem& problem, std::size_t index) {
+    if (index == 0 && problem.scoring->scorer_counts_passes) return std::nullopt;
     const Group& group = problem.scoring->groups[index];
     if (const auto& bound = problem.scoring->lower_is_better ? group.least : group.most) return bound;
-    if (group.points || group.grader_arguments) return group.points;
+    if (group.points || group.scorer_arguments) return group.points;
     std::vector<double> scores;
     for (const Group::Member& member : group.members) {
         if (!member.counts) continue;
@@ -205,31 +205,31 @@ ScoreRelevance::ScoreRelevance(const Scoring& scoring, std::size_t tests)
         prerequisite_tests_.insert(group.prerequisite_tests.begin(), group.prerequisite_tests.end());
 }
 
-bool ScoreRelevance::is_lost(std::size_t index, const Contender& contender, std::size_t before) const {
+bool ScoreRelevance::is_lost(std::size_t index, const Judgement& judgement, std::size_t before) const {
     const Group& group = scoring_.groups[index];
-    if (group.accept_if_any_accepted || group.ruling == Group::Ruling::always_accept || group.grader_arguments)
+    if (group.accept_if_any_accepted || group.ruling == Group::Ruling::always_accept || group.scorer_arguments)
         return false;
-    return has_lost_member(group, contender, before);
+    return has_lost_member(group, judgement, before);
 }
 
-bool ScoreRelevance::has_lost_member(const Group& group, const Contender& contender, std::size_t before) const {
+bool ScoreRelevance::has_lost_member(const Group& group, const Judgement& judgement, std::size_t before) const {
     return std::any_of(group.members.begin(), group.members.end(), [&](const Group::Member& member) {
         if (!member.counts) return false;
-        return member.is_group ? is_lost(member.index, contender, before)
-                               : member.index < before && contender.failed.contains(member.index);
+        return member.is_group ? is_lost(member.index, judgement, before)
+                               : member.index < before && judgement.failed.contains(member.index);
     });
 }
 
-bool ScoreRelevance::can_matter(const Contender& contender, std::size_t test) const {
-    if (scoring_.grader_counts_passes || prerequisite_tests_.contains(test)) return true;
+bool ScoreRelevance::can_matter(const Judgement& judgement, std::size_t test) const {
+    if (scoring_.scorer_counts_passes || prerequisite_tests_.contains(test)) return true;
     std::optional<std::size_t> below;
     for (auto index = group_of_test_[test]; index; below = std::exchange(index, parent_[*index])) {
         const Group& group = scoring_.groups[*index];
         for (const std::size_t needed : group.prerequisites)
-            if (is_lost(needed, contender, test)) return false;
-        if (group.all_or_nothing && is_lost(*index, contender, test)) return false;
+            if (is_lost(needed, judgement, test)) return false;
+        if (group.all_or_nothing && is_lost(*index, judgement, test)) return false;
         // A subgroup that has begun is finished, since its score goes up even if it is rejected.
-        if (group.stops_on_reject && has_lost_member(group, contender, below ? first_test_of(*below) : test))
+        if (group.stops_on_reject && has_lost_member(group, judgement, below ? first_test_of(*below) : test))
             return false;
     }
     return group_of_test_[test].has_value();

@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "judge/evaluate.hpp"
 #include "model/glob.hpp"
+#include "model/promise.hpp"
 
 namespace gavel {
 namespace {
@@ -15,32 +16,32 @@ namespace {
 /// What the solutions that set a time limit may take while there is none.
 constexpr std::chrono::seconds time_limit_while_inferring(60);
 
-bool must_be_in_time(const Solution& solution, const Test& test) {
+bool must_be_in_time(const Submission& solution, const Test& test) {
     const Strings& globs = solution.tests_within_limit;
-    return solution.timing == TimingRole::within ||
+    return solution.timing == Submission::Timing::within ||
            std::any_of(globs.begin(), globs.end(),
                        [&](const std::string& glob) { return glob_matches(glob, test.name); });
 }
 
-std::vector<Contender> run_time_setters(const Problem& problem, LineEnds line_ends, const ProgramLoader& loader,
-                                        Executor& executor, Progress& progress) {
-    Tools tools(loader, executor);
-    const TestJobs jobs(problem, tools, line_ends);
-    tools.build();
-    std::vector<Contender> timed = load_contenders(problem.time_setters, problem.tests.size(), loader, false);
-    build_contenders(timed, executor, progress);
-    for (Contender& contender : timed) {
-        contender.result.limits = problem.limits;
-        contender.result.limits.time = time_limit_while_inferring;
+std::vector<Judgement> run_time_setters(const PreparedProblem& problem, std::vector<Submission> setters,
+                                        const Context& context) {
+    std::erase_if(setters, [](const Submission& each) {
+        return each.timing != Submission::Timing::within && each.tests_within_limit.empty();
+    });
+    std::vector<Judgement> timed = begin_judgements(setters, problem, false, context.loader);
+    build_programs(timed, context);
+    for (Judgement& judgement : timed) {
+        judgement.built.limits = problem.limits;
+        judgement.built.limits.time = time_limit_while_inferring;
     }
-    const TestFilter wanted = [&](const Contender& contender, std::size_t test) {
+    const TestFilter wanted = [&](const Judgement& judgement, std::size_t test) {
         const auto timed_out_before = [&](std::size_t failed) {
-            return failed < test && contender.result.tests[failed].verdict == Verdict::TLE;
+            return failed < test && judgement.result.tests[failed].verdict == Verdict::TLE;
         };
-        return must_be_in_time(problem.time_setters[&contender - timed.data()], problem.tests[test]) &&
-               std::none_of(contender.failed.begin(), contender.failed.end(), timed_out_before);
+        return must_be_in_time(setters[&judgement - timed.data()], problem.tests[test]) &&
+               std::ranges::none_of(judgement.failed, timed_out_before);
     };
-    run_tests(timed, problem, jobs, wanted, executor, progress);
+    run_tests(timed, problem, wanted, context);
     return timed;
 }
 
@@ -53,48 +54,42 @@ Duration slowest_test(const SolutionResult& result, bool with_timeouts) {
 
 }  // namespace
 
-std::vector<Contender> infer_time_limit(Problem& problem, LineEnds line_ends, const ProgramLoader& loader,
-                                        Executor& executor, Progress& progress) {
-    if (!problem.time_limit_is_inferred) return {};
-    Problem original = problem;
-    if (!problem.original_tests.empty()) original.tests = problem.original_tests;
-    std::vector<Contender> timed = run_time_setters(original, line_ends, loader, executor, progress);
+InferredTimeLimit infer_time_limit(const PreparedProblem& problem, const std::vector<Submission>& jury,
+                                   const Context& context) {
+    std::vector<Judgement> timed = run_time_setters(problem, jury, context);
     std::optional<Duration> slowest;
-    for (const Contender& setter : timed) {
+    for (const Judgement& setter : timed) {
         if (setter.can_run())
             slowest = std::max(slowest.value_or(Duration()), slowest_test(setter.result, false));
         else
-            problem.diagnostics.push_back(
-                warning("this gets " + verdict_name(setter.result.verdict) + ", so the time limit is set without it",
-                        "the limit may be lower than the jury's; pass --time-limit", setter.result.path));
+            context.warn(
+                "this gets " + verdict_name(setter.built.failure->verdict) + ", so the time limit is set without it",
+                "the limit may be lower than the jury's; pass --time-limit", setter.built.source);
     }
     if (!slowest) {
-        problem.diagnostics.push_back(
-            warning("no solution sets the time limit, so it is " + format_duration(problem.limits.time),
-                    "pass --time-limit", shown_path(problem.folder)));
-        return {};
+        context.warn("no solution sets the time limit, so it is " + format_duration(problem.limits.time),
+                     "pass --time-limit", problem.folder);
+        return {problem.limits.time, {}};
     }
     const TimeRule& rule = *problem.time_rule;
     const long steps = std::ceil(to_seconds(*slowest) * rule.factor / to_seconds(rule.resolution));
-    problem.limits.time = rule.resolution * std::max(1L, steps);
-    if (!problem.original_tests.empty()) timed.clear();
-    return timed;
+    return {rule.resolution * std::max(1L, steps), std::move(timed)};
 }
 
-std::optional<TimeMargin> time_margin(const Problem& problem, const std::vector<Contender>& contenders,
-                                      Diagnostics& warnings) {
+std::optional<TimeMargin> time_margin(const PreparedProblem& problem, const std::vector<Submission>& submissions,
+                                      const std::vector<Judgement>& judgements, Diagnostics& warnings) {
     if (!problem.time_rule) return std::nullopt;
     std::optional<TimeMargin> margin;
-    for (std::size_t i = 0; i < contenders.size(); ++i) {
-        const SolutionResult& result = contenders[i].result;
+    for (std::size_t i = 0; i < judgements.size(); ++i) {
+        const SolutionResult& result = judgements[i].result;
         const Duration slowest = slowest_test(result, true);
-        if (problem.solutions[i].timing == TimingRole::within && contenders[i].can_run() &&
+        if (submissions[i].timing == Submission::Timing::within && judgements[i].can_run() &&
             (!margin || slowest > margin->slowest_accepted))
             margin = {slowest, result.path};
     }
-    for (std::size_t i = 0; margin && i < contenders.size(); ++i) {
-        const SolutionResult& result = contenders[i].result;
-        if (problem.solutions[i].timing != TimingRole::beyond || !contenders[i].can_run()) continue;
+    for (std::size_t i = 0; margin && i < judgements.size(); ++i) {
+        const SolutionResult& result = judgements[i].result;
+        if (submissions[i].timing != Submission::Timing::beyond || !judgements[i].can_run()) continue;
         const Duration slowest = slowest_test(result, true),
                        needed = from_seconds(to_seconds(result.limits.time) * problem.time_rule->margin);
         // One that waits for ever says nothing of how long a slow solution takes.
@@ -109,7 +104,7 @@ std::optional<TimeMargin> time_margin(const Problem& problem, const std::vector<
         if (ran_all && slowest < needed && slowest > result.limits.time)
             warnings.push_back(warning(fmt::format("this takes {}, but the format wants a too-slow solution to take {}",
                                                    format_duration(slowest), format_duration(needed)),
-                                       "add a harder test, or lower the time limit", result.path));
+                                       "add a harder test, or lower the time limit", result.source));
     }
     return margin;
 }

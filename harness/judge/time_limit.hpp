@@ -1,19 +1,21 @@
 #pragma once
 
-#include "base/decoding.hpp"
-#include "base/progress.hpp"
-#include "exec/executor.hpp"
-#include "judge/contender.hpp"
+#include "judge/judgement.hpp"
 
 namespace gavel {
 
-/// If the problem's time limit is to be inferred, runs the jury's solutions on its own tests and sets it. Returns those
-/// solutions with their results, if these are for the tests that the problem has now.
-std::vector<Contender> infer_time_limit(Problem& problem, LineEnds line_ends, const ProgramLoader& loader,
-                                        Executor& executor, Progress& progress);
+struct InferredTimeLimit {
+    Duration limit;
+    /// Of the solutions that set it, under a far higher limit.
+    std::vector<Judgement> judgements;
+};
+
+/// Runs those of the jury's solutions that must be in time, and applies the problem's rule to their times.
+InferredTimeLimit infer_time_limit(const PreparedProblem& problem, const std::vector<Submission>& jury,
+                                   const Context& context);
 
 /// The slowest solution that must be in time, and the fastest of those that must not, if there are any.
-std::optional<TimeMargin> time_margin(const Problem& problem, const std::vector<Contender>& contenders,
-                                      Diagnostics& warnings);
+std::optional<TimeMargin> time_margin(const PreparedProblem& problem, const std::vector<Submission>& submissions,
+                                      const std::vector<Judgement>& judgements, Diagnostics& warnings);
 
 }  // namespace gavel

@@ -3,77 +3,63 @@
 #include <fmt/core.h>
 
 #include "base/display.hpp"
-#include "base/files.hpp"
-#include "model/verdict.hpp"
-#include "toolchain/toolchain.hpp"
 
 namespace gavel {
 
-ProgramPtr Tools::add(const ProgramSource& source, const std::string& role) {
-    ProgramPtr& program = loaded_[source.path];
-    if (!program) {
-        program = loader_.load(source);
-        unbuilt_.push_back({program, role, shown_path(source.path)});
+void StageFaults::throw_if_any() const {
+    constexpr std::size_t shown_per_file = 3, shown_files = 20;
+    std::map<std::string, std::size_t> counts;
+    Diagnostics shown;
+    for (const auto& [position, fault] : faults_) {
+        const std::size_t count = ++counts[fault.file.text()];
+        if (count <= shown_per_file && counts.size() <= shown_files) shown.push_back(fault);
     }
-    return program;
+    if (shown.size() < faults_.size())
+        shown.push_back({"and " + count_of(faults_.size() - shown.size(), "more fault") + " like these"});
+    if (!shown.empty()) throw Error(shown);
 }
 
-std::optional<Diagnostic> Tools::why_unavailable(const ProgramSource& source) const {
-    const Language* language = loader_.language_of(source);
-    if (!language && fs::exists(source.path))
-        return Diagnostic{"it is in no known language", "remove it, or add its language"};
-    if (!language || language->for_solutions) return std::nullopt;
-    const auto toolchain = find_toolchain(*language);
-    return toolchain ? std::nullopt : std::optional(toolchain.error());
+const BuiltProgram& Tools::add(const ProgramSource& source, const std::string& role) {
+    BuiltProgram& tool = programs_[source.path];
+    if (tool.program) return tool;
+    tool = {.id = shown_path(source.path), .program = context_.loader.load(source), .source = source.path};
+    tool.language = tool.program->language;
+    unbuilt_.push_back(&tool);
+    roles_.push_back(role);
+    return tool;
 }
 
-std::optional<std::string> Tools::compile_error_of(const ProgramSource& source) const {
-    const ProgramPtr program = loader_.load(source);
-    const auto error = executor_.run_one({.program = program, .build_only = true}).compile_error;
-    return error ? std::optional(with_user_paths(*error, *program)) : std::nullopt;
-}
-
-void Tools::build() {
-    Faults faults;
-    build(faults);
-    faults.throw_if_any();
-}
-
-void Tools::build(Faults& faults) {
-    const std::vector<Tool> tools = std::exchange(unbuilt_, {});
-    std::vector<Outcome> outcomes(tools.size());
-    executor_.run_each(
-        tools.size(), [&](std::size_t i) { return Job{.program = tools[i].program, .build_only = true}; },
-        [&](std::size_t i, Outcome outcome) { outcomes[i] = std::move(outcome); });
-
+Diagnostics Tools::build() {
+    const std::vector<BuiltProgram*> tools = std::exchange(unbuilt_, {});
+    const Strings roles = std::exchange(roles_, {});
+    build_programs(tools, context_);
+    Diagnostics faults;
     for (std::size_t i = 0; i < tools.size(); ++i) {
-        const auto& [program, role, path] = tools[i];
-        if (outcomes[i].judge_error || outcomes[i].compile_error) broken_.insert(program->digest);
-        if (outcomes[i].judge_error)
-            faults.add(0, {fmt::format("cannot build the {}: {}", role, *outcomes[i].judge_error), "", path});
-        if (outcomes[i].compile_error)
-            faults.add(0, {fmt::format("the {} does not compile:\n{}", role,
-                                       trim(with_user_paths(*outcomes[i].compile_error, *program))),
-                           "fix the " + role, path});
+        if (!tools[i]->failure) continue;
+        const auto& [verdict, message] = *tools[i]->failure;
+        if (verdict == Verdict::CE)
+            faults.push_back({fmt::format("the {} does not compile:\n{}", roles[i], trim(message)),
+                              "fix the " + roles[i], tools[i]->source});
+        else
+            faults.push_back({.message = fmt::format("cannot build the {}: {}", roles[i], message),
+                              .file = tools[i]->source,
+                              .blame = Blame::machine});
     }
+    return faults;
 }
 
-Job tool_job(ProgramPtr program, Strings arguments, Blob input) {
-    return {.program = std::move(program),
-            .arguments = std::move(arguments),
-            .limits = tool_limits,
-            .is_tool = true,
-            .input = std::move(input)};
+void Tools::build_or_throw() {
+    if (Diagnostics faults = build(); !faults.empty()) throw Error(std::move(faults));
 }
 
-std::optional<std::string> tool_failure(const Outcome& outcome, const Job& job) {
-    const Verdict verdict = verdict_of(outcome, job.limits);
-    if (!is_failure(verdict)) return std::nullopt;
-    std::string text = explain(outcome, job.limits);
+std::optional<std::string> tool_failure(const Outcome& outcome, const BuiltProgram& tool) {
+    constexpr std::size_t shown_lines = 6, shown_width = 300;
+    if (!is_failure(verdict_of(outcome, tool.limits))) return std::nullopt;
+    std::string text = explain(outcome, tool.limits);
     const Strings lines = split_lines(trim(outcome.errors));
-    for (std::size_t i = lines.size() - std::min<std::size_t>(lines.size(), 6); i < lines.size(); ++i)
-        text += "\n" + cut_to_width(printable(lines[i]), 300);
-    return job.program ? with_user_paths(text, *job.program) : text;
+    for (std::size_t i = lines.size() - std::min(lines.size(), shown_lines); i < lines.size(); ++i)
+        text += "\n" + cut_to_width(printable(lines[i]), shown_width);
+    return with_user_paths(text, *tool.program);
 }
 
 Strings with_seed(Strings arguments, std::uint64_t seed) {

@@ -2,51 +2,63 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "base/decoding.hpp"
 #include "base/files.hpp"
-#include "exec/test_files.hpp"
+#include "toolchain/toolchain.hpp"
 
 namespace gavel {
+namespace {
 
-std::vector<LoadedValidator> load_validators(const Problem& problem, Tools& tools, Diagnostics& diagnostics) {
-    std::vector<LoadedValidator> validators;
-    for (const Validator& validator : problem.validators) {
-        if (const auto missing = tools.why_unavailable(validator.source))
-            diagnostics.push_back(warning("this validator is not run: " + missing->message, missing->help,
-                                          shown_path(validator.source.path)));
+/// Why an optional interpreter, such as a validator language's, cannot run this source.
+std::optional<Diagnostic> why_unavailable(const ProgramSource& source, const ProgramLoader& loader) {
+    const Language* language = loader.language_of(source);
+    if (!language && fs::exists(source.path))
+        return Diagnostic{"it is in no known language", "remove it, or add its language"};
+    if (!language || language->for_solutions) return std::nullopt;
+    const auto toolchain = find_toolchain(*language);
+    return toolchain ? std::nullopt : std::optional(toolchain.error());
+}
+
+}  // namespace
+
+std::vector<PreparedValidator> add_validators(const std::vector<Validator>& validators, Tools& tools,
+                                              const Context& context) {
+    std::vector<PreparedValidator> added;
+    for (const Validator& validator : validators) {
+        if (const auto missing = why_unavailable(validator.source, context.loader))
+            context.warn("this validator is not run: " + missing->message, missing->help, validator.source.path);
         else
-            validators.push_back({validator, tools.add(validator.source, "validator")});
+            added.push_back({tools.add(validator.source, "validator"), validator});
     }
-    return validators;
+    return added;
 }
 
-Job validation_job(const LoadedValidator& loaded, const Test& test) {
-    auto own = test.validator_arguments.find(loaded.validator.source.path.stem());
+ToolJob validation_job(const PreparedValidator& validator, const TestSettings& test, const Blob& input) {
+    ProgramRun run{validator.built.program};
+    auto own = test.validator_arguments.find(validator.rules.source.path.stem());
     if (own == test.validator_arguments.end()) own = test.validator_arguments.find("");
-    const bool has_arguments = own != test.validator_arguments.end() && loaded.validator.takes_arguments;
-    Job job = tool_job(loaded.program, has_arguments ? own->second : Strings{}, test.input.value_or(Blob()));
-    if (loaded.validator.sees_test_files) {
-        append(job.arguments, test.arguments);
-        job.files = test.files;
-        job.with_program_files = true;
+    if (own != test.validator_arguments.end() && validator.rules.takes_arguments) run.arguments = own->second;
+    if (validator.rules.sees_test_files) {
+        append(run.arguments, test.arguments);
+        run.files = test.files;
+        run.sees_own_files = true;
     }
-    job.line_ends = LineEnds::lf;
-    job.keep_errors = true;
-    return job;
+    return {std::move(run), ToolJob::Keep::messages, input, LineEnds::lf};
 }
 
-std::optional<std::string> validator_rejection(const LoadedValidator& loaded, const Outcome& outcome) {
-    const Validator& validator = loaded.validator;
+std::optional<std::string> validator_rejection(const PreparedValidator& validator, const Outcome& outcome) {
     const ProcessFacts& run = outcome.run;
     if (outcome.judge_error)
-        throw Error("cannot run the validator: " + *outcome.judge_error, "", validator.source.path);
+        throw MachineError("cannot run the validator: " + *outcome.judge_error, "", validator.built.source);
     const bool exited = !run.signal && run.stopped_for == StopReason::none;
-    if (exited && std::count(validator.legal_codes.begin(), validator.legal_codes.end(), run.exit_code))
-        return std::nullopt;
-    return fmt::format("the validator {} {}", shown_path(validator.source.path),
-                       tool_failure(outcome, tool_job(loaded.program)).value_or("exited with status 0, not 42"));
+    if (exited && std::ranges::count(validator.rules.legal_codes, run.exit_code)) return std::nullopt;
+    return fmt::format("the validator {} {}", validator.built.id,
+                       tool_failure(outcome, validator.built).value_or("exited with status 0, not 42"));
 }
 
-Rejections validate_with_spec(const Spec& spec, const std::vector<Test>& tests) {
+Rejections validate_with_spec(const Spec& spec, const std::vector<TestDefinition>& tests) {
     Rejections rejections;
     for (std::size_t i = 0; i < tests.size(); ++i) {
         if (!tests[i].input) continue;
@@ -56,30 +68,30 @@ Rejections validate_with_spec(const Spec& spec, const std::vector<Test>& tests) 
     return rejections;
 }
 
-Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress) {
-    const std::vector<Test>& tests = problem.tests;
+Rejections validate_inputs(const ProblemDefinition& problem, const std::vector<TestDefinition>& tests,
+                           const Context& context) {
     Rejections rejections =
         problem.input_spec ? validate_with_spec(parse_spec(*problem.input_spec), tests) : Rejections{};
-    std::vector<LoadedValidator> validators = load_validators(problem, tools, problem.diagnostics);
-    try {
-        tools.build();
-    } catch (const Error& error) {
-        append(problem.diagnostics, error.faults());
-    }
-    std::erase_if(validators, [&](const auto& validator) { return tools.is_broken(validator.program); });
+    Tools tools(context);
+    std::vector<PreparedValidator> validators = add_validators(problem.validators, tools, context);
+    append(context.diagnostics, tools.build());
+    std::erase_if(validators, [&](const PreparedValidator& each) {
+        return tools.add(each.rules.source, "validator").failure.has_value();
+    });
+
     const auto job_for = [&](std::size_t i) {
-        return validation_job(validators[i / tests.size()], tests[i % tests.size()]);
+        const TestDefinition& test = tests[i % tests.size()];
+        return validation_job(validators[i / tests.size()], test, test.input.value_or(Blob()));
     };
-    progress.begin(problem.name + ": validating", validators.size() * tests.size());
-    executor.run_each(validators.size() * tests.size(), job_for, [&](std::size_t i, const Outcome& outcome) {
-        progress.advance();
-        const Test& test = tests[i % tests.size()];
-        const LoadedValidator& loaded = validators[i / tests.size()];
-        const auto rejection = validator_rejection(loaded, outcome);
+    context.progress.begin(problem.name + ": validating", validators.size() * tests.size());
+    context.run_each(validators.size() * tests.size(), job_for, [&](std::size_t i, const Outcome& outcome) {
+        const TestDefinition& test = tests[i % tests.size()];
+        const PreparedValidator& validator = validators[i / tests.size()];
+        const auto rejection = validator_rejection(validator, outcome);
         if (test.static_check) return;
         if (outcome.run.stopped_for != StopReason::none)
-            throw Error(fmt::format("the validator {} on test {}", describe_end(outcome.run), test.name),
-                        "fix the validator", loaded.validator.source.path);
+            throw ProblemError(fmt::format("the validator {} on test {}", describe_end(outcome.run), test.name),
+                               "fix the validator", validator.built.source);
         if (rejection && test.input) rejections.try_emplace(i % tests.size(), Diagnostic{*rejection});
     });
     return rejections;

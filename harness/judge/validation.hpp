@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-
-#include "base/progress.hpp"
 #include "judge/tools.hpp"
 #include "spec/spec.hpp"
 
@@ -11,24 +8,19 @@ namespace gavel {
 /// Why each illegal input is illegal, by its test's index. Each has the input's line where that is known, and no file.
 using Rejections = std::map<std::size_t, Diagnostic>;
 
-struct LoadedValidator {
-    Validator validator;
-    ProgramPtr program;
-};
+/// Adds the validators to the tools. One whose interpreter is missing is left out, with a warning.
+std::vector<PreparedValidator> add_validators(const std::vector<Validator>& validators, Tools& tools,
+                                              const Context& context);
 
-/// Adds the problem's validators to the tools. One whose interpreter is missing is left out, with a warning.
-std::vector<LoadedValidator> load_validators(const Problem& problem, Tools& tools, Diagnostics& diagnostics);
-
-Job validation_job(const LoadedValidator& loaded, const Test& test);
-
+ToolJob validation_job(const PreparedValidator& validator, const TestSettings& test, const Blob& input);
 /// Why the validator turned the input down, if it did. Throws if the judge failed to run it.
-std::optional<std::string> validator_rejection(const LoadedValidator& loaded, const Outcome& outcome);
+std::optional<std::string> validator_rejection(const PreparedValidator& validator, const Outcome& outcome);
 
-Rejections validate_with_spec(const Spec& spec, const std::vector<Test>& tests);
-
-/// Checks every test's input with the problem's spec and validators. A validator whose interpreter is missing adds a
-/// warning to the problem, and one that does not build adds an error there, since solutions can be judged without it. A
-/// test with no input is passed over.
-Rejections validate_inputs(Problem& problem, Tools& tools, Executor& executor, Progress& progress);
+/// Both pass over a test with no input.
+Rejections validate_with_spec(const Spec& spec, const std::vector<TestDefinition>& tests);
+/// Uses the problem's spec and validators. One that does not build is an error that the work goes on after, since
+/// solutions can be judged without it.
+Rejections validate_inputs(const ProblemDefinition& problem, const std::vector<TestDefinition>& tests,
+                           const Context& context);
 
 }  // namespace gavel

@@ -39,7 +39,7 @@ Strings comparator_names() {
     return names;
 }
 
-Diagnostic tolerated_integer_warning(const std::string& finding, const std::string& file) {
+Diagnostic tolerated_integer_warning(const std::string& finding, const Location& file) {
     return warning(finding, "the tolerance covers integers too; if they must be exact, use a checker program", file);
 }
 

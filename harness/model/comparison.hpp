@@ -53,6 +53,6 @@ struct CheckResult {
 };
 
 /// `finding` is the message of such a result.
-Diagnostic tolerated_integer_warning(const std::string& finding, const std::string& file);
+Diagnostic tolerated_integer_warning(const std::string& finding, const Location& file);
 
 }  // namespace gavel

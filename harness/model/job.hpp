@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/blob.hpp"
@@ -48,49 +49,81 @@ struct Referee {
     Limits limits = tool_limits;
 };
 
-/// One piece of work for an Executor: build a program, run it once, and check its output. Plain data.
-struct Job {
+/// A program, and what one run of it gets.
+struct ProgramRun {
     ProgramPtr program;
-    bool build_only = false;
     Strings arguments{};
-    Limits limits{};
-    /// A tool may start other processes. A solution may not.
-    bool is_tool = false;
-
-    Blob input{};
-    LineEnds line_ends = LineEnds::raw;
-    /// Files in the run's folder that stand in for the standard streams, if not empty.
-    std::string input_file{};
-    std::string output_file{};
+    Limits limits = tool_limits;
     /// Put in the run's folder.
     std::vector<NamedBlob> files{};
-
     /// The program's own data files are put there too.
-    bool with_program_files = false;
-    /// Checks this, and runs no program.
-    std::optional<Blob> given_output{};
+    bool sees_own_files = false;
+};
+
+/// What an output is judged against.
+struct TestData {
+    Blob input{};
+    LineEnds line_ends = LineEnds::raw;
     std::optional<Blob> answer{};
     /// Whether the answer is used byte for byte, and not decoded.
     bool raw_answer = false;
+};
+
+/// Compiles a program. Every other job does so too if it must.
+struct BuildJob {
+    ProgramPtr program;
+};
+
+/// Runs a generator, a validator or a scorer. Unlike a solution, it may start other processes.
+struct ToolJob {
+    /// `messages` is standard error and standard output together, whatever the exit status.
+    enum class Keep { output, files, messages };
+
+    ProgramRun run;
+    Keep keep = Keep::output;
+    Blob input{};
+    LineEnds line_ends = LineEnds::raw;
+};
+
+/// Runs a solution on a test, and checks its output.
+struct TestJob {
+    /// Recording a `dialogue` passes it through the judge, which slows it. That keeps the evidence too.
+    enum class Keep { nothing, evidence_of_failure, evidence, dialogue, output };
+
+    ProgramRun run;
+    TestData data{};
+    Keep keep = Keep::evidence_of_failure;
+    /// Files in the run's folder that stand in for the standard streams, if not empty.
+    std::string input_file{};
+    std::string output_file{};
     Comparator comparator{};
     /// Each must accept. With none and no interactor, the comparator decides.
     std::vector<Referee> checkers{};
     std::optional<Referee> interactor{};
     int max_passes = 1;
-
-    bool keep_output = false;
-    /// Returns the files that the run left in its folder.
-    bool keep_files = false;
-    /// Takes excerpts even if the output is accepted.
-    bool show_always = false;
-    /// Passes an interaction through the judge to record it, which slows it.
-    bool record_dialogue = false;
     bool count_instructions = false;
-    /// Keeps standard error and standard output together, whatever the exit status.
-    bool keep_errors = false;
-    /// The program is a fork server. The times are then rough, and a failure must be confirmed without one.
-    bool warm = false;
 };
+
+/// Shows a checker an output that exists already, or a static validator some files.
+struct CheckJob {
+    Referee checker;
+    TestData data{};
+    Blob output{};
+    std::vector<NamedBlob> files{};
+};
+
+/// Precompiles a header into the cache. It names this machine's files, so it never goes to another.
+struct PrecompileJob {
+    std::string key;
+    std::string header;
+    /// The compiler and its flags.
+    Strings compiler;
+    /// What the compiler must be able to read.
+    Strings readable;
+};
+
+/// One piece of work for an Executor. It is plain data.
+using Job = std::variant<BuildJob, ToolJob, TestJob, CheckJob, PrecompileJob>;
 
 /// A short piece of a text.
 struct Excerpt {

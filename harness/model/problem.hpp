@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -12,6 +13,28 @@
 
 namespace gavel {
 
+/// A program that is handed in to be judged, by a user or by a problem's jury.
+struct Submission {
+    /// Whether it must be within the time limit, or clearly beyond it.
+    enum class Timing { none, within, beyond };
+
+    /// A file or a folder, whose extension decides the language.
+    static Submission at(const std::filesystem::path& path) { return {{path}}; }
+    /// The main file comes first. Without a language, its extension decides.
+    static Submission in_memory(std::string id, std::string language, std::vector<NamedBlob> files) {
+        return {.source = {.path = {}, .language = std::move(language), .files = std::move(files)},
+                .id = std::move(id)};
+    }
+
+    ProgramSource source;
+    Promise promise{};
+    Timing timing = Timing::none;
+    /// Globs over the tests on which it must be within the time limit, whatever its timing on the others.
+    Strings tests_within_limit{};
+    /// What results call it. If empty, they use its path.
+    std::string id{};
+};
+
 /// How a test's input is made.
 struct Generation {
     ProgramSource generator;
@@ -21,7 +44,6 @@ struct Generation {
     /// If set, the input is drawn from this spec, at this size, and there is no generator.
     std::optional<std::string> spec{};
     std::string size = "random";
-
     /// If set, the generator writes the input to the first of these files, and may write other tests' in the same run.
     Strings output_files{};
 
@@ -32,22 +54,13 @@ struct Generation {
 /// By the validator's name, less any extension. The key "" is for the others.
 using ValidatorArguments = std::map<std::string, Strings>;
 
-/// A test that runs no solution, but shows its source to a validator.
-struct StaticCheck {
-    ProgramSource validator;
-    Strings arguments{};
-};
-
-struct Test {
-    std::string name;
-    /// Until the tests are prepared, absent if it is generated.
-    std::optional<Blob> input{};
-    /// Absent if the reference writes it, or if there is none.
-    std::optional<Blob> answer{};
-    std::optional<Generation> generation{};
-    /// The file that defines the test, for messages.
-    std::string origin{};
+/// What a test has both as it is defined and once it is prepared.
+struct TestSettings {
+    std::string name{};
+    /// The file that defines the test.
+    Location origin{};
     int origin_line = 0;
+    bool is_sample = false;
     ValidatorArguments validator_arguments{};
     /// For the solution, and put in its folder.
     Strings arguments{};
@@ -56,14 +69,25 @@ struct Test {
     std::optional<Strings> referee_arguments{};
     std::optional<Comparator> comparator{};
     TestPoints points{};
+};
+
+/// A test that runs no solution, but shows its source to a validator.
+struct StaticCheck {
+    ProgramSource validator;
+    Strings arguments{};
+};
+
+struct TestDefinition : TestSettings {
+    /// Absent if it is generated.
+    std::optional<Blob> input{};
+    /// Absent if the reference writes it, or if there is none.
+    std::optional<Blob> answer{};
+    std::optional<Generation> generation{};
+    std::optional<StaticCheck> static_check{};
     /// If not empty, the SHA-256 that the bytes must have.
     std::string input_digest{};
     std::string answer_digest{};
-    std::optional<StaticCheck> static_check{};
 };
-
-/// Whether a solution must be within the time limit, or clearly beyond it.
-enum class TimingRole { none, within, beyond };
 
 /// How a format derives a time limit from the jury's solutions.
 struct TimeRule {
@@ -72,14 +96,6 @@ struct TimeRule {
     Duration resolution = std::chrono::seconds(1);
     /// A solution beyond the limit should take this multiple of it.
     double margin = 1.5;
-};
-
-struct Solution {
-    ProgramSource source;
-    Promise promise{};
-    TimingRole timing = TimingRole::none;
-    /// Globs over the tests on which it must be within the time limit, whatever its role on the others.
-    Strings tests_within_limit{};
 };
 
 struct RefereeSource {
@@ -96,63 +112,67 @@ struct Validator {
     bool sees_test_files = false;
 };
 
-/// A problem, whatever format it came from.
-struct Problem {
-    std::string name;
-    std::filesystem::path folder;
+/// How the author adds what a problem lacks, in the words of its format.
+struct FormatAdvice {
+    std::string add_solution = "add one";
+    std::string add_tests = "add some";
+    std::string add_input_rules = "add 'input' to its problem.yaml";
+};
+
+/// How solutions are run and judged. A problem has these both as it is defined and once it is prepared.
+struct ProblemRules {
+    std::string name{};
+    std::filesystem::path folder{};
     Limits limits{};
     std::string input_file{};
     std::string output_file{};
-    /// In test order.
-    std::vector<Test> tests{};
-    std::vector<Solution> solutions{};
-    /// Writes the answers that are missing.
-    std::optional<ProgramSource> reference{};
-    /// Whether the reference must pass the given answers even if it has none to write.
-    bool reference_is_named = false;
-    bool first_accepted_is_reference = true;
-    /// They stand in, in this order, for a reference that does not compile.
-    std::vector<ProgramSource> spare_references{};
     Comparator comparator{};
-    std::vector<RefereeSource> checkers{};
-    std::optional<RefereeSource> interactor{};
-    /// For the checkers and the interactor.
-    Strings referee_arguments{};
-    Limits referee_limits = tool_limits;
     int max_passes = 1;
     /// Whether a solution finds its data files, and those that it is built with, in its current folder.
     bool solutions_see_own_files = false;
-    /// Whether the format wants inputs as they lie on disk to be UTF-8 with LF line ends.
-    bool requires_clean_inputs = false;
     /// Whether answers are used byte for byte, and not decoded.
     bool raw_answers = false;
     std::optional<Scoring> scoring{};
     /// Whether checkers may give points. It stays when `scoring` is dropped to run only some tests.
     bool allows_points = false;
     std::optional<TimeRule> time_rule{};
-    /// If so, `limits.time` is to be found by the rule, from the times of `time_setters`.
+    /// If so, preparing the problem finds `limits.time` by the rule.
     bool time_limit_is_inferred = false;
-    std::vector<Solution> time_setters{};
-    /// The problem's own tests, which the limit is inferred from, if `tests` has been replaced.
-    std::vector<Test> original_tests{};
+    std::optional<std::string> input_spec{};
+};
+
+/// A problem as its files state it, whatever their format. Nothing changes it once its loader has returned it.
+struct ProblemDefinition : ProblemRules {
+    /// Empty if the problem has none but its name.
+    std::string title{};
+    /// The file or folder of its statement, or empty.
+    std::filesystem::path statement{};
+    /// In test order.
+    std::vector<TestDefinition> tests{};
+    /// The jury's.
+    std::vector<Submission> solutions{};
+    /// Writes the answers that are missing.
+    std::optional<ProgramSource> reference{};
+    /// Whether the reference must pass the given answers even if it has none to write.
+    bool reference_is_named = false;
+    bool first_accepted_is_reference = true;
+    std::vector<RefereeSource> checkers{};
+    std::optional<RefereeSource> interactor{};
+    /// For the checkers and the interactor.
+    Strings referee_arguments{};
+    Limits referee_limits = tool_limits;
+    std::vector<Validator> validators{};
+    /// Whether the format wants inputs as they lie on disk to be UTF-8 with LF line ends.
+    bool requires_clean_inputs = false;
     /// The jury's files and folders, which a user's source may take nothing from.
     std::vector<std::filesystem::path> jury_paths{};
-
     /// What a user's source is built with when it is judged on this problem. Its path is empty.
     ProgramSource solution_template{};
-    std::optional<std::string> input_spec{};
-    std::vector<Validator> validators{};
     /// Where failures may be kept as tests. Empty if the format has no such place.
     std::filesystem::path regressions_folder{};
-    /// What loading and judging noticed but could work around. An error among them makes the exit status 2.
+    FormatAdvice advice{};
+    /// The faults in its files that the loader could work around.
     Diagnostics diagnostics{};
-
-    /// The groups go with the tests that they held.
-    void replace_tests(std::vector<Test> others) {
-        if (original_tests.empty()) original_tests = std::move(tests);
-        tests = std::move(others);
-        scoring.reset();
-    }
 };
 
 }  // namespace gavel

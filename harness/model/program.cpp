@@ -44,13 +44,13 @@ std::string line_with_user_paths(std::string_view line, const Program& program) 
     constexpr std::string_view prefix = "src/";
     // Free Pascal starts a line with the name alone.
     if (const SourceFile* file = file_at(line, program); file && line.substr(file->name.size()).starts_with('('))
-        return file->origin + std::string(line.substr(file->name.size()));
+        return file->origin.text() + std::string(line.substr(file->name.size()));
     std::string result;
     for (std::size_t at = 0; (at = line.find(prefix)) != std::string_view::npos;) {
         const bool starts_path = at == 0 || !is_path_character(line[at - 1]) || line.substr(0, at).ends_with("./") ||
                                  line.substr(0, at).ends_with("://");
         const SourceFile* file = starts_path ? file_at(line.substr(at + prefix.size()), program) : nullptr;
-        result.append(line.substr(0, at)).append(file ? std::string_view(file->origin) : prefix);
+        result.append(line.substr(0, at)).append(file ? file->origin.text() : prefix);
         line.remove_prefix(at + prefix.size() + (file ? file->name.size() : 0));
     }
     return result.append(line);
@@ -62,7 +62,7 @@ ProgramPtr finish_program(Program program) {
     KeyBuilder key;
     key.add(program.language).add_all(program.sources).add(program.entry).add_all(program.flags);
     key.add_all(program.base_flags.value_or(Strings{"the language's"}));
-    key.add(program.sanitize ? "sanitize" : "");
+    key.add(program.sanitize ? "sanitize" : "").add(program.is_fork_server ? "fork server" : "");
     key.add(program.prebuilt.empty() ? "" : Blob::from_file(program.prebuilt).digest());
     key.add(fmt::format("{} {}", program.build_limits.time.count(), program.build_limits.memory_bytes));
     for (const SourceFile& file : program.files) key.add(file.name).add(file.content.digest());

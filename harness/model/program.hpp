@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/blob.hpp"
+#include "base/location.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 
@@ -39,8 +40,8 @@ struct ProgramSource {
     std::string entry{};
     /// Each replaces {{name}} in the sources.
     std::map<std::string, std::string> constants{};
-    /// The folder of submissions that it was found in, which its includes may not reach out of.
-    std::filesystem::path boundary{};
+    /// What its includes may not reach out of: the folder of submissions that it was found in, if it was.
+    std::filesystem::path boundary = "/";
     /// Whether `build` and `run` scripts in the folder count.
     bool scripts_allowed = false;
     /// Files and folders that it may take nothing from.
@@ -50,14 +51,16 @@ struct ProgramSource {
     /// Larger files of its own are CE. Zero for no limit.
     std::uint64_t max_bytes = 0;
     BuildLimits build_limits{};
+    /// If there are any, they are the program, the main file first, and `path` is not looked at.
+    std::vector<NamedBlob> files{};
 };
 
 struct SourceFile {
     /// Its path in the build.
     std::string name;
     Blob content;
-    /// Its path for the user. Two programs that differ only in this share a build.
-    std::string origin{};
+    /// Where the user has it. Two programs that differ only in this share a build.
+    Location origin{};
 };
 
 /// Everything that a build needs, with no tie to the place that it came from.
@@ -76,6 +79,8 @@ struct Program {
     /// An executable that was built from exactly this, to use in place of compiling.
     std::string prebuilt{};
     BuildLimits build_limits{};
+    /// It stays alive and forks for each run. Its times are rough, and its failures must be confirmed without it.
+    bool is_fork_server = false;
     /// Covers all of the above but the origins.
     std::string digest{};
     /// It names its standard output as a file.

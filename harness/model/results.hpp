@@ -35,7 +35,7 @@ struct GroupResult {
 };
 
 struct SolutionResult {
-    /// As seen from the current folder.
+    /// The submission's id.
     std::string path;
     std::string language;
     /// SKIPPED if the run ended before it was judged in full.
@@ -59,6 +59,7 @@ struct SolutionResult {
     bool caught_by_is_complete = false;
     /// A shell command that runs just the first failure again.
     std::string rerun_command{};
+    Location source{};
 };
 
 struct GroupSummary {
@@ -89,6 +90,7 @@ struct ProblemResult {
     std::vector<GroupSummary> groups{};
     bool time_limit_is_inferred = false;
     std::optional<TimeMargin> time_margin{};
+    Location folder{};
 };
 
 }  // namespace gavel

@@ -63,8 +63,8 @@ struct Group {
     std::vector<std::size_t> prerequisites{};
     /// Tests that must be, likewise.
     std::vector<std::size_t> prerequisite_tests{};
-    /// If set, the problem's grader decides the score and the verdict, given these arguments.
-    std::optional<Strings> grader_arguments{};
+    /// If set, the problem's scorer decides the score and the verdict, given these arguments.
+    std::optional<Strings> scorer_arguments{};
     /// A score outside these is JE.
     std::optional<double> least{};
     std::optional<double> most{};
@@ -74,9 +74,9 @@ struct Scoring {
     /// The first is the whole problem.
     std::vector<Group> groups;
     bool lower_is_better = false;
-    std::optional<ProgramSource> grader{};
-    /// The grader reads the number of tests passed and prints the whole score, as Polygon's scorer does.
-    bool grader_counts_passes = false;
+    std::optional<ProgramSource> scorer{};
+    /// The scorer reads the number of tests passed and prints the whole score, as Polygon's scorer does.
+    bool scorer_counts_passes = false;
     /// A prerequisite is met only if every test in it has its full value.
     bool prerequisites_need_full_score = false;
     /// A solution whose groups do not add up to AC has no score.

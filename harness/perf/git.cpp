@@ -35,27 +35,28 @@ GitState git_state(const fs::path& folder) {
 }
 
 std::optional<ProgramSource> source_at_revision(const ProgramSource& source, const std::string& revision,
-                                                Cache& cache) {
+                                                const fs::path& copy) {
     const fs::path file = fs::canonical(source.path);
     const auto top = ask_git(file.parent_path(), {"rev-parse", "--show-toplevel"});
     if (!top)
-        throw Error("this is not in a git repository", "commit it, or use --save and --baseline NAME", source.path);
+        throw RequestError("this is not in a git repository", "commit it, or use --save and --baseline NAME",
+                           source.path);
     const auto commit = ask_git(*top, {"rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
     if (!commit)
-        throw Error("git knows no revision '" + revision + "'",
-                    "check the name; in CI, fetch it first (fetch-depth: 0)");
+        throw RequestError("git knows no revision '" + revision + "'",
+                           "check the name; in CI, fetch it first (fetch-depth: 0)");
 
-    const fs::path copy = cache.make_work_folder();
     Strings command{"/bin/sh", "-c",    export_script, "sh",
                     copy,      *commit, *top,          ":(literal)" + file.lexically_relative(*top).native()};
     for (const fs::path& folder : source.include_folders)
         if (is_within(full_path(folder), *top))
             command.push_back(":(literal)" + full_path(folder).lexically_relative(*top).native());
     if (const ToolResult result = run_tool(command); !result.succeeded)
-        throw Error("cannot read " + revision + " from git: " + std::string(trim(result.errors)),
-                    "check the repository", *top);
+        throw RequestError("cannot read " + revision + " from git: " + std::string(trim(result.errors)),
+                           "check the repository", *top);
 
     ProgramSource old = source;
+    old.boundary = "/";
     old.path = copy / file.lexically_relative(*top);
     for (fs::path& folder : old.include_folders)
         if (const fs::path moved = copy / full_path(folder).lexically_relative(*top);

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "model/program.hpp"
-#include "store/cache.hpp"
 
 namespace gavel {
 
@@ -18,8 +17,9 @@ struct GitState {
 
 GitState git_state(const std::filesystem::path& folder);
 
-/// The source as it was at a revision, with the headers of that time, copied out of its repository without touching
-/// the work tree or the index. Nothing if it did not exist then.
-std::optional<ProgramSource> source_at_revision(const ProgramSource& source, const std::string& revision, Cache& cache);
+/// The source as it was at a revision, with the headers of that time, copied out of its repository into the empty
+/// folder `copy` without touching the work tree or the index. Nothing if it did not exist then.
+std::optional<ProgramSource> source_at_revision(const ProgramSource& source, const std::string& revision,
+                                                const std::filesystem::path& copy);
 
 }  // namespace gavel

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "base/files.hpp"
-#include "judge/contender.hpp"
 #include "judge/evaluate.hpp"
-#include "judge/test_jobs.hpp"
+#include "judge/judgement.hpp"
 
 namespace gavel {
 namespace {
@@ -21,16 +21,11 @@ constexpr double enough_ms_for_a_size = 1000;
 constexpr std::size_t wanted_rising_points = 5;
 
 /// Chooses the sizes for one solution, and times it on them.
-class Climb {
+class SizeSweep {
 public:
-    Climb(const Contender& contender, const ScalableInput& input, const TestJobs& jobs, Executor& executor,
-          Progress& progress, Growth& growth)
-        : contender_(contender),
-          input_(input),
-          jobs_(jobs),
-          executor_(executor),
-          progress_(progress),
-          growth_(growth) {}
+    SizeSweep(const BuiltProgram& solution, const ScalableInput& input, const PreparedProblem& problem,
+              const Context& context, Growth& growth)
+        : solution_(solution), input_(input), problem_(problem), context_(context), growth_(growth) {}
 
     void run() {
         for (std::int64_t size = input_.smallest; !growth_.stop; size = std::min(2 * size, input_.largest)) {
@@ -68,14 +63,14 @@ private:
         const bool is_new = tried_.insert(size).second;
         tried_.insert(wanted);
         if (!is_new || (growth_.stop && size > growth_.stop->size)) return;
-        progress_.detail(fmt::format("{} = {}", input_.size_name, size));
-        Job job = jobs_.answering(contender_.program, {.name = "", .input = text}, contender_.result.limits);
-        job.keep_output = false;
+        context_.progress.detail(fmt::format("{} = {}", input_.size_name, size));
+        TestJob job = answer_job(problem_, {{}, text}, solution_);
+        job.keep = TestJob::Keep::nothing;
         std::vector<double> times;
-        for (double spent = 0; times.size() < repeats && spent < enough_ms_for_a_size; spent += times.back()) {
-            const Outcome outcome = executor_.run_one(job, Executor::Pace::alone);
-            const TestResult result = test_result(outcome, job.limits, *contender_.program);
-            if (result.verdict == Verdict::JE) throw Error(result.message, "", growth_.path);
+        while (times.size() < repeats && std::accumulate(times.begin(), times.end(), 0.0) < enough_ms_for_a_size) {
+            const Outcome outcome = context_.run_one(job, Scheduling::exclusive);
+            const TestResult result = test_result(outcome, solution_.limits, *solution_.program);
+            if (result.verdict == Verdict::JE) throw MachineError(result.message, "", solution_.source);
             if (result.verdict == Verdict::TLE && !times.empty()) break;
             if (is_failure(result.verdict)) return stop_at({size, result.verdict, result.message});
             times.push_back(to_milliseconds(outcome.run.cpu));
@@ -92,11 +87,10 @@ private:
         std::erase_if(growth_.points, [&](const GrowthPoint& point) { return point.size > stop.size; });
     }
 
-    const Contender& contender_;
+    const BuiltProgram& solution_;
     const ScalableInput& input_;
-    const TestJobs& jobs_;
-    Executor& executor_;
-    Progress& progress_;
+    const PreparedProblem& problem_;
+    const Context& context_;
     Growth& growth_;
     std::set<std::int64_t> tried_;
 };
@@ -119,40 +113,33 @@ std::optional<ScalableInput> scalable_input(const Spec& spec, std::optional<std:
                          }};
 }
 
-ScalableInput scalable_input(const Generation& generation, std::int64_t largest, const ProgramLoader& loader,
-                             Executor& executor) {
-    Tools tools(loader, executor);
-    const ProgramPtr program = tools.add(generation.generator, "generator");
-    tools.build();
-    const auto make = [=, &executor](std::int64_t size) {
-        Job job = tool_job(program, with_seed(generation.arguments, seed));
-        for (std::string& argument : job.arguments) argument = replace_all(argument, "{size}", std::to_string(size));
-        job.keep_output = true;
-        const Outcome outcome = executor.run_one(job);
-        if (const auto failure = tool_failure(outcome, job))
-            throw Error("the generator failed: " + *failure, "run it with the arguments: " + join(job.arguments, " "),
-                        shown_path(generation.generator.path));
+ScalableInput scalable_input(const Generation& generation, std::int64_t largest, const Context& context) {
+    Tools tools(context);
+    const BuiltProgram generator = tools.add(generation.generator, "generator");
+    tools.build_or_throw();
+    const auto make = [=, &context](std::int64_t size) {
+        Strings arguments = with_seed(generation.arguments, seed);
+        for (std::string& argument : arguments) argument = replace_all(argument, "{size}", std::to_string(size));
+        const Outcome outcome = context.run_one(ToolJob{{generator.program, arguments}});
+        if (const auto failure = tool_failure(outcome, generator))
+            throw ProblemError("the generator failed: " + *failure,
+                               "run it with the arguments: " + join(arguments, " "), generator.source);
         return std::pair(outcome.output, size);
     };
     return {"n", std::min(first_generated_size, largest), largest, make};
 }
 
-void measure_growth(const Problem& problem, const ScalableInput& input, LineEnds line_ends, const ProgramLoader& loader,
-                    Executor& executor, Progress& progress, std::vector<Growth>& results) {
-    std::vector<Contender> contenders = load_contenders(problem.solutions, 0, loader, false);
-    build_contenders(contenders, executor, progress);
-    Tools tools(loader, executor);
-    const TestJobs jobs(problem, tools, line_ends);
-    for (Contender& contender : contenders) {
-        SolutionResult& built = contender.result;
-        if (built.verdict == Verdict::JE) throw Error(built.message, "", built.path);
-        built.limits = limits_for(contender, problem.limits);
-        Growth growth{built.path, input.size_name, input.largest, to_milliseconds(built.limits.time)};
-        progress.begin("timing " + built.path, 0);
-        if (contender.can_run())
-            Climb(contender, input, jobs, executor, progress, growth).run();
+void measure_growth(const PreparedProblem& problem, const std::vector<Submission>& submissions,
+                    const ScalableInput& input, const Context& context, std::vector<Growth>& results) {
+    for (const BuiltProgram& solution : build_submissions(submissions, problem.limits, false, context)) {
+        const auto& failure = solution.failure;
+        if (failure && failure->verdict == Verdict::JE) throw MachineError(failure->message, "", solution.source);
+        Growth growth{solution.id, input.size_name, input.largest, to_milliseconds(solution.limits.time)};
+        context.progress.begin("timing " + solution.id, 0);
+        if (failure)
+            growth.stop = GrowthStop{0, failure->verdict, failure->message};
         else
-            growth.stop = GrowthStop{0, built.verdict, built.message};
+            SizeSweep(solution, input, problem, context, growth).run();
         if (!growth.points.empty()) growth.fit = fit_with_stop(growth);
         results.push_back(std::move(growth));
     }

@@ -3,8 +3,9 @@
 #include <functional>
 
 #include "base/progress.hpp"
+#include "judge/judgement.hpp"
 #include "judge/tools.hpp"
-#include "perf/growth_result.hpp"
+#include "perf/result.hpp"
 #include "spec/spec.hpp"
 
 namespace gavel {
@@ -21,11 +22,10 @@ struct ScalableInput {
 /// Nothing if the spec has no size variable.
 std::optional<ScalableInput> scalable_input(const Spec& spec, std::optional<std::int64_t> most);
 /// "{seed}" and "{size}" are filled into the arguments.
-ScalableInput scalable_input(const Generation& generation, std::int64_t largest, const ProgramLoader& loader,
-                             Executor& executor);
+ScalableInput scalable_input(const Generation& generation, std::int64_t largest, const Context& context);
 
-/// Times each of the problem's solutions alone on ever larger inputs, and adds what it finds to `results`.
-void measure_growth(const Problem& problem, const ScalableInput& input, LineEnds line_ends, const ProgramLoader& loader,
-                    Executor& executor, Progress& progress, std::vector<Growth>& results);
+/// Times each submission alone on ever larger inputs, and adds what it finds to `results`.
+void measure_growth(const PreparedProblem& problem, const std::vector<Submission>& submissions,
+                    const ScalableInput& input, const Context& context, std::vector<Growth>& results);
 
 }  // namespace gavel

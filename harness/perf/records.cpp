@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "base/files.hpp"
-#include "base/utc_time.hpp"
+#include "base/units.hpp"
 #include "perf/git.hpp"
 #include "toolchain/toolchain.hpp"
 
@@ -35,10 +35,9 @@ std::string history_path_of(const fs::path& solution, const fs::path& root) {
     return full_path(solution).lexically_relative(full_path(root));
 }
 
-HistoryRecord make_record(const std::string& name, const Contender& contender, const Measurement& measurement,
-                          const fs::path& root) {
-    const Language& language = *contender.language;
-    const GitState git = git_state(full_path(contender.result.path).parent_path());
+HistoryRecord make_record(const std::string& name, const BuiltProgram& solution, const Language& language,
+                          const Measurement& measurement, const fs::path& root) {
+    const GitState git = git_state(full_path(solution.source.path()).parent_path());
     return {name,
             now_in_utc() + "Z",
             git.commit,
@@ -46,11 +45,11 @@ HistoryRecord make_record(const std::string& name, const Contender& contender, c
             describe_machine(),
             toolchain_version(language, value_or_throw(find_toolchain(language))),
             measurement.problem,
-            history_path_of(contender.result.path, root),
+            history_path_of(solution.source.path(), root),
             measurement.cpu_ms,
             measurement.memory_kib,
             measurement.tests,
-            snapshot_of(*contender.program, language),
+            snapshot_of(*solution.program, language),
             measurement.tests_digest};
 }
 

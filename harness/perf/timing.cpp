@@ -6,8 +6,8 @@
 #include <cmath>
 #include <random>
 
+#include "base/decoding.hpp"
 #include "base/digest.hpp"
-#include "exec/test_files.hpp"
 #include "judge/evaluate.hpp"
 
 namespace gavel {
@@ -16,9 +16,9 @@ namespace {
 constexpr std::chrono::seconds default_budget(15), measuring_time(2);
 constexpr std::size_t most_measuring_rounds = 9, most_counting_pairs = 5;
 
-std::uint64_t peak_memory(const Contender& contender) {
+std::uint64_t peak_memory(const Judgement& judgement) {
     std::uint64_t peak = 0;
-    for (const TestResult& test : contender.result.tests) peak = std::max(peak, test.memory_bytes);
+    for (const TestResult& test : judgement.result.tests) peak = std::max(peak, test.memory_bytes);
     return peak;
 }
 
@@ -50,32 +50,31 @@ struct Stopwatch::Samples {
     std::vector<std::vector<double>> memory;
 };
 
-void Stopwatch::run(const Contender& contender, std::size_t test, Metric metric, Samples& samples) {
-    Job job = jobs_.checked(contender.program, problem_.tests[test], contender.result.limits);
+void Stopwatch::run(const Judgement& judgement, std::size_t test, Metric metric, Samples& samples) {
+    TestJob job = test_job(problem_, problem_.tests[test], judgement.built);
     job.count_instructions = metric == Metric::instructions;
-    // It has met the limits already. Noise must not turn a timing into a verdict, and valgrind is far slower and
-    // larger.
-    job.limits.time *= job.count_instructions ? 200 : 5;
-    if (job.count_instructions) job.limits.memory_bytes = 2 * job.limits.memory_bytes + gib;
-    const Limits limits = job.limits;
-    const Outcome outcome = executor_.run_one(std::move(job), Executor::Pace::alone);
-    const TestResult result = test_result(outcome, limits, *contender.program);
-    if (result.verdict == Verdict::JE) throw Error(result.message, "", contender.result.path);
+    // It has met the limits already. Noise must not make a verdict of a timing, and valgrind is far slower and larger.
+    job.run.limits.time *= job.count_instructions ? 200 : 5;
+    if (job.count_instructions) job.run.limits.memory_bytes = 2 * job.run.limits.memory_bytes + gib;
+    const Limits limits = job.run.limits;
+    const Outcome outcome = context_.run_one(std::move(job), Scheduling::exclusive);
+    const TestResult result = test_result(outcome, limits, *judgement.built.program);
+    if (result.verdict == Verdict::JE) throw MachineError(result.message, "", judgement.built.source);
     if (is_failure(result.verdict) && metric == Metric::instructions)
-        throw Error("it fails when its instructions are counted: " + result.message, "use --metric cpu",
-                    contender.result.path);
-    if (is_failure(result.verdict)) throw FailedWhileTimed{contender, test, result};
+        throw MachineError("it fails when its instructions are counted: " + result.message, "use --metric cpu",
+                           judgement.built.source);
+    if (is_failure(result.verdict)) throw FailedWhileTimed{judgement, test, result};
     samples.costs[test].push_back(metric == Metric::cpu ? to_milliseconds(outcome.run.cpu) : outcome.run.instructions);
     samples.memory[test].push_back(outcome.run.memory_bytes);
 }
 
-Measurement Stopwatch::measure(const Contender& contender) {
-    progress_.begin("timing " + contender.result.path, 0);
-    Measurement measurement{problem_.name, contender.result.path};
+Measurement Stopwatch::measure(const Judgement& judgement) {
+    context_.progress.begin("timing " + judgement.result.path, 0);
+    Measurement measurement{problem_.name, judgement.result.path};
     Samples samples(problem_.tests.size());
     for (const auto start = Clock::now();
          measurement.rounds < most_measuring_rounds && Clock::now() - start < measuring_time; ++measurement.rounds)
-        for (std::size_t test = 0; test < problem_.tests.size(); ++test) run(contender, test, Metric::cpu, samples);
+        for (std::size_t test = 0; test < problem_.tests.size(); ++test) run(judgement, test, Metric::cpu, samples);
     for (std::size_t test = 0; test < problem_.tests.size(); ++test) {
         measurement.tests.push_back({problem_.tests[test].name, median(samples.costs[test]),
                                      static_cast<std::uint64_t>(median(samples.memory[test])) / kib});
@@ -84,19 +83,19 @@ Measurement Stopwatch::measure(const Contender& contender) {
     measurement.memory_kib = samples.peak_memory() / kib;
     KeyBuilder inputs;
     for (const Test& test : problem_.tests) {
-        TextSource text(*test.input, LineEnds::lf);
+        TextSource text(test.input, LineEnds::lf);
         inputs.add(sha256(text)).add_all(test.arguments);
     }
     measurement.tests_digest = inputs.key();
     return measurement;
 }
 
-TimingComparison Stopwatch::compare(const Contender& baseline, const Contender& candidate,
+TimingComparison Stopwatch::compare(const Judgement& baseline, const Judgement& candidate,
                                     const TimingOptions& options) {
-    progress_.begin("comparing " + candidate.result.path, 0);
+    context_.progress.begin("comparing " + candidate.result.path, 0);
     const std::size_t tests = problem_.tests.size();
     const bool counting = options.metric == Metric::instructions;
-    const Contender* sides[] = {&baseline, &candidate};
+    const Judgement* sides[] = {&baseline, &candidate};
     Samples samples[] = {Samples(tests), Samples(tests)};
     SequentialComparison sequence(options.threshold, options.comparisons);
     std::vector<double> ratios;
@@ -115,7 +114,8 @@ TimingComparison Stopwatch::compare(const Contender& baseline, const Contender& 
         }
         ratios.push_back(samples[1].last_round() / samples[0].last_round());
         sequence.add(ratios.back());
-        progress_.detail(fmt::format("{}, ratio about {:.2f}", count_of(ratios.size(), "pair"), median(ratios)));
+        context_.progress.detail(
+            fmt::format("{}, ratio about {:.2f}", count_of(ratios.size(), "pair"), median(ratios)));
     } while (!is_over());
 
     TimingComparison comparison{baseline.result.path, candidate.result.path, options.metric,
@@ -127,8 +127,9 @@ TimingComparison Stopwatch::compare(const Contender& baseline, const Contender& 
     for (std::size_t test = 0; test < tests; ++test) {
         const TestCosts& costs = comparison.tests.emplace_back(
             TestCosts{problem_.tests[test].name, median(samples[0].costs[test]), median(samples[1].costs[test])});
-        comparison.too_short &= costs.baseline < 2 * to_milliseconds(baseline.language->startup_time) &&
-                                costs.candidate < 2 * to_milliseconds(candidate.language->startup_time);
+        comparison.too_short &=
+            costs.baseline < 2 * to_milliseconds(context_.language_of(*baseline.built.program).startup_time) &&
+            costs.candidate < 2 * to_milliseconds(context_.language_of(*candidate.built.program).startup_time);
     }
     std::stable_sort(comparison.tests.begin(), comparison.tests.end(), [](const TestCosts& a, const TestCosts& b) {
         return std::abs(a.candidate - a.baseline) > std::abs(b.candidate - b.baseline);

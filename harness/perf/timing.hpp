@@ -1,8 +1,7 @@
 #pragma once
 
 #include "base/progress.hpp"
-#include "judge/contender.hpp"
-#include "judge/test_jobs.hpp"
+#include "judge/judgement.hpp"
 #include "perf/result.hpp"
 
 namespace gavel {
@@ -18,7 +17,7 @@ struct TimingOptions {
 
 /// A timed run was not accepted, although the same solution passed that test before.
 struct FailedWhileTimed {
-    const Contender& contender;
+    const Judgement& judgement;
     std::size_t test;
     TestResult result;
 };
@@ -26,20 +25,18 @@ struct FailedWhileTimed {
 /// Times solutions that have passed a problem's tests, one run at a time. Throws FailedWhileTimed.
 class Stopwatch {
 public:
-    Stopwatch(const Problem& problem, const TestJobs& jobs, Executor& executor, Progress& progress)
-        : problem_(problem), jobs_(jobs), executor_(executor), progress_(progress) {}
+    Stopwatch(const PreparedProblem& problem, const Context& context) : problem_(problem), context_(context) {}
 
-    Measurement measure(const Contender& contender);
-    TimingComparison compare(const Contender& baseline, const Contender& candidate, const TimingOptions& options);
+    Measurement measure(const Judgement& judgement);
+    TimingComparison compare(const Judgement& baseline, const Judgement& candidate, const TimingOptions& options);
 
 private:
     struct Samples;
-    void run(const Contender& contender, std::size_t test, Metric metric, Samples& samples);
+    void run(const Judgement& judgement, std::size_t test, Metric metric, Samples& samples);
 
-    const Problem& problem_;
-    const TestJobs& jobs_;
-    Executor& executor_;
-    Progress& progress_;
+    const PreparedProblem& problem_;
+
+    const Context& context_;
 };
 
 }  // namespace gavel

@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "stats/ratio.hpp"
 #include "stats/shifts.hpp"
 
 namespace gavel {

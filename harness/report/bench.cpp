@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "report/sections.hpp"
+#include "report/renderers.hpp"
 #include "report/table.hpp"
 
 namespace gavel {

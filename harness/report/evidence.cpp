@@ -6,7 +6,7 @@
 
 #include "base/display.hpp"
 #include "model/verdict.hpp"
-#include "report/excerpt.hpp"
+#include "report/paint.hpp"
 
 namespace gavel {
 namespace {
@@ -97,6 +97,112 @@ std::string render_evidence(const Evidence& evidence, Shown shown, const Style& 
         dialogue.insert(dialogue.begin(), paint("(from a second run: > solution, < interactor)", Tone::faint, style));
     text += render_field("dialogue", dialogue, style);
     return text + render_field("hint", wrap(evidence.hint, inner.width), style);
+}
+
+namespace {
+
+constexpr std::size_t lines_before_mark = 2;
+
+bool continues_character(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
+
+/// Keeps the end of printable text, starting it with "…" if it was cut.
+std::string cut_start_to_width(std::string_view text, std::size_t width) {
+    if (display_width(text) <= width) return std::string(text);
+    std::size_t start = text.size();
+    for (std::size_t at = start, used = 1; at-- > 0;) {
+        if (continues_character(text[at])) continue;
+        used += display_width(text.substr(at, start - at));
+        if (used > width) break;
+        start = at;
+    }
+    return "…" + std::string(text.substr(start));
+}
+
+struct Line {
+    std::string_view bytes;
+    std::optional<std::size_t> mark{};
+    bool cut_before = false;
+    bool cut_after = false;
+    /// What to say beside the mark when there is no character to see above it.
+    std::string_view note{};
+};
+
+std::string_view note_on_mark(const Excerpt& excerpt, std::size_t mark) {
+    if (mark == excerpt.text.size()) return excerpt.cut_after ? "" : " the end";
+    if (excerpt.text[mark] == '\n') return " line end";
+    return excerpt.text[mark] == ' ' ? " space" : "";
+}
+
+std::vector<Line> lines_of(const Excerpt& excerpt) {
+    const std::string_view text = excerpt.text;
+    const std::size_t mark = excerpt.mark ? std::min(*excerpt.mark, text.size()) : std::string_view::npos;
+    std::vector<Line> lines;
+    for (std::size_t start = 0; start < text.size() || start == mark;) {
+        const std::size_t end = std::min(text.find('\n', start), text.size());
+        Line line{text.substr(start, end - start)};
+        line.cut_before = start == 0 && excerpt.cut_before;
+        line.cut_after = end == text.size() && excerpt.cut_after;
+        if (mark >= start && mark <= end) {
+            line.mark = start_of_character(line.bytes, mark - start);
+            line.note = note_on_mark(excerpt, mark);
+        }
+        lines.push_back(line);
+        start = end + 1;
+    }
+    return lines;
+}
+
+/// The line, and under it the mark if it has one.
+Strings draw(const Line& line, std::size_t room, const Style& style) {
+    const std::size_t mark = line.mark.value_or(0);
+    std::string before = (line.cut_before ? "…" : "") + printable_line(line.bytes.substr(0, mark));
+    std::string after = printable_line(line.bytes.substr(mark)) + (line.cut_after ? "…" : "");
+    if (!line.mark) return {cut_to_width(before + after, room)};
+
+    const std::size_t wanted_after = std::max(std::min(display_width(after), room / 2), line.note.size() + 1);
+    before = cut_start_to_width(before, room - wanted_after);
+    const std::size_t column = display_width(before);
+    after = cut_to_width(after, room - column);
+    const std::size_t token_end = std::min(after.find(' '), after.size());
+    return {before + paint(after.substr(0, token_end), Tone::caution, style) + after.substr(token_end),
+            std::string(column, ' ') + paint("^" + std::string(line.note), Tone::caution, style)};
+}
+
+}  // namespace
+
+std::size_t start_of_character(std::string_view text, std::size_t offset) {
+    std::size_t at = std::min(offset, text.size());
+    while (at > 0 && at < text.size() && offset - at < 3 && continues_character(text[at])) --at;
+    return at;
+}
+
+Strings excerpt_lines(const Excerpt& excerpt, std::size_t most_lines, const Style& style) {
+    const std::vector<Line> lines = lines_of(excerpt);
+    if (lines.empty()) return {paint(excerpt.cut_before || excerpt.cut_after ? "…" : "(empty)", Tone::faint, style)};
+
+    const auto marked = std::find_if(lines.begin(), lines.end(), [](const Line& line) { return line.mark; });
+    const std::size_t focus = marked == lines.end() ? 0 : marked - lines.begin();
+    const std::size_t lead = std::min({focus, lines_before_mark, most_lines / 2});
+    const std::size_t end = std::min(lines.size(), focus - lead + most_lines);
+    const std::size_t first = end - std::min(end, most_lines);
+    const std::size_t digits = std::max<std::size_t>(2, std::to_string(excerpt.first_line + end - 1).size());
+    const auto gutter = [&](const std::string& number) {
+        return paint(fmt::format("{:>{}} │", number, digits), Tone::faint, style);
+    };
+
+    Strings shown;
+    for (std::size_t i = first; i < end; ++i) {
+        std::string number = std::to_string(excerpt.first_line + i);
+        for (const std::string& part : draw(lines[i], room_after(digits + 3, style), style)) {
+            shown.push_back(gutter(number) + (part.empty() ? "" : " " + part));
+            number.clear();
+        }
+    }
+    if (end < lines.size() || (excerpt.cut_after && !lines.back().cut_after))
+        shown.push_back(gutter("") + paint(" …", Tone::faint, style));
+    return shown;
 }
 
 }  // namespace gavel

@@ -2,7 +2,7 @@
 #include <set>
 #include <thread>
 
-#include "base/utc_time.hpp"
+#include "base/units.hpp"
 #include "base/value.hpp"
 #include "report/renderers.hpp"
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "report/sections.hpp"
+#include "report/renderers.hpp"
 #include "report/table.hpp"
 
 namespace gavel {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/sections.hpp"
+#include "report/renderers.hpp"
 #include "report/table.hpp"
+#include "stats/ratio.hpp"
 #include "stats/shifts.hpp"
 
 namespace gavel {

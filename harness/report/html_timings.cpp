@@ -6,14 +6,14 @@
 namespace gavel {
 namespace {
 
-constexpr std::size_t most_moved_tests = 10;
+constexpr std::size_t most_moved_tests_in_page = 10;
 constexpr int curve_steps = 100;
 /// Stands for an infinite time, which JSON cannot hold.
 constexpr double endless_ms = 1e30;
 
 Value comparison_value(const TimingComparison& comparison) {
     Value tests = Value::list();
-    for (std::size_t i = 0; i < std::min(comparison.tests.size(), most_moved_tests); ++i) {
+    for (std::size_t i = 0; i < std::min(comparison.tests.size(), most_moved_tests_in_page); ++i) {
         const TestCosts& test = comparison.tests[i];
         tests.push(
             Value::map({{"name", page_text(test.name)}, {"baseline", test.baseline}, {"candidate", test.candidate}}));
@@ -44,7 +44,7 @@ Value curve_value(const Growth& growth, const GrowthFit& fit) {
     return curve;
 }
 
-Value growth_value(const Growth& growth) {
+Value growth_page_value(const Growth& growth) {
     Value points = Value::list(), fit, stop;
     for (const GrowthPoint& point : growth.points) points.push(Value::list({point.size, point.cpu_ms}));
     if (growth.fit)
@@ -76,7 +76,7 @@ Value page_bench(const BenchResult& bench) {
     for (const Measurement& each : bench.measurements)
         measurements.push(
             Value::map({{"path", page_text(each.path)}, {"cpu_ms", each.cpu_ms}, {"memory_kib", each.memory_kib}}));
-    for (const Growth& each : bench.growth) growth.push(growth_value(each));
+    for (const Growth& each : bench.growth) growth.push(growth_page_value(each));
     return Value::map({{"threshold", bench.threshold},
                        {"comparisons", comparisons},
                        {"measurements", measurements},

@@ -188,7 +188,7 @@ Value validation_value(const std::vector<InputCheck>& checks) {
 Value diagnostic_value(const Diagnostic& diagnostic) {
     return Value::map({{"severity", diagnostic.severity == Severity::error ? "error" : "warning"},
                        {"message", diagnostic.message},
-                       {"file", diagnostic.file},
+                       {"file", diagnostic.file.text()},
                        {"line", diagnostic.line},
                        {"help", diagnostic.help}});
 }
@@ -198,7 +198,7 @@ Value diagnostic_value(const Diagnostic& diagnostic) {
 std::string render_json(const Report& report) {
     Value root = Value::map({{"schema", schema_version},
                              {"command", report.command},
-                             {"ok", report.exit_status == 0},
+                             {"ok", exit_status(report) == 0},
                              {"isolation", report.isolation}});
     Value problems = Value::list();
     for (const ProblemResult& problem : report.problems) problems.push(problem_value(problem));

@@ -1,4 +1,7 @@
 #include <fmt/core.h>
+#include <pugixml.hpp>
+
+#include <sstream>
 
 #include "base/display.hpp"
 #include "report/evidence.hpp"
@@ -8,17 +11,8 @@ namespace gavel {
 namespace {
 
 /// XML 1.0 cannot hold control characters, invalid UTF-8, U+FFFE or U+FFFF, even escaped.
-std::string xml(std::string_view bytes) {
-    constexpr std::pair<const char*, const char*> escapes[] = {{"&", "&amp;"},
-                                                               {"<", "&lt;"},
-                                                               {">", "&gt;"},
-                                                               {"\"", "&quot;"},
-                                                               {"\n", "&#10;"},
-                                                               {"\xEF\xBF\xBE", "\\ufffe"},
-                                                               {"\xEF\xBF\xBF", "\\uffff"}};
-    std::string text = printable(bytes);
-    for (const auto& [raw, escaped] : escapes) text = replace_all(text, raw, escaped);
-    return text;
+std::string xml_text(std::string_view bytes) {
+    return replace_all(replace_all(printable(bytes), "\xEF\xBF\xBE", "\\ufffe"), "\xEF\xBF\xBF", "\\uffff");
 }
 
 struct Case {
@@ -32,24 +26,29 @@ struct Case {
     bool is_skipped = false;
 };
 
-std::string suite(const std::string& name, const std::vector<Case>& cases, const char* element = "failure") {
-    std::string body;
+void add_suite(pugi::xml_node root, const std::string& name, const std::vector<Case>& cases,
+               std::string_view element = "failure") {
+    pugi::xml_node suite = root.append_child("testsuite");
     std::size_t failed = 0, skipped = 0;
     for (const Case& each : cases) {
-        body += fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}">)", xml(name), xml(each.name),
-                            each.seconds);
-        if (!each.failure_type.empty())
-            body += fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)", element, xml(each.failure_type),
-                                xml(each.message), xml(each.details));
-        if (each.is_skipped) body += "<skipped/>";
+        pugi::xml_node node = suite.append_child("testcase");
+        node.append_attribute("classname") = xml_text(name).c_str();
+        node.append_attribute("name") = xml_text(each.name).c_str();
+        node.append_attribute("time") = fmt::format("{:.3f}", each.seconds).c_str();
+        if (each.is_skipped) node.append_child("skipped");
         skipped += each.is_skipped;
-        body += "</testcase>\n";
-        failed += !each.failure_type.empty();
+        if (each.failure_type.empty()) continue;
+        ++failed;
+        pugi::xml_node failure = node.append_child(element.data());
+        failure.append_attribute("type") = each.failure_type.c_str();
+        failure.append_attribute("message") = xml_text(each.message).c_str();
+        failure.text() = xml_text(each.details).c_str();
     }
-    const std::size_t errors = std::string_view(element) == "error" ? failed : 0;
-    return fmt::format(
-        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\">\n{}  </testsuite>\n",
-        xml(name), cases.size(), failed - errors, errors, skipped, body);
+    suite.append_attribute("name") = xml_text(name).c_str();
+    suite.append_attribute("tests") = cases.size();
+    suite.append_attribute("failures") = element == "failure" ? failed : 0;
+    suite.append_attribute("errors") = element == "error" ? failed : 0;
+    suite.append_attribute("skipped") = skipped;
 }
 
 std::string details_of(const std::string& message, const TestResult* test) {
@@ -108,21 +107,30 @@ std::vector<Case> growth_cases(const std::vector<Growth>& growths) {
 }  // namespace
 
 std::string render_junit(const Report& report) {
-    std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gavel\">\n";
+    pugi::xml_document document;
+    pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+    declaration.append_attribute("version") = "1.0";
+    declaration.append_attribute("encoding") = "UTF-8";
+    pugi::xml_node root = document.append_child("testsuites");
+    root.append_attribute("name") = "gavel";
     for (const ProblemResult& problem : report.problems) {
         std::vector<Case> cases;
         cases.reserve(problem.solutions.size());
         for (const SolutionResult& solution : problem.solutions) cases.push_back(case_of(solution, problem, report));
-        text += suite(problem.name, cases);
+        add_suite(root, problem.name, cases);
     }
-    if (report.stress) text += suite("stress", stress_cases(*report.stress));
-    if (report.bench && !report.bench->growth.empty()) text += suite("growth", growth_cases(report.bench->growth));
+    if (report.stress) add_suite(root, "stress", stress_cases(*report.stress));
+    if (report.bench && !report.bench->growth.empty()) add_suite(root, "growth", growth_cases(report.bench->growth));
     // Without these, a problem that could not be judged at all would look like a pass.
     std::vector<Case> errors;
     for (const Diagnostic& each : report.diagnostics)
         if (each.severity == Severity::error)
-            errors.push_back({each.file.empty() ? "gavel" : each.file, 0, "error", each.message, one_line(each)});
-    return text + (errors.empty() ? "" : suite("gavel", errors, "error")) + "</testsuites>\n";
+            errors.push_back(
+                {each.file.empty() ? "gavel" : each.file.text(), 0, "error", each.message, one_line(each)});
+    if (!errors.empty()) add_suite(root, "gavel", errors, "error");
+    std::ostringstream text;
+    document.save(text, "  ");
+    return text.str();
 }
 
 }  // namespace gavel

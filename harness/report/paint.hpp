@@ -1,13 +1,19 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
 #include "base/text.hpp"
 #include "model/verdict.hpp"
-#include "report/style.hpp"
 
 namespace gavel {
+
+/// What the terminal can show.
+struct Style {
+    bool colour = false;
+    std::size_t width = 100;
+};
 
 enum class Tone { plain, strong, faint, good, bad, caution, accent };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/renderers.hpp"
 #include "report/table.hpp"
 
 namespace gavel {
@@ -130,6 +131,79 @@ std::string render_test_table(const ProblemResult& problem, const SolutionResult
     std::string text = render_table(columns, std::move(rows), style);
     if (hidden) text += paint("  … and " + count_of(hidden, "more failed test"), Tone::faint, style) + '\n';
     return text;
+}
+
+namespace {
+
+std::string score_text(double score) {
+    return fmt::format("{:.6g}", score);
+}
+
+Cell group_cell(const GroupResult& result, const GroupSummary& group) {
+    if (result.verdict == Verdict::SKIPPED) return {"–", Tone::faint};
+    if (result.verdict != Verdict::AC)
+        return {(result.score != 0 ? score_text(result.score) + " " : "") + verdict_name(result.verdict), Tone::bad};
+    return {group.best == 0 ? "AC" : score_text(result.score),
+            group.best && result.score != *group.best ? Tone::caution : Tone::good};
+}
+
+}  // namespace
+
+std::string render_scores(const ProblemResult& problem, const Style& style) {
+    if (problem.groups.empty()) return {};
+    std::vector<Column> columns{{"score by group", Align::left, 20}};
+    std::vector<Row> rows(problem.solutions.size() + 1);
+    rows.front().push_back({"best", Tone::faint});
+    for (std::size_t i = 0; i < problem.solutions.size(); ++i)
+        rows[i + 1].push_back({std::filesystem::path(problem.solutions[i].path).filename()});
+    // The whole problem is the first group, and the last column.
+    for (std::size_t turn = 1; turn <= problem.groups.size(); ++turn) {
+        const std::size_t index = turn % problem.groups.size();
+        const GroupSummary& group = problem.groups[index];
+        if (index && !group.has_tests) continue;
+        columns.push_back({index ? replace_all(group.name, "secret/", "") : "total", Align::right});
+        rows.front().push_back({group.best ? score_text(*group.best) : "", Tone::faint});
+        for (std::size_t i = 0; i < problem.solutions.size(); ++i) {
+            const SolutionResult& solution = problem.solutions[i];
+            rows[i + 1].push_back((index ? solution.groups.empty() : !solution.score) ? Cell{"–", Tone::faint}
+                                  : index ? group_cell(solution.groups[index], group)
+                                          : Cell{score_text(*solution.score), Tone::strong});
+        }
+    }
+    return render_table(columns, std::move(rows), style);
+}
+
+std::string render_catches(const ProblemResult& problem, const Style& style) {
+    std::vector<Row> rows;
+    for (const SolutionResult& solution : problem.solutions) {
+        if (solution.caught_by.empty()) continue;
+        Strings names;
+        for (const std::size_t test : solution.caught_by) names.push_back(problem.test_names[test]);
+        const bool is_weak = solution.caught_by_is_complete && names.size() == 1;
+        rows.push_back({{std::filesystem::path(solution.path).filename()},
+                        {std::to_string(names.size()) + (solution.caught_by_is_complete ? "" : "+"),
+                         is_weak ? Tone::caution : Tone::plain},
+                        {join(names, " "), Tone::faint}});
+    }
+    return rows.empty()
+               ? ""
+               : render_table(
+                     {{"wrong solution", Align::left, 24}, {"caught by", Align::right}, {"tests", Align::left, 20}},
+                     rows, style);
+}
+
+std::string render_time_margin(const TimeMargin& margin, const Style& style) {
+    const auto name = [](const std::string& path) {
+        return printable_line(std::filesystem::path(path).filename().native());
+    };
+    std::string text = fmt::format("  The slowest solution in time takes {} ({}).",
+                                   format_duration(margin.slowest_accepted), name(margin.accepted_path));
+    if (!margin.too_slow_path.empty())
+        text += fmt::format("\n  The fastest too-slow one takes {}{} ({}), {:.3g} × as long.",
+                            margin.is_lower_bound ? "at least " : "", format_duration(margin.fastest_too_slow),
+                            name(margin.too_slow_path),
+                            to_seconds(margin.fastest_too_slow) / std::max(to_seconds(margin.slowest_accepted), 1e-4));
+    return paint(text, Tone::faint, style) + '\n';
 }
 
 }  // namespace gavel

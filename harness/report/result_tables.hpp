@@ -3,7 +3,7 @@
 #include <string>
 
 #include "model/results.hpp"
-#include "report/style.hpp"
+#include "report/paint.hpp"
 
 namespace gavel {
 

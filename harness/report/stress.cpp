@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "report/evidence.hpp"
-#include "report/sections.hpp"
+#include "report/renderers.hpp"
 
 namespace gavel {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "report/paint.hpp"
+#include "report/renderers.hpp"
 #include "report/result_tables.hpp"
-#include "report/sections.hpp"
 
 namespace gavel {
 namespace {
@@ -69,9 +69,10 @@ std::string render_summary(const Report& report, const Style& style) {
     for (const ProblemResult& problem : report.problems)
         for (const SolutionResult& solution : problem.solutions) tally.add(solution);
     std::string words = summary_words(tally, report.command == "judge");
-    if (report.exit_status > 1 && tally.good > 0 && !tally.judge_errors)
-        words += report.exit_status == 2 ? ", but there were errors" : ", but the run was interrupted";
-    if (tally.bad || tally.judge_errors || report.exit_status != 0) return paint("✗ " + words, Tone::bad, style) + '\n';
+    if (exit_status(report) > 1 && tally.good > 0 && !tally.judge_errors)
+        words += exit_status(report) == 2 ? ", but there were errors" : ", but the run was interrupted";
+    if (tally.bad || tally.judge_errors || exit_status(report) != 0)
+        return paint("✗ " + words, Tone::bad, style) + '\n';
     const bool all_good = tally.good > 0 && tally.good == tally.solutions;
     return paint((all_good ? "✓ " : "? ") + words, all_good ? Tone::good : Tone::caution, style) + '\n';
 }

@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
 #include "report/evidence.hpp"
+#include "report/paint.hpp"
 #include "report/renderers.hpp"
 #include "report/result_tables.hpp"
-#include "report/sections.hpp"
+#include "report/table.hpp"
 
 namespace gavel {
 namespace {
@@ -134,7 +135,7 @@ std::string render_terminal(const Report& report, const Style& style) {
 
     if (report.machine) sections.push_back(render_machine(*report.machine, report.isolation, style));
     if (report.validation) sections.push_back(render_validation(*report.validation, style));
-    if (report.stress) sections.push_back(render_stress(*report.stress, report.exit_status < 2, style));
+    if (report.stress) sections.push_back(render_stress(*report.stress, exit_status(report) < 2, style));
     if (std::string bench = report.bench ? render_bench(*report.bench, style) : ""; !bench.empty())
         sections.push_back(std::move(bench));
     if (report.history && !report.history->trends.empty()) sections.push_back(render_history(*report.history, style));
@@ -143,6 +144,68 @@ std::string render_terminal(const Report& report, const Style& style) {
     if (!report.problems.empty() && !report.bench) closing += render_summary(report, style);
     if (!closing.empty()) sections.push_back(closing);
     return join(sections, "\n");
+}
+
+namespace {
+
+std::string place_of(const Diagnostic& diagnostic) {
+    if (diagnostic.file.empty()) return {};
+    return printable_line(diagnostic.file.text()) + (diagnostic.line > 0 ? ":" + std::to_string(diagnostic.line) : "") +
+           ":";
+}
+
+}  // namespace
+
+std::string render_diagnostics(const Diagnostics& diagnostics, const Style& style) {
+    std::string text;
+    for (const Diagnostic& diagnostic : diagnostics) {
+        text += diagnostic.severity == Severity::error ? paint("error:", Tone::bad, style)
+                                                       : paint("warning:", Tone::caution, style);
+        if (!diagnostic.file.empty()) text += " " + paint(place_of(diagnostic), Tone::strong, style);
+        text += " " + join(printable_lines(diagnostic.message), "\n    ") + '\n';
+        if (diagnostic.help.empty()) continue;
+        text += "  " + paint("help:", Tone::accent, style) + " " +
+                join(printable_lines(diagnostic.help), "\n        ") + '\n';
+    }
+    return text;
+}
+
+std::string render_validation(const std::vector<InputCheck>& checks, const Style& style) {
+    std::string text;
+    std::size_t legal = 0;
+    for (const auto& [path, rejection] : checks) {
+        legal += !rejection;
+        if (rejection)
+            text += fmt::format(
+                "{} {}{}\n{}", paint("✗", Tone::bad, style), paint(printable_line(path), Tone::strong, style),
+                rejection->line ? fmt::format(":{}", rejection->line) : "", render_message(rejection->message, style));
+    }
+    const bool all = legal == checks.size();
+    return text +
+           paint(fmt::format("{} {} of {} legal", all ? "✓" : "✗", legal, count_of(checks.size(), "input")),
+                 all ? Tone::good : Tone::bad, style) +
+           '\n';
+}
+
+namespace {
+
+Row row_of(const Capability& capability, const std::string& note) {
+    if (capability.available) return {{"✓", Tone::good}, {capability.name}, {note}};
+    return {{"✗", Tone::bad}, {capability.name}, {capability.remedy, Tone::caution}};
+}
+
+}  // namespace
+
+std::string render_machine(const MachineCheck& machine, const std::string& isolation, const Style& style) {
+    std::vector<Row> tiers, languages;
+    for (const Capability& tier : machine.tiers) {
+        tiers.push_back(row_of(tier, tier.name == isolation ? "used by default" : "available"));
+        if (!tier.available) tiers.push_back({{}, {}, {tier.problem, Tone::faint}});
+    }
+    languages.reserve(machine.languages.size());
+    for (const Capability& language : machine.languages) languages.push_back(row_of(language, language.version));
+    return render_table({{""}, {"isolation"}, {"state"}}, tiers, style) + "\n" +
+           render_table({{""}, {"language"}, {"version, or how to get it"}}, languages, style);
 }
 
 }  // namespace gavel

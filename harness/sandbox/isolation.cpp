@@ -26,7 +26,7 @@ Fd load_helper() {
 wire::Filter load_filter(const std::string& name) {
     wire::Filter filter{};
     const std::string_view bytes = resource(name + ".bpf");
-    if (bytes.size() > sizeof filter.instructions) throw Error("the seccomp filter is too long");
+    if (bytes.size() > sizeof filter.instructions) throw MachineError("the seccomp filter is too long");
     std::memcpy(filter.instructions, bytes.data(), bytes.size());
     filter.length = bytes.size() / sizeof(sock_filter);
     return filter;
@@ -82,7 +82,7 @@ std::optional<Diagnostic> probe_isolation(const Isolation& isolation) {
         const RunResult result = sandbox.run({.arguments = {"/bin/true"},
                                               .limits = {patience, patience, 256 << 20, 0},
                                               .descriptors = {nothing.get(), nothing.get()}});
-        if (!result.facts.succeeded()) throw Error("a trial program failed in the sandbox: " + result.errors);
+        if (!result.facts.succeeded()) throw MachineError("a trial program failed in the sandbox: " + result.errors);
         return std::nullopt;
     } catch (const Error& error) {
         const std::string& help = error.faults().front().help;
@@ -125,7 +125,7 @@ std::unique_ptr<Isolation> choose_isolation(std::optional<Tier> wanted, Diagnost
         faults.push_back(*fault);
     }
     faults.push_back({"refusing to run programs without isolation", "if you trust them, pass --isolation none"});
-    throw Error(faults);
+    throw Error(Blame::machine, faults);
 }
 
 }  // namespace gavel

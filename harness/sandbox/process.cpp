@@ -64,7 +64,7 @@ Process::Process(const Strings& command, int input, int output, int errors, cons
         for (const std::string& variable : *environment) variables.push_back(variable.c_str());
     variables.push_back(nullptr);
     const auto program = find_on_path(command.front());
-    if (!program) throw Error(command.front() + " is not installed", "install it, or add its folder to PATH");
+    if (!program) throw MachineError(command.front() + " is not installed", "install it, or add its folder to PATH");
     const Fd nothing(::open("/dev/null", O_RDWR | O_CLOEXEC));
     if (!nothing) throw_system_error("start " + command.front());
     const auto stream = [&](int fd) { return fd >= 0 ? fd : nothing.get(); };

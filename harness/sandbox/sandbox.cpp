@@ -25,7 +25,8 @@ void throw_if_fault(const wire::Fault& fault) {
 }
 
 [[noreturn]] void throw_helper_gone() {
-    throw Error("the sandbox's helper process ended unexpectedly", "check that nothing killed it, and run again");
+    throw MachineError("the sandbox's helper process ended unexpectedly",
+                       "check that nothing killed it, and run again");
 }
 
 /// Drops each path that lies within another.
@@ -66,7 +67,7 @@ wire::Setup setup_for(const Isolation& isolation, const Policy& policy) {
 }  // namespace
 
 Sandbox::Sandbox(const Isolation& isolation, Policy policy, const Cancellation& cancellation)
-    : tier_(isolation.tier()), policy_(std::move(policy)), cancellation_(cancellation) {
+    : tier_(isolation.tier()), policy_(std::move(policy)), cancellation_(&cancellation) {
     Strings readable = system_paths();
     append(readable, policy_.readable);
     program_path_ = isolation.tier() == Tier::namespaces ? "/program" : policy_.program_folder;
@@ -89,10 +90,10 @@ Sandbox::Sandbox(const Isolation& isolation, Policy policy, const Cancellation& 
 Sandbox::~Sandbox() = default;
 
 std::size_t Sandbox::receive(void* message, std::size_t capacity) {
-    pollfd events[] = {{channel_.get(), POLLIN, 0}, {cancellation_.fd(), POLLIN, 0}};
+    pollfd events[] = {{channel_.get(), POLLIN, 0}, {cancellation_->fd(), POLLIN, 0}};
     while (::poll(events, 2, -1) < 0)
         if (errno != EINTR) throw_system_error("wait for a run");
-    cancellation_.throw_if_requested();
+    cancellation_->throw_if_requested();
     wire::Descriptors descriptors{};
     const ssize_t size = wire::receive(channel_.get(), message, capacity, descriptors);
     if (size < 0 && errno == EMFILE) throw_system_error("set a sandbox up");
@@ -102,7 +103,8 @@ std::size_t Sandbox::receive(void* message, std::size_t capacity) {
 }
 
 fs::path Sandbox::outside_path(const std::string& name) const {
-    if (!is_safe_relative_path(name)) throw Error("the file name '" + name + "' leads out of its folder", "rename it");
+    if (!is_safe_relative_path(name))
+        throw MachineError("the file name '" + name + "' leads out of its folder", "rename it");
     return descriptor_path(scratch_.get()) + "/" + name;
 }
 
@@ -182,7 +184,7 @@ void Sandbox::send(const RunRequest& request, int core) {
     for (const Strings* words : {&request.arguments, &request.environment}) {
         for (const std::string& word : *words) {
             if (size + word.size() >= sizeof message.words || word.find('\0') != std::string::npos)
-                throw Error("a command is longer than 120 KiB or holds a NUL", "shorten its arguments");
+                throw MachineError("a command is longer than 120 KiB or holds a NUL", "shorten its arguments");
             std::memcpy(message.words + size, word.c_str(), word.size() + 1);
             size += word.size() + 1;
         }

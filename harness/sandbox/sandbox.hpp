@@ -61,6 +61,9 @@ public:
     ~Sandbox();
 
     const Policy& policy() const { return policy_; }
+    /// Waiting for a run ends when this is requested. It may change from one run to the next.
+    const Cancellation& cancellation() const { return *cancellation_; }
+    void set_cancellation(const Cancellation& cancellation) { cancellation_ = &cancellation; }
     /// As a run sees them. The scratch folder is its current folder.
     const std::string& program_path() const { return program_path_; }
     const std::string& scratch_path() const { return scratch_path_; }
@@ -95,7 +98,7 @@ private:
 
     Tier tier_;
     Policy policy_;
-    const Cancellation& cancellation_;
+    const Cancellation* cancellation_;
     std::string program_path_;
     std::string scratch_path_;
     std::optional<Process> helper_;

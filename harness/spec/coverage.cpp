@@ -2,34 +2,37 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
 namespace gavel {
 
 void BoundCoverage::walk(const SpecBlock& block, const Instance& instance) {
-    auto datum = instance.begin();
-    for (const SpecLine& line : block) {
-        for (const SpecItem& item : line) {
-            for (const Instance& round : datum->rounds) walk(item.body, round);
-            if (item.kind == SpecItem::Kind::scalar || item.kind == SpecItem::Kind::array ||
-                item.kind == SpecItem::Kind::matrix)
-                note(item, *datum);
-            if (item.slot) variables_[*item.slot] = datum->numbers.front();
-            ++datum;
-        }
-    }
+    visit_items(block, instance,
+                Overloaded{[&](const ScalarItem& item, const Datum& datum) { note(item, item.domain, datum); },
+                           [&](const VariableItem& item, const Datum& datum) {
+                               note(item, item.domain, datum);
+                               variables_[item.slot] = datum.numbers.front();
+                           },
+                           [&](const ArrayItem& item, const Datum& datum) { note(item, item.domain, datum); },
+                           [&](const MatrixItem& item, const Datum& datum) { note(item, item.domain, datum); },
+                           [](const ParentsItem&, const Datum&) {}, [](const TreeItem&, const Datum&) {},
+                           [](const GraphItem&, const Datum&) {},
+                           [&](const RepeatItem& item, const Datum& datum) {
+                               for (const Instance& round : datum.rounds) walk(item.body, round);
+                           }});
 }
 
-void BoundCoverage::note(const SpecItem& item, const Datum& datum) {
-    const bool is_word = item.domain.kind == Domain::Kind::word;
-    const auto low = evaluate(item.domain.low, variables_), high = evaluate(item.domain.high, variables_);
-    if ((!is_word && item.domain.kind != Domain::Kind::integer) || !low || !high) return;
+void BoundCoverage::note(const ItemLabel& item, const Domain& domain, const Datum& datum) {
+    const bool is_word = domain.is_word();
+    const bool is_plain_integer = domain.traits().is_integer && !domain.only_primes();
+    const auto low = evaluate(domain.low, variables_);
+    const auto high = evaluate(domain.high, variables_);
+    if (!(is_word || is_plain_integer) || !low || !high) return;
     Reached& reached = reached_[item.offset];
     reached.name = is_word ? "the length of " + item.name : item.name;
     // Near a large bound is as good as on it, and other bounds may forbid the bound itself.
     const auto is_near = [](double value, double bound) { return std::abs(value - bound) <= std::abs(bound) / 1000; };
-    const auto see = [&](std::int64_t value) {
+    const auto see = [&](Int value) {
         reached.low |= is_near(value, *low);
         reached.high |= is_near(value, *high);
         reached.least = std::min(reached.least, value);
@@ -37,7 +40,7 @@ void BoundCoverage::note(const SpecItem& item, const Datum& datum) {
         reached.lowest_bound = std::min(reached.lowest_bound, *low);
         reached.highest_bound = std::max(reached.highest_bound, *high);
     };
-    for (const std::int64_t value : datum.numbers) see(value);
+    for (const Int value : datum.numbers) see(value);
     for (const std::string& word : datum.words) see(std::ssize(word));
 }
 

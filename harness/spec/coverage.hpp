@@ -16,21 +16,22 @@ public:
     Strings unreached() const;
 
 private:
+    /// The values seen of one item, and whether any was at each bound.
     struct Reached {
         std::string name;
         bool low = false;
         bool high = false;
-        std::int64_t least = INT64_MAX;
-        std::int64_t most = INT64_MIN;
-        std::int64_t lowest_bound = INT64_MAX;
-        std::int64_t highest_bound = INT64_MIN;
+        Int least = INT64_MAX;
+        Int most = INT64_MIN;
+        Int lowest_bound = INT64_MAX;
+        Int highest_bound = INT64_MIN;
     };
 
     void walk(const SpecBlock& block, const Instance& instance);
-    void note(const SpecItem& item, const Datum& datum);
+    void note(const ItemLabel& item, const Domain& domain, const Datum& datum);
 
     const Spec& spec_;
-    std::vector<std::int64_t> variables_;
+    Numbers variables_;
     /// By the item's place in the spec.
     std::map<std::size_t, Reached> reached_;
 };

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
+#include "spec/scanner.hpp"
 #include "spec/syntax.hpp"
 
 namespace gavel {
@@ -15,15 +11,16 @@ struct SpecPlace {
     std::size_t item = 0;
 };
 
-/// Looks ahead in a spec by interval arithmetic. What it calls impossible is so; what it allows may still be
-/// impossible.
+/// Looks ahead in a spec by interval arithmetic, to see whether an input can still be completed. It never rejects a
+/// legal input, but may allow an impossible one.
 class Forecast {
 public:
     /// Counts of values stop growing here.
-    static constexpr std::int64_t countless = std::int64_t{1} << 40;
+    static constexpr Int max_count = Int{1} << 40;
 
+    /// An impossible item, and the reason.
     struct Obstacle {
-        const SpecItem* item = nullptr;
+        const ItemLabel* item = nullptr;
         const char* reason = "";
     };
 
@@ -37,41 +34,47 @@ public:
 
     /// The fewest values that it can take, or nothing if it is impossible. The variables that it makes are then
     /// assumed to be anywhere in their ranges.
-    std::optional<std::int64_t> least_values(const SpecItem& item);
-    std::optional<std::int64_t> least_values(const SpecBlock& block, SpecPlace from = {});
+    OptionalInt least_values(const SpecItem& item);
+    OptionalInt least_values(const SpecBlock& block, SpecPlace from = {});
+    OptionalInt least_values_of(const ScalarItem& item);
+    OptionalInt least_values_of(const VariableItem& item);
+    OptionalInt least_values_of(const ArrayItem& item);
+    OptionalInt least_values_of(const MatrixItem& item);
+    OptionalInt least_values_of(const ParentsItem& item);
+    OptionalInt least_values_of(const TreeItem& item);
+    OptionalInt least_values_of(const GraphItem& item);
+    OptionalInt least_values_of(const RepeatItem& item);
 
     /// Why the last impossible thing was so.
     const Obstacle& obstacle() const { return obstacle_; }
     /// The first item seen that can only overflow or divide by zero.
-    const SpecItem* overflowing() const { return overflowing_; }
+    const ItemLabel* overflowing() const { return overflowing_; }
     /// Steps taken so far.
-    std::int64_t work() const { return work_; }
+    Int work() const { return work_; }
 
 private:
-    Interval fit(__int128_t low, __int128_t high);
+    Interval fit(Wide low, Wide high);
     Interval quotient(Interval dividend, Interval divisor);
-    std::optional<std::int64_t> blocked(const SpecItem& item, const char* reason);
-    std::optional<std::int64_t> tokens(const SpecItem& item, __int128_t count);
-    std::optional<std::int64_t> edges(const SpecItem& item, Interval vertices);
-    std::optional<std::int64_t> rounds(const SpecItem& item, std::int64_t count);
+    std::nullopt_t blocked(const ItemLabel& item, const char* reason);
+    std::optional<Interval> size(const ItemLabel& item, const Expression& expression, bool needs_root = false);
+    Interval range_of(const Domain& domain);
+    OptionalInt tokens(const ItemLabel& item, const Domain& domain, Interval range, Wide count);
+    OptionalInt edges(const EdgeLines& item, Int count);
 
     std::vector<Interval> ranges_;
     Obstacle obstacle_;
-    const SpecItem* current_ = nullptr;
-    const SpecItem* overflowing_ = nullptr;
-    std::int64_t work_ = 0;
+    const ItemLabel* current_ = nullptr;
+    const ItemLabel* overflowing_ = nullptr;
+    Int work_ = 0;
 };
-
-/// The most edges that a graph of this kind can have.
-__int128_t most_edges(const SpecItem& graph, std::int64_t vertices);
 
 /// The lowest value, or the highest, for which `allows` holds, by halving. `allows` says whether some value of an
 /// interval may do. When `steps` runs out, it gives the value before which nothing will do.
 template <class Allows>
-std::optional<std::int64_t> first_allowed(Interval range, bool from_top, int& steps, const Allows& allows) {
-    if (range.low > range.high || !allows(range)) return std::nullopt;
+OptionalInt first_allowed(Interval range, bool from_top, int& steps, const Allows& allows) {
+    if (range.empty() || !allows(range)) return std::nullopt;
     if (range.low == range.high || --steps < 0) return from_top ? range.high : range.low;
-    const auto middle = static_cast<std::int64_t>((__int128_t{range.low} + range.high) >> 1);
+    const auto middle = static_cast<Int>((Wide{range.low} + range.high) >> 1);
     const Interval lower{range.low, middle}, upper{middle + 1, range.high};
     const auto found = first_allowed(from_top ? upper : lower, from_top, steps, allows);
     return found ? found : first_allowed(from_top ? lower : upper, from_top, steps, allows);
@@ -81,7 +84,7 @@ std::optional<std::int64_t> first_allowed(Interval range, bool from_top, int& st
 template <class Allows>
 std::optional<Interval> allowed_part(Interval range, int steps, const Allows& allows) {
     for (const bool from_top : {false, true}) {
-        std::int64_t& end = from_top ? range.high : range.low;
+        Int& end = from_top ? range.high : range.low;
         if (allows(Interval{end, end})) continue;
         int steps_left = steps;
         const auto found = first_allowed(range, from_top, steps_left, allows);
@@ -90,5 +93,9 @@ std::optional<Interval> allowed_part(Interval range, int steps, const Allows& al
     }
     return range;
 }
+
+/// Fills in what follows from a parsed spec: `is_size`, `is_used`, `feasible` and `most_distinct`. Refuses, through the
+/// scanner, a spec that is seen to have no input within the limits.
+void analyse_spec(Spec& spec, const SpecScanner& scanner);
 
 }  // namespace gavel

@@ -1,31 +1,34 @@
-#include "spec/analyse.hpp"
-#include "spec/limits.hpp"
-#include "spec/parse_domain.hpp"
+#include "spec/forecast.hpp"
+
+#include "spec/parse_value.hpp"
 #include "spec/spec.hpp"
-#include "spec/write.hpp"
 
 namespace gavel {
 namespace {
 
-using Kind = SpecItem::Kind;
-using Order = SpecItem::Order;
-
+constexpr const char* close_remedy = "close the bracket";
+constexpr const char* sum_remedy = "write a bound on a sum as in sum(n)<=2e5";
 constexpr const char* item_remedy = "write an item as in n:1..100, a[n]:1..9, tree(n) or repeat n { x:1..9 }";
 
 /// Anywhere but at the end of a line, an empty word could not be told from the token after it.
-void forbid_hidden_empty_words(SpecLine& line) {
-    for (SpecItem& item : line) {
-        if (item.domain.kind != Domain::Kind::word) continue;
-        const std::int64_t shortest = item.kind == Kind::scalar && &item == &line.back() ? 0 : 1;
-        Expression& low = item.domain.low;
+void forbid_hidden_empty_words(SpecItem& item, bool ends_line) {
+    const auto require_length = [](Domain& domain, Int shortest) {
+        if (!domain.is_word()) return;
+        Expression& low = domain.low;
         if (low.kind == Expression::Kind::constant) {
             low.value = std::max(low.value, shortest);
         } else if (shortest) {
             low = Expression{Expression::Kind::max, 0, {low, constant_expression(shortest)}};
         }
-    }
+    };
+    visit_cases(
+        item, [&](ScalarItem& scalar) { require_length(scalar.domain, ends_line ? 0 : 1); },
+        [&](ArrayItem& array) { require_length(array.domain, 1); },
+        [&](MatrixItem& matrix) { require_length(matrix.domain, 1); }, [](VariableItem&) {}, [](ParentsItem&) {},
+        [](TreeItem&) {}, [](GraphItem&) {}, [](RepeatItem&) {});
 }
 
+/// Parses lines and items by recursive descent, and tracks which names are in scope.
 class SpecParser {
 public:
     explicit SpecParser(SpecScanner& scanner) : scanner_(scanner) {}
@@ -36,7 +39,8 @@ public:
     SpecBlock block(int depth) {
         SpecBlock lines;
         bool line_is_open = false;
-        for (scanner_.skip_spaces(); !scanner_.at_end() && scanner_.peek() != '}'; scanner_.skip_spaces()) {
+        scanner_.skip_spaces();
+        while (!scanner_.at_end() && scanner_.peek() != '}') {
             if (scanner_.take(";") || scanner_.take("\n")) {
                 line_is_open = false;
             } else if (scanner_.take("#")) {
@@ -48,8 +52,11 @@ public:
                 lines.back().push_back(std::move(next));
                 expect_item_end();
             }
+            scanner_.skip_spaces();
         }
-        for (SpecLine& line : lines) forbid_hidden_empty_words(line);
+        for (SpecLine& line : lines) {
+            for (SpecItem& each : line) forbid_hidden_empty_words(each, &each == &line.back());
+        }
         return lines;
     }
 
@@ -64,137 +71,141 @@ private:
     }
 
     SpecItem item(int depth) {
-        SpecItem item;
-        item.offset = scanner_.offset();
-        if (network(item)) return item;
-        item.name = scanner_.take_name();
-        if (item.name.empty()) scanner_.fail(item.offset, "expected an item, found " + scanner_.found(), item_remedy);
-        if (item.name == "repeat" && scanner_.peek() != ':' && scanner_.peek() != '[') {
-            repeat(item, depth);
-            return item;
-        }
-        if (scope_.contains(item.name)) {
-            scanner_.fail(item.offset, "'" + item.name + "' is already defined", "give this one another name");
-        }
-        if (dimension(item.count)) item.kind = dimension(item.width) ? Kind::matrix : Kind::array;
-        scanner_.expect(":", item_remedy);
-        if (item.kind != Kind::scalar || !(network(item) || sequence(item))) values(item);
-        const bool is_integer = item.domain.kind == Domain::Kind::integer || item.domain.kind == Domain::Kind::prime;
-        if (item.kind == Kind::scalar && is_integer) item.slot = slots_++;
-        scope_[item.name] = item.slot;
-        names_.push_back(item.name);
+        const std::size_t offset = scanner_.offset();
+        if (scanner_.take_call("tree")) return tree({"tree", offset});
+        if (scanner_.take_call("graph")) return graph({"graph", offset});
+        const std::string name = scanner_.take_name();
+        if (name.empty()) scanner_.fail(offset, "expected an item, found " + scanner_.found(), item_remedy);
+        if (name == "repeat" && scanner_.peek() != ':' && scanner_.peek() != '[') return repeat({name, offset}, depth);
+        if (scope_.contains(name))
+            scanner_.fail(offset, "'" + name + "' is already defined", "give this one another name");
+        SpecItem item = named_item({name, offset});
+        // A variable is in scope already, with its slot.
+        scope_.try_emplace(name);
+        names_.push_back(name);
         return item;
     }
 
-    bool dimension(Expression& length) {
-        if (!scanner_.take("[")) return false;
-        length = expression();
+    /// An expression and the bracket that closes its call.
+    Expression last_argument() {
+        Expression argument = expression();
+        scanner_.expect_close(close_remedy);
+        return argument;
+    }
+
+    std::optional<Expression> dimension() {
+        if (!scanner_.take("[")) return std::nullopt;
+        Expression length = expression();
         scanner_.expect("]", "write a length without spaces, as in a[n-1]");
-        return true;
+        return length;
     }
 
-    void values(SpecItem& item) {
+    SpecItem named_item(const ItemLabel& label) {
+        const auto rows = dimension();
+        const auto columns = dimension();
+        scanner_.expect(":", item_remedy);
+        if (rows) return values(label, rows, columns);
+        if (scanner_.take_call("tree")) return tree(label);
+        if (scanner_.take_call("graph")) return graph(label);
+        if (scanner_.take_call("grid")) return grid(label);
+        if (scanner_.take_call("parents")) return ParentsItem{label, last_argument()};
+        if (!scanner_.take_call("perm")) return values(label, rows, columns);
+        const Expression length = last_argument();
+        return ArrayItem{label, {IntegerDomain{}, constant_expression(1), length}, length, {.distinct = true}};
+    }
+
+    ArrayOrder array_order() {
+        if (scanner_.take_call("distinct")) return {.distinct = true};
+        if (scanner_.take_call("sorted")) return {.sorted = true};
+        if (scanner_.take_call("increasing")) return {.distinct = true, .sorted = true};
+        return {};
+    }
+
+    SpecItem values(const ItemLabel& label, const std::optional<Expression>& rows,
+                    const std::optional<Expression>& columns) {
         const std::size_t at = scanner_.offset();
-        if (scanner_.take_call("distinct")) {
-            item.order = Order::distinct;
-        } else if (scanner_.take_call("sorted")) {
-            item.order = Order::sorted;
-        } else if (scanner_.take_call("increasing")) {
-            item.order = Order::increasing;
+        const ArrayOrder order = array_order();
+        const Domain domain = parse_domain(scanner_, scope_);
+        if (order.distinct || order.sorted) {
+            if (!rows || columns || !domain.traits().is_number) {
+                scanner_.fail(at, "only an array of numbers can be distinct, sorted or increasing",
+                              "write it as in a[n]:distinct(1..100)");
+            }
+            scanner_.expect_close(close_remedy);
         }
-        item.domain = parse_domain(scanner_, scope_);
-        if (item.order == Order::any) return;
-        if (item.kind != Kind::array || item.domain.kind == Domain::Kind::word ||
-            item.domain.kind == Domain::Kind::choice) {
-            scanner_.fail(at, "only an array of numbers can be distinct, sorted or increasing",
-                          "write it as in a[n]:distinct(1..100)");
-        }
-        scanner_.expect_close("close the bracket");
+        if (columns) return MatrixItem{label, domain, *rows, *columns};
+        if (rows) return ArrayItem{label, domain, *rows, order};
+        if (!domain.traits().is_integer) return ScalarItem{label, domain};
+        scope_[label.name] = slots_;
+        return VariableItem{label, domain, slots_++};
     }
 
-    bool sequence(SpecItem& item) {
-        if (scanner_.take_call("perm")) {
-            item.kind = Kind::array;
-            item.order = Order::distinct;
-            item.count = expression();
-            item.domain = {Domain::Kind::integer, constant_expression(1), item.count};
-        } else if (scanner_.take_call("parents")) {
-            item.kind = Kind::parents;
-            item.count = expression();
-        } else if (scanner_.take_call("grid")) {
-            const std::string remedy = "give rows, columns and characters, as in grid(n,m,.#)";
-            item.kind = Kind::matrix;
-            item.count = expression();
-            item.width = constant_expression(1);
-            scanner_.expect_comma(remedy);
-            item.domain = {Domain::Kind::word, expression()};
-            item.domain.high = item.domain.low;
-            scanner_.expect_comma(remedy);
-            item.domain.alphabet = parse_alphabet(scanner_);
-        } else {
-            return false;
-        }
-        scanner_.expect_close("close the bracket");
-        return true;
+    MatrixItem grid(const ItemLabel& label) {
+        const std::string remedy = "give rows, columns and characters, as in grid(n,m,.#)";
+        const Expression rows = expression();
+        scanner_.expect_comma(remedy);
+        const Expression width = expression();
+        scanner_.expect_comma(remedy);
+        const WordDomain word{parse_alphabet(scanner_)};
+        scanner_.expect_close(close_remedy);
+        return {label, {word, width, width}, rows, constant_expression(1)};
     }
 
-    bool network(SpecItem& item) {
-        const bool is_tree = scanner_.take_call("tree");
-        if (!is_tree && !scanner_.take_call("graph")) return false;
-        item.kind = is_tree ? Kind::tree : Kind::graph;
-        if (item.name.empty()) item.name = is_tree ? "tree" : "graph";
-        item.count = expression();
-        if (!is_tree) {
-            scanner_.expect_comma("give the numbers of vertices and edges, as in graph(n,m)");
-            item.width = expression();
-        }
-        while (scanner_.take_comma()) network_option(item);
-        scanner_.expect_close("close the bracket");
-        if (item.acyclic && !item.directed) {
+    TreeItem tree(const ItemLabel& label) {
+        TreeItem item{{label, expression()}};
+        edge_options(item, {}, "a tree takes only a weight, such as w:1..9");
+        return item;
+    }
+
+    GraphItem graph(const ItemLabel& label) {
+        GraphItem item{{label, expression()}};
+        scanner_.expect_comma("give the numbers of vertices and edges, as in graph(n,m)");
+        item.edges = expression();
+        auto& [connected, directed, acyclic] = item.rules;
+        edge_options(item, {{"connected", &connected}, {"directed", &directed}, {"acyclic", &acyclic}},
+                     "use connected, directed, acyclic or a weight such as w:1..9");
+        if (acyclic && !directed)
             scanner_.fail(item.offset, "only a directed graph can be acyclic", "add directed, or use tree(n)");
-        }
-        return true;
+        return item;
     }
 
-    void network_option(SpecItem& item) {
-        const std::size_t at = scanner_.offset();
-        const std::string found = scanner_.found();
-        const std::string option = scanner_.take_name();
-        const bool is_graph = item.kind == Kind::graph;
-        if (!option.empty() && scanner_.take(":")) {
-            if (item.weighted) scanner_.fail(at, "an edge has only one weight", "remove this one");
-            item.weighted = true;
-            item.domain = parse_domain(scanner_, scope_);
-            if (item.domain.kind == Domain::Kind::word) scanner_.fail(at, "a weight is not a word", "use choice(a,b)");
-        } else if (is_graph && option == "connected") {
-            item.connected = true;
-        } else if (is_graph && option == "directed") {
-            item.directed = true;
-        } else if (is_graph && option == "acyclic") {
-            item.acyclic = true;
-        } else {
-            scanner_.fail(at, "unknown option at " + found,
-                          is_graph ? "use connected, directed, acyclic or a weight such as w:1..9"
-                                   : "a tree takes only a weight, such as w:1..9");
+    /// Parses a weight and any of `flags`, up to the end of the call.
+    void edge_options(EdgeLines& item, const std::map<std::string, bool*>& flags, const char* remedy) {
+        while (scanner_.take_comma()) {
+            const std::size_t at = scanner_.offset();
+            const std::string found = scanner_.found();
+            const std::string option = scanner_.take_name();
+            if (!option.empty() && scanner_.take(":")) {
+                if (item.weight) scanner_.fail(at, "an edge has only one weight", "remove this one");
+                item.weight = parse_domain(scanner_, scope_);
+                if (item.weight->is_word()) scanner_.fail(at, "a weight is not a word", "use choice(a,b)");
+            } else if (flags.contains(option)) {
+                *flags.at(option) = true;
+            } else {
+                scanner_.fail(at, "unknown option at " + found, remedy);
+            }
         }
+        scanner_.expect_close(close_remedy);
     }
 
-    void repeat(SpecItem& item, int depth) {
+    RepeatItem repeat(const ItemLabel& label, int depth) {
         if (depth >= max_spec_nesting) {
-            scanner_.fail(item.offset, "repeats nest deeper than the limit of " + std::to_string(max_spec_nesting),
+            scanner_.fail(label.offset, "repeats nest deeper than the limit of " + std::to_string(max_spec_nesting),
                           "flatten them");
         }
-        item.kind = Kind::repeat;
+
         scanner_.skip_spaces();
-        item.count = expression();
+        RepeatItem item{label, expression()};
         // A sum's term uses names that the body makes, so it is read after the body.
         std::vector<std::size_t> terms;
-        for (scanner_.skip_spaces(); scanner_.take_call("sum"); scanner_.skip_spaces()) {
+        scanner_.skip_spaces();
+        while (scanner_.take_call("sum")) {
             terms.push_back(scanner_.offset());
             while (!scanner_.at_end() && scanner_.peek() != '<' && scanner_.peek() != '{') scanner_.next();
-            scanner_.expect("<=", "write a bound on a sum as in sum(n)<=2e5");
+            scanner_.expect("<=", sum_remedy);
             scanner_.skip_spaces();
             item.sums.push_back({{}, expression()});
+            scanner_.skip_spaces();
         }
         while (scanner_.take("\n")) scanner_.skip_spaces();
         const std::size_t brace = scanner_.offset();
@@ -207,12 +218,16 @@ private:
         for (std::size_t i = 0; i < terms.size(); ++i) {
             scanner_.move_to(terms[i]);
             item.sums[i].term = expression();
-            scanner_.expect_close("write a bound on a sum as in sum(n)<=2e5");
+            scanner_.expect_close(sum_remedy);
             scanner_.skip_spaces();
-            scanner_.expect("<=", "write a bound on a sum as in sum(n)<=2e5");
+            scanner_.expect("<=", sum_remedy);
         }
         scanner_.move_to(end);
-        for (; names_.size() > outer_names; names_.pop_back()) scope_.erase(names_.back());
+        while (names_.size() > outer_names) {
+            scope_.erase(names_.back());
+            names_.pop_back();
+        }
+        return item;
     }
 
     SpecScanner& scanner_;
@@ -224,7 +239,7 @@ private:
 
 }  // namespace
 
-Spec parse_spec(std::string_view text, const std::string& file, int line) {
+Spec parse_spec(std::string_view text, const Location& file, int line) {
     SpecScanner scanner(text, file, line);
     SpecParser parser(scanner);
     Spec spec{parser.block(0), parser.slots(), std::string(text)};

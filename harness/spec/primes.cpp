@@ -1,7 +1,5 @@
 #include "spec/primes.hpp"
 
-#include <algorithm>
-
 namespace gavel {
 namespace {
 
@@ -18,8 +16,9 @@ bool passes(std::uint64_t odd, std::uint64_t base) {
         base = times(base, base, odd);
     }
     if (power == 1) return true;
-    for (int i = 0; i < twos; ++i, power = times(power, power, odd)) {
+    for (int i = 0; i < twos; ++i) {
         if (power == odd - 1) return true;
+        power = times(power, power, odd);
     }
     return false;
 }
@@ -31,46 +30,46 @@ bool has_other_divisor(std::uint64_t number) {
 
 }  // namespace
 
-bool is_prime(std::int64_t number) {
+bool is_prime(Int number) {
     if (number < 2 || has_other_divisor<2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47>(number)) return false;
     if (has_other_divisor<53, 59, 61, 67, 71, 73, 79, 83, 89, 97>(number)) return false;
     if (number < 101 * 101) return true;
     const auto passes_all = [number](std::initializer_list<std::uint64_t> bases) {
-        return std::all_of(bases.begin(), bases.end(), [number](std::uint64_t base) { return passes(number, base); });
+        return std::ranges::all_of(bases, [number](std::uint64_t base) { return passes(number, base); });
     };
     // No composite of the size passes with these bases.
     return number < 4'759'123'141 ? passes_all({2, 7, 61})
                                   : passes_all({2, 325, 9375, 28178, 450775, 9780504, 1795265022});
 }
 
-std::optional<std::int64_t> first_prime(Interval range) {
-    for (std::int64_t number = std::max<std::int64_t>(range.low, 2); number <= range.high; ++number) {
+OptionalInt first_prime(Interval range) {
+    for (Int number = std::max<Int>(range.low, 2); number <= range.high; ++number) {
         if (is_prime(number)) return number;
         if (number == INT64_MAX) break;
     }
     return std::nullopt;
 }
 
-std::optional<std::int64_t> last_prime(Interval range) {
-    for (std::int64_t number = range.high; number >= std::max<std::int64_t>(range.low, 2); --number) {
+OptionalInt last_prime(Interval range) {
+    for (Int number = range.high; number >= std::max<Int>(range.low, 2); --number) {
         if (is_prime(number)) return number;
     }
     return std::nullopt;
 }
 
-std::vector<std::int64_t> primes_in(Interval range) {
-    const std::int64_t low = std::max<std::int64_t>(range.low, 2);
+Numbers primes_in(Interval range) {
+    const Int low = std::max<Int>(range.low, 2);
     if (low > range.high) return {};
-    const std::int64_t width = range.high - low + 1;
+    const Int width = range.high - low + 1;
     std::vector<bool> composite(width);
-    std::int64_t divisor = 2;
-    for (; divisor <= std::min<std::int64_t>(width, 65536) && divisor * divisor <= range.high; ++divisor) {
+    Int divisor = 2;
+    for (; divisor <= std::min<Int>(width, 65536) && divisor * divisor <= range.high; ++divisor) {
         if (!is_prime(divisor)) continue;
-        const std::int64_t first = std::max(divisor * divisor - low, (divisor - low % divisor) % divisor);
-        for (std::int64_t i = first; i < width; i += divisor) composite[i] = true;
+        const Int first = std::max(divisor * divisor - low, (divisor - low % divisor) % divisor);
+        for (Int i = first; i < width; i += divisor) composite[i] = true;
     }
-    std::vector<std::int64_t> primes;
-    for (std::int64_t i = 0; i < width; ++i) {
+    Numbers primes;
+    for (Int i = 0; i < width; ++i) {
         if (!composite[i] && (low + i < divisor * divisor || is_prime(low + i))) primes.push_back(low + i);
     }
     return primes;

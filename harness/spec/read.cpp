@@ -1,22 +1,94 @@
-#include <algorithm>
+#include <fmt/core.h>
+
+#include <charconv>
 
 #include "base/display.hpp"
-#include "spec/limits.hpp"
-#include "spec/read_token.hpp"
+#include "spec/graph.hpp"
+#include "spec/primes.hpp"
+#include "spec/scanner.hpp"
 #include "spec/spec.hpp"
-#include "spec/structure.hpp"
-#include "spec/write.hpp"
 
 namespace gavel {
 namespace {
 
-using Kind = SpecItem::Kind;
+bool is_digits(std::string_view text) {
+    return !text.empty() && std::ranges::all_of(text, is_decimal_digit);
+}
+
+bool is_plain_number(std::string_view text) {
+    if (text.starts_with('-')) text.remove_prefix(1);
+    return is_digits(text) && (text.size() == 1 || text.front() != '0');
+}
+
+std::string token_text(const Domain& domain, Int value) {
+    std::string text;
+    write_token(text, domain, value);
+    return text;
+}
+
+std::string bound_fault(const Domain& domain, Interval bounds, bool is_below) {
+    return is_below ? "below the lower bound " + token_text(domain, bounds.low)
+                    : "above the upper bound " + token_text(domain, bounds.high);
+}
+
+std::string read_digits(std::string_view digits, const Domain& domain, Interval bounds, Int& value) {
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc()) {
+        return bound_fault(domain, bounds, digits.front() == '-');
+    }
+    if (value == 0 && digits.front() == '-') return "but zero has no sign";
+    if (value < bounds.low || value > bounds.high) return bound_fault(domain, bounds, value < bounds.low);
+    return domain.only_primes() && !is_prime(value) ? "which is not prime" : std::string();
+}
+
+std::string read_integer(std::string_view token, const Domain& domain, Interval bounds, Int& value) {
+    if (!is_plain_number(token)) return "not a plain integer: digits, with no plus sign or leading zero";
+    return read_digits(token, domain, bounds, value);
+}
+
+std::string read_choice(std::string_view token, const Strings& choices, Int& value) {
+    value = std::ranges::find(choices, token) - choices.begin();
+    return value < std::ssize(choices) ? "" : "not one of " + cut_to_width(join(choices, ", "), 80);
+}
+
+std::string read_real(std::string_view token, RealDomain real, Interval bounds, Int& value) {
+    const std::string_view whole = token.substr(0, token.find('.'));
+    const std::string_view fraction = token.substr(std::min(whole.size() + 1, token.size()));
+    if (!is_plain_number(whole) || (whole.size() < token.size() && !is_digits(fraction))) {
+        return "not a plain decimal number";
+    }
+    if (std::ssize(fraction) > real.decimals) return "with more than " + count_of(real.decimals, "decimal");
+    std::string digits(whole);
+    digits.append(fraction).append(real.decimals - fraction.size(), '0');
+    return read_digits(digits, {real}, bounds, value);
+}
+
+std::string read_word(std::string_view token, const WordDomain& domain, Interval bounds, Int& length) {
+    length = std::ssize(token);
+    if (const std::size_t at = token.find_first_not_of(domain.alphabet); at != std::string_view::npos) {
+        return fmt::format("whose character {}, '{}', is not one of {}", at + 1, printable(token.substr(at, 1)),
+                           domain.alphabet);
+    }
+    if (length >= bounds.low && length <= bounds.high) return {};
+    return fmt::format("whose length {} is {}", length, bound_fault({}, bounds, length < bounds.low));
+}
+
+/// Sets `value` to what the token stands for, or to a word's length. Returns why the token is not legal, as in
+/// "above the upper bound 9", or an empty string.
+std::string read_token(std::string_view token, const Domain& domain, Interval bounds, Int& value) {
+    const auto integer = [&] { return read_integer(token, domain, bounds, value); };
+    return visit_cases(
+        domain.kind, [&](IntegerDomain) { return integer(); }, [&](PrimeDomain) { return integer(); },
+        [&](RealDomain real) { return read_real(token, real, bounds, value); },
+        [&](const ChoiceDomain& choice) { return read_choice(token, choice.choices, value); },
+        [&](const WordDomain& word) { return read_word(token, word, bounds, value); });
+}
 
 std::string quoted_token(std::string_view token) {
     return "'" + cut_to_width(printable(replace_all(token.substr(0, 200), "\t", "\\t")), 40) + "'";
 }
 
-/// Each step returns false once the input is found illegal. Shrinking reads many such, so nothing is thrown.
+/// Checks a text against a spec, and collects its values. Each step returns false once the input is found illegal;
+/// nothing is thrown, since shrinking reads many illegal inputs.
 class InputReader {
 public:
     InputReader(const Spec& spec, std::string_view text) : spec_(spec), rest_(text), variables_(spec.slots) {}
@@ -24,42 +96,45 @@ public:
     Result<Instance> read() {
         Instance instance;
         if (block(spec_.lines, instance) && finish()) return instance;
-        return tl::unexpected(std::move(fault_));
+        return tl::unexpected(*fault_);
     }
 
 private:
-    bool fail(std::string message, int line = 0) {
-        fault_ = {
-            std::move(message), "correct the input, or the spec if the input is right", {}, line ? line : number_};
+    /// Keeps only the first fault.
+    bool fail(const std::string& message, int line = 0) {
+        if (!fault_)
+            fault_ = {message, "correct the input, or the spec if the input is right", {}, line ? line : number_};
         return false;
     }
 
-    bool spend(__int128_t values) {
-        values = std::max<__int128_t>(values, 1);
+    /// Also false after a fault in `compute` or `length`, so each item calls it before it uses their results.
+    bool spend(Wide values) {
+        if (fault_) return false;
+        values = std::max<Wide>(values, 1);
         if (values > values_left_) {
             return fail("the input is larger than the limit of " + count_of(max_input_values, "value"));
         }
-        values_left_ -= static_cast<std::int64_t>(values);
+        values_left_ -= static_cast<Int>(values);
         return true;
     }
 
-    bool compute(const SpecItem& item, const Expression& expression, std::int64_t& value) {
-        const auto result = evaluate(expression, variables_);
-        value = result.value_or(0);
-        return result || fail("the spec overflows 64 bits or divides by zero in a bound of " + item.name);
+    Int compute(const ItemLabel& item, const Expression& expression) {
+        const auto value = evaluate(expression, variables_);
+        if (!value) fail("the spec overflows 64 bits or divides by zero in a bound of " + item.name);
+        return value.value_or(0);
     }
 
-    bool length(const SpecItem& item, const Expression& expression, std::int64_t least, std::int64_t& value) {
-        if (!compute(item, expression, value)) return false;
-        return value >= least ||
-               fail("the size of " + item.name + " is " + std::to_string(value) + ", below " + std::to_string(least));
+    Int length(const ItemLabel& item, const Expression& expression, Int least = 0) {
+        const Int value = compute(item, expression);
+        if (value < least) fail(fmt::format("the size of {} is {}, below {}", item.name, value, least));
+        return std::max(value, least);
     }
 
-    bool bounds_of(const SpecItem& item, Interval& bounds) {
-        return compute(item, item.domain.low, bounds.low) && compute(item, item.domain.high, bounds.high);
+    Interval bounds_of(const ItemLabel& item, const Domain& domain) {
+        return {compute(item, domain.low), compute(item, domain.high)};
     }
 
-    bool begin_line(const SpecItem& item) {
+    bool begin_line(const ItemLabel& item) {
         ++number_;
         if (rest_.empty()) return fail("the input ends before a line of " + item.name);
         line_ = rest_.substr(0, rest_.find('\n'));
@@ -68,7 +143,7 @@ private:
         return true;
     }
 
-    bool end_line(const SpecItem& item) {
+    bool end_line(const ItemLabel& item) {
         return line_.empty() || fail("the line should end after " + item.name + ", but has " + quoted_token(line_));
     }
 
@@ -83,12 +158,12 @@ private:
     /// `label` names the token, and is called only for a message.
     template <class Label>
     bool token(const Domain& domain, Interval bounds, Datum& datum, const Label& label) {
-        const bool is_word = domain.kind == Domain::Kind::word;
+        const bool is_word = domain.is_word();
         if (line_.empty() && !(is_word && bounds.low <= 0)) return fail("the line ends before " + label());
         if (line_.starts_with(' ')) return fail("there is an extra space before " + label());
         const std::string_view text = line_.substr(0, line_.find(' '));
         line_.remove_prefix(std::min(text.size() + 1, line_.size()));
-        std::int64_t value = 0;
+        Int value = 0;
         if (const std::string fault = read_token(text, domain, bounds, value); !fault.empty()) {
             return fail(label() + " is " + quoted_token(text) + ", " + fault);
         }
@@ -100,59 +175,70 @@ private:
         return value <= 1 || spend(value - 1);
     }
 
-    static std::string subscript(std::int64_t index) { return "[" + std::to_string(index + 1) + "]"; }
-
     bool block(const SpecBlock& lines, Instance& instance) {
         for (const SpecLine& line : lines) {
             const bool is_shared = !makes_own_lines(line.front());
-            if (is_shared && !begin_line(line.front())) return false;
+            if (is_shared && !begin_line(label_of(line.front()))) return false;
             for (const SpecItem& item : line) {
-                if (!read_item(item, instance.emplace_back())) return false;
+                Datum& datum = instance.emplace_back();
+                if (!std::visit([&](const auto& kind) { return read_item(kind, datum); }, item)) return false;
             }
-            if (is_shared && !end_line(line.back())) return false;
+            if (is_shared && !end_line(label_of(line.back()))) return false;
         }
         return true;
     }
 
-    bool read_item(const SpecItem& item, Datum& datum) {
-        if (item.kind == Kind::scalar) return scalar(item, datum);
-        const bool needs_root = item.kind == Kind::tree || item.kind == Kind::parents;
-        std::int64_t count = 0;
-        if (!length(item, item.count, needs_root, count)) return false;
-        if (item.kind == Kind::array) return array(item, count, datum);
-        if (item.kind == Kind::matrix) return matrix(item, count, datum);
-        if (item.kind == Kind::parents) return parents(item, count, datum);
-        if (item.kind == Kind::repeat) return repeat(item, count, datum);
-        return edges(item, count, datum);
+    bool single_token(const ItemLabel& item, const Domain& domain, Datum& datum) {
+        const Interval bounds = bounds_of(item, domain);
+        return spend(1) && token(domain, bounds, datum, [&] { return item.name; });
     }
 
-    bool scalar(const SpecItem& item, Datum& datum) {
-        Interval bounds;
-        if (!bounds_of(item, bounds) || !spend(1)) return false;
-        if (!token(item.domain, bounds, datum, [&] { return item.name; })) return false;
-        if (item.slot) variables_[*item.slot] = datum.numbers.front();
+    bool read_item(const ScalarItem& item, Datum& datum) { return single_token(item, item.domain, datum); }
+
+    bool read_item(const VariableItem& item, Datum& datum) {
+        if (!single_token(item, item.domain, datum)) return false;
+        variables_[item.slot] = datum.numbers.front();
         return true;
     }
 
-    bool array(const SpecItem& item, std::int64_t count, Datum& datum) {
-        Interval bounds;
-        if (!bounds_of(item, bounds) || !spend(count)) return false;
-        for (std::int64_t i = 0; i < count; ++i) {
-            if (!token(item.domain, bounds, datum, [&] { return item.name + subscript(i); })) return false;
+    bool read_item(const ArrayItem& item, Datum& datum) {
+        const Int count = length(item, item.length);
+        const Interval bounds = bounds_of(item, item.domain);
+        if (!spend(count)) return false;
+        for (Int i = 1; i <= count; ++i) {
+            if (!token(item.domain, bounds, datum, [&] { return fmt::format("{}[{}]", item.name, i); })) return false;
         }
-        const auto fault = order_fault(item, datum.numbers);
-        return !fault || fail(fault->message);
+        return check_order(item, datum.numbers);
     }
 
-    bool matrix(const SpecItem& item, std::int64_t rows, Datum& datum) {
-        Interval bounds;
-        std::int64_t width = 0;
-        if (!length(item, item.width, 0, width) || !bounds_of(item, bounds)) return false;
-        if (!spend(__int128_t{rows} * std::max<std::int64_t>(width, 1))) return false;
-        for (std::int64_t row = 0; row < rows; ++row) {
+    bool check_order(const ArrayItem& array, const Numbers& values) {
+        const auto fail_at = [&](std::size_t i, const std::string& rule) {
+            return fail(fmt::format("{}[{}] is {} {}", array.name, i + 1, token_text(array.domain, values[i]), rule));
+        };
+        const auto [distinct, sorted] = array.order;
+        if (!sorted) {
+            const auto index = distinct ? first_repeat(values) : std::nullopt;
+            return !index || fail_at(*index, "again, but the values must be distinct");
+        }
+        for (std::size_t i = 1; i < values.size(); ++i) {
+            if (values[i] > values[i - 1] || (!distinct && values[i] == values[i - 1])) continue;
+            return fail_at(i, "after " + token_text(array.domain, values[i - 1]) + ", but the values must be " +
+                                  (distinct ? "increasing" : "sorted"));
+        }
+        return true;
+    }
+
+    bool read_item(const MatrixItem& item, Datum& datum) {
+        const Int rows = length(item, item.rows);
+        const Int width = length(item, item.columns);
+        const Interval bounds = bounds_of(item, item.domain);
+        if (!spend(Wide{rows} * std::max<Int>(width, 1))) return false;
+        for (Int row = 1; row <= rows; ++row) {
             if (!begin_line(item)) return false;
-            for (std::int64_t column = 0; column < width; ++column) {
-                const auto label = [&] { return item.name + subscript(row) + (width > 1 ? subscript(column) : ""); };
+            for (Int column = 1; column <= width; ++column) {
+                const auto label = [&] {
+                    return fmt::format(fmt::runtime(width > 1 ? "{}[{}][{}]" : "{}[{}]"), item.name, row, column);
+                };
                 if (!token(item.domain, bounds, datum, label)) return false;
             }
             if (!end_line(item)) return false;
@@ -160,90 +246,104 @@ private:
         return true;
     }
 
-    bool parents(const SpecItem& item, std::int64_t vertices, Datum& datum) {
+    bool read_item(const ParentsItem& item, Datum& datum) {
+        const Int vertices = length(item, item.vertices, 1);
         if (!spend(vertices - 1)) return false;
-        for (std::int64_t vertex = 2; vertex <= vertices; ++vertex) {
-            const auto label = [&] { return "the parent of " + std::to_string(vertex) + " in " + item.name; };
+        for (Int vertex = 2; vertex <= vertices; ++vertex) {
+            const auto label = [&] { return fmt::format("the parent of {} in {}", vertex, item.name); };
             if (!token(vertex_, {1, vertex - 1}, datum, label)) return false;
         }
         return true;
     }
 
-    bool edges(const SpecItem& item, std::int64_t vertices, Datum& datum) {
-        std::int64_t count = vertices - 1;
-        if (item.kind == Kind::graph && !length(item, item.width, 0, count)) return false;
-        if (item.connected && count < vertices - 1) {
-            return fail(item.name + " is not connected: " + std::to_string(vertices) + " vertices need more than " +
-                        count_of(count, "edge"));
+    bool read_item(const TreeItem& item, Datum& datum) {
+        const Int vertices = length(item, item.vertices, 1);
+        return edges(item, vertices, vertices - 1, datum);
+    }
+
+    bool read_item(const GraphItem& item, Datum& datum) {
+        const Int vertices = length(item, item.vertices);
+        const Int count = length(item, item.edges);
+        if (item.rules.connected && count < vertices - 1) {
+            return fail(fmt::format("{} is not connected: {} vertices need more than {}", item.name, vertices,
+                                    count_of(count, "edge")));
         }
-        Interval bounds;
-        if (!bounds_of(item, bounds) || !spend(__int128_t{count} * (item.weighted ? 3 : 2))) return false;
+        return edges(item, vertices, count, datum);
+    }
+
+    template <class Item>
+    bool edges(const Item& item, Int vertices, Int count, Datum& datum) {
+        const Interval bounds = item.weight ? bounds_of(item, *item.weight) : Interval{};
+        if (!spend(Wide{count} * item.numbers_per_edge())) return false;
         const int first_line = number_ + 1;
         const auto vertex = [&] { return "a vertex of " + item.name; };
         const auto weight = [&] { return "a weight of " + item.name; };
-        for (std::int64_t i = 0; i < count; ++i) {
+        for (Int i = 0; i < count; ++i) {
             if (!begin_line(item)) return false;
             for (int end = 0; end < 2; ++end) {
                 if (!token(vertex_, {1, vertices}, datum, vertex)) return false;
             }
-            if ((item.weighted && !token(item.domain, bounds, datum, weight)) || !end_line(item)) return false;
+            if ((item.weight && !token(*item.weight, bounds, datum, weight)) || !end_line(item)) return false;
         }
-        const auto fault = graph_fault(item, vertices, datum.numbers);
+        const auto fault = edges_fault(item, vertices, unpack_edges(item, datum.numbers));
         return !fault || fail(fault->message, first_line + static_cast<int>(fault->index));
     }
 
-    bool repeat(const SpecItem& item, std::int64_t rounds, Datum& datum) {
+    bool read_item(const RepeatItem& item, Datum& datum) {
+        const Int rounds = length(item, item.count);
         if (!spend(rounds)) return false;
+        /// One bounded sum over the rounds so far.
         struct Total {
-            std::int64_t most = 0;
-            __int128_t sum = 0;
-            /// Since where it has been too large. Negative terms may yet bring it back.
+            Int most = 0;
+            Wide sum = 0;
+            /// The line since which it has been too large. Negative terms may yet bring it back.
             int line = 0;
         };
-        std::vector<Total> totals(item.sums.size());
-        for (std::size_t i = 0; i < totals.size(); ++i) {
-            if (!compute(item, item.sums[i].most, totals[i].most)) return false;
-        }
-        for (std::int64_t round = 0; round < rounds; ++round) {
+        std::vector<Total> totals;
+        totals.reserve(item.sums.size());
+        for (const SumBound& sum : item.sums) totals.push_back({compute(item, sum.most)});
+        if (fault_) return false;
+        for (Int round = 0; round < rounds; ++round) {
             const int first_line = number_ + 1;
             if (!block(item.body, datum.rounds.emplace_back())) return false;
             for (std::size_t i = 0; i < totals.size(); ++i) {
-                std::int64_t term = 0;
-                if (!compute(item, item.sums[i].term, term)) return false;
                 if (totals[i].sum <= totals[i].most) totals[i].line = first_line;
-                totals[i].sum += term;
+                totals[i].sum += compute(item, item.sums[i].term);
             }
+            if (fault_) return false;
         }
         for (const Total& total : totals) {
             if (total.sum <= total.most) continue;
             const std::string sum =
-                total.sum > INT64_MAX ? "past 64 bits" : std::to_string(static_cast<std::int64_t>(total.sum));
-            return fail("the sum over all rounds is " + sum + ", above the bound " + std::to_string(total.most),
-                        total.line);
+                total.sum > INT64_MAX ? "past 64 bits" : std::to_string(static_cast<Int>(total.sum));
+            return fail(fmt::format("the sum over all rounds is {}, above the bound {}", sum, total.most), total.line);
         }
         return true;
     }
 
     const Spec& spec_;
-    const Domain vertex_;
+    const Domain vertex_{};
     std::string_view rest_;
     /// What is left of the current line, and its number.
     std::string_view line_;
     int number_ = 0;
-    std::int64_t values_left_ = max_input_values;
-    std::vector<std::int64_t> variables_;
-    Diagnostic fault_;
+    Int values_left_ = max_input_values;
+    Numbers variables_;
+    std::optional<Diagnostic> fault_;
 };
 
 }  // namespace
 
 Result<Instance> read_input(const Spec& spec, Reader& text) {
-    const std::string bytes = read_all(text, max_input_bytes + 1);
-    if (bytes.size() > max_input_bytes) {
+    return read_input(spec, read_all(text, max_input_bytes + 1));
+}
+
+Result<Instance> read_input(const Spec& spec, std::string_view text) {
+    if (text.size() > max_input_bytes) {
         return failure("the input is larger than the limit of " + std::to_string(max_input_bytes >> 20) + " MiB",
                        "check it with a validator program");
     }
-    return InputReader(spec, bytes).read();
+    return InputReader(spec, text).read();
 }
 
 }  // namespace gavel

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "spec/instance.hpp"
 
 namespace gavel {
@@ -21,16 +19,16 @@ struct Cut {
     };
 
     /// Points into the instance.
-    const std::int64_t* variable = nullptr;
-    std::int64_t amount = 0;
+    const Int* variable = nullptr;
+    Int amount = 0;
     /// Where the first item that shrinks loses its part, and where the others do.
-    std::int64_t start = 0;
-    std::int64_t later_start = 0;
+    Int start = 0;
+    Int later_start = 0;
     Way way = Way::drop;
 };
 
 /// Mends an edited instance: clamps values, restores orders, and gives each item the size that its variables say.
 /// A size variable may be changed only through `cut`. If true, it can be written, though it may not be legal.
-bool refit(const Spec& spec, Instance& instance, const Cut& cut = {});
+bool refit(const Spec& spec, Instance& instance, const Cut& cut);
 
 }  // namespace gavel

@@ -1,10 +1,8 @@
 #include "spec/scanner.hpp"
 
-#include <algorithm>
-
 #include "base/display.hpp"
 #include "base/text.hpp"
-#include "spec/limits.hpp"
+#include "spec/syntax.hpp"
 
 namespace gavel {
 namespace {
@@ -22,16 +20,16 @@ std::string shown(std::string_view text) {
 }  // namespace
 
 Error spec_error(std::string_view text, std::size_t offset, const std::string& message, const std::string& remedy,
-                 const std::string& file, int line) {
+                 const Location& file, int line) {
     const std::string_view earlier = text.substr(0, offset);
     const std::string_view before = earlier.substr(earlier.rfind('\n') + 1);
     const std::string_view after = text.substr(offset, text.find('\n', offset) - offset);
-    const int lines_before = static_cast<int>(std::count(earlier.begin(), earlier.end(), '\n'));
+    const int lines_before = static_cast<int>(std::ranges::count(earlier, '\n'));
     const std::string left =
         before.size() > shown_each_side ? "…" + shown(before.substr(before.size() - shown_each_side)) : shown(before);
     const std::string right = shown(after.substr(0, shown_each_side)) + (after.size() > shown_each_side ? "…" : "");
     const std::string row = lines_before ? "line " + std::to_string(lines_before + 1) + ", " : "";
-    return Error("input spec, " + row + "column " + std::to_string(before.size() + 1) + ": " + message,
+    return ProblemError("input spec, " + row + "column " + std::to_string(before.size() + 1) + ": " + message,
                  remedy + "\n" + left + right + "\n" + std::string(display_width(left), ' ') + "^", file,
                  line || file.empty() ? line : lines_before + 1);
 }

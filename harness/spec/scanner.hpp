@@ -9,7 +9,7 @@ namespace gavel {
 
 /// An Error that gives the column of `offset` in a spec's text, and points at it.
 Error spec_error(std::string_view text, std::size_t offset, const std::string& message, const std::string& remedy,
-                 const std::string& file = {}, int line = 0);
+                 const Location& file = {}, int line = 0);
 
 inline bool is_decimal_digit(char c) {
     return c >= '0' && c <= '9';
@@ -18,7 +18,7 @@ inline bool is_decimal_digit(char c) {
 /// A position in a spec's text.
 class SpecScanner {
 public:
-    SpecScanner(std::string_view text, std::string file, int line) : text_(text), file_(std::move(file)), line_(line) {}
+    SpecScanner(std::string_view text, Location file, int line) : text_(text), file_(std::move(file)), line_(line) {}
 
     std::size_t offset() const { return offset_; }
     void move_to(std::size_t offset) { offset_ = offset; }
@@ -48,7 +48,7 @@ public:
 
 private:
     std::string_view text_;
-    std::string file_;
+    Location file_;
     int line_;
     std::size_t offset_ = 0;
 };

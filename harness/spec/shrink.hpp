@@ -1,9 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
-#include <string>
-#include <string_view>
 
 #include "spec/syntax.hpp"
 
@@ -15,6 +12,8 @@ bool is_smaller_input(std::string_view a, std::string_view b);
 /// Tries candidates, several at once if it likes, and returns the index of the first that still fails in the same
 /// way. It throws ShrinkStop when its budget is spent.
 using ShrinkOracle = std::function<std::optional<std::size_t>(const Strings& candidates)>;
+
+/// Ends shrinking, with the best input so far.
 struct ShrinkStop {};
 
 /// Returns the smallest failing input that it finds. Every candidate is legal, new, and smaller than the best so far.

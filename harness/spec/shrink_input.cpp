@@ -1,20 +1,17 @@
-#include <algorithm>
 #include <memory>
 
-#include "spec/graph_edits.hpp"
+#include "spec/graph.hpp"
 #include "spec/refit.hpp"
 #include "spec/shrink.hpp"
-#include "spec/shrink_tokens.hpp"
+#include "spec/shrink_search.hpp"
 #include "spec/spec.hpp"
 
 namespace gavel {
 namespace {
 
-using Int = std::int64_t;
-using Kind = SpecItem::Kind;
-
 /// Up to this size, every pair of positions is tried.
-constexpr Int small_size = 10;
+constexpr Int most_paired_positions = 10;
+constexpr Int most_extreme_pieces = 16;
 
 /// Pointers to an instance's parts, by what they mean.
 struct Parts {
@@ -22,60 +19,69 @@ struct Parts {
     std::vector<Int*> values;
     std::vector<Int*> vertices;
     std::vector<std::string*> words;
-    std::vector<const Domain*> word_domains;
-    std::vector<std::pair<const SpecItem*, Datum*>> graphs;
+    std::vector<const std::string*> alphabets;
+    /// Each tree and graph, and whether it is directed.
+    std::vector<std::tuple<const EdgeLines*, Datum*, bool>> graphs;
 
-    Parts(const Spec& spec, Instance& instance) { add(spec.lines, instance); }
+    Parts(const Spec& spec, Instance& instance) { add_block(spec.lines, instance); }
 
-    void add(const SpecBlock& lines, Instance& instance) {
-        auto datum = instance.begin();
-        for (const auto& line : lines) {
-            for (const auto& item : line) add(item, *datum++);
+    void add_block(const SpecBlock& lines, Instance& instance) {
+        visit_items(
+            lines, instance,
+            Overloaded{[&](const ScalarItem& item, Datum& datum) { add_tokens(values, item.domain, datum); },
+                       [&](const VariableItem& item, Datum& datum) {
+                           add_tokens(item.is_size ? sizes : values, item.domain, datum);
+                       },
+                       [&](const ArrayItem& item, Datum& datum) { add_tokens(values, item.domain, datum); },
+                       [&](const MatrixItem& item, Datum& datum) { add_tokens(values, item.domain, datum); },
+                       [&](const ParentsItem&, Datum& datum) { add_tokens(vertices, {}, datum); },
+                       [&](const TreeItem& item, Datum& datum) { add_edges(item, datum, false); },
+                       [&](const GraphItem& item, Datum& datum) { add_edges(item, datum, item.rules.directed); },
+                       [&](const RepeatItem& item, Datum& datum) {
+                           for (auto& round : datum.rounds) add_block(item.body, round);
+                       }});
+    }
+
+    void add_tokens(std::vector<Int*>& numbers, const Domain& domain, Datum& datum) {
+        for (Int& number : datum.numbers) numbers.push_back(&number);
+        for (auto& word : datum.words) {
+            words.push_back(&word);
+            alphabets.push_back(domain.traits().alphabet);
         }
     }
 
-    void add(const SpecItem& item, Datum& datum) {
-        const bool has_edges = item.kind == Kind::tree || item.kind == Kind::graph;
-        if (has_edges) graphs.emplace_back(&item, &datum);
+    void add_edges(const EdgeLines& item, Datum& datum, bool directed) {
+        graphs.emplace_back(&item, &datum, directed);
         for (std::size_t i = 0; i < datum.numbers.size(); ++i) {
-            const bool is_vertex = has_edges ? !item.weighted || i % 3 != 2 : item.kind == Kind::parents;
-            (is_vertex ? vertices : (item.is_size ? sizes : values)).push_back(&datum.numbers[i]);
+            const bool is_vertex = i % item.numbers_per_edge() < 2;
+            (is_vertex ? vertices : values).push_back(&datum.numbers[i]);
         }
-        for (auto& word : datum.words) {
-            words.push_back(&word);
-            word_domains.push_back(&item.domain);
-        }
-        for (auto& round : datum.rounds) add(item.body, round);
     }
 };
 
-Result<Instance> read_text(const Spec& spec, const std::string& text) {
-    MemoryReader reader(text);
-    return read_input(spec, reader);
-}
-
+/// Shrinks an input by its structure: it lowers sizes, then values, and refits the rest so that it stays legal.
 class InputShrinker {
 public:
     InputShrinker(const Spec& spec, std::string input, const ShrinkOracle& oracle)
         : spec_(spec),
-          descent_(
-              std::move(input), oracle, [this](const std::string& text) { return read_text(spec_, text).has_value(); },
+          search_(
+              std::move(input), oracle, [this](const std::string& text) { return read_input(spec_, text).has_value(); },
               [this](const std::string& text) { adopt(text); }) {}
 
     std::string run() {
-        return descent_.run([this](Int effort) {
-            const std::size_t before = descent_.gains();
+        return search_.run([this](Int effort) {
+            const std::size_t before = search_.improvements();
             for (Int i = 0; i < std::min(std::ssize(parts_->sizes), effort); ++i) cut_size(i, effort);
             // Each value costs many tries, so none is lowered while it may yet be dropped.
-            if (descent_.gains() != before) return;
+            if (search_.improvements() != before) return;
             for (Int i = 0; i < std::min(std::ssize(parts_->graphs), effort); ++i) relabel(i);
-            lower_numbers(descent_, effort, [this] { return tokens(&Parts::values); });
+            lower_numbers(search_, effort, [this] { return tokens(&Parts::values); });
             simplify_words(
-                descent_, effort, [this] { return tokens(&Parts::words); },
-                [this](std::size_t word) { return parts_->word_domains[word]->alphabet; });
-            if (descent_.gains() != before) return;
-            if (std::ssize(parts_->vertices) <= std::min(effort, small_size * small_size)) {
-                lower_numbers(descent_, effort, [this] { return tokens(&Parts::vertices); });
+                search_, effort, [this] { return tokens(&Parts::words); },
+                [this](std::size_t word) { return *parts_->alphabets[word]; });
+            if (search_.improvements() != before) return;
+            if (std::ssize(parts_->vertices) <= std::min(effort, most_paired_positions * most_paired_positions)) {
+                lower_numbers(search_, effort, [this] { return tokens(&Parts::vertices); });
             }
             for (Int i = 0; i < std::min(std::ssize(parts_->sizes), effort); ++i) cut_unevenly(i);
         });
@@ -83,13 +89,13 @@ public:
 
 private:
     void adopt(const std::string& text) {
-        best_ = std::make_shared<Instance>(value_or_throw(read_text(spec_, text)));
+        best_ = std::make_shared<Instance>(value_or_throw(read_input(spec_, text)));
         parts_.emplace(spec_, *best_);
     }
 
     /// `edit` changes a copy of `base`, and returns the cut to make in it, if any.
     template <class Edit>
-    Descent::Candidate edited(Instance base, Edit edit) const {
+    ShrinkSearch::Candidate edited(Instance base, Edit edit) const {
         Parts parts(spec_, base);
         if (!refit(spec_, base, edit(parts))) return std::nullopt;
         return write_input(spec_, base);
@@ -110,43 +116,43 @@ private:
 
     Int size_at(Int i) const { return i < std::ssize(parts_->sizes) ? distance_from_zero(*parts_->sizes[i]) : 0; }
 
-    Descent::Candidate cut(Int i, Int amount, Int start, Int later_start, Cut::Way way) const {
+    ShrinkSearch::Candidate cut(Int i, Int amount, Int start, Int later_start, Cut::Way way) const {
         return edited(*best_, [&](Parts& parts) { return Cut{parts.sizes[i], amount, start, later_start, way}; });
     }
 
     void cut_size(Int i, Int effort) {
         using enum Cut::Way;
         for (const Cut::Way way : {drop, merge, renumber, maximize, minimize}) {
-            const Int pieces = way == maximize || way == minimize ? std::min<Int>(effort, 16) : effort;
-            descent_.chunks([&] { return size_at(i); }, pieces, 1,
-                            [&](Int start, Int length, Int) { return cut(i, length, start, start, way); });
+            const Int pieces = way == maximize || way == minimize ? std::min(effort, most_extreme_pieces) : effort;
+            search_.try_chunks([&] { return size_at(i); }, pieces, 1,
+                               [&](Int start, Int length, Int) { return cut(i, length, start, start, way); });
         }
     }
 
     /// Items that share a size may each need to lose a different position.
     void cut_unevenly(Int i) {
         const Int places = size_at(i) + 1;
-        if (size_at(i) > small_size || places == 1) return;
-        descent_.first(0, places * places, [&](Int k) { return cut(i, 1, k / places, k % places, Cut::Way::drop); });
+        if (size_at(i) > most_paired_positions || places == 1) return;
+        search_.try_each(0, places * places, [&](Int k) { return cut(i, 1, k / places, k % places, Cut::Way::drop); });
     }
 
     void relabel(Int graph) {
         const auto with_edges = [&](const auto& change) {
             return edited(*best_, [&](Parts& parts) {
-                const auto [item, datum] = parts.graphs[graph];
+                const auto [item, datum, directed] = parts.graphs[graph];
                 EdgeList edges = unpack_edges(*item, datum->numbers);
-                change(*item, edges);
+                change(edges, directed);
                 datum->numbers = pack_edges(*item, edges);
                 return Cut{};
             });
         };
-        descent_.first(0, 1, [&](Int) { return with_edges(relabel_by_search); });
-        if (std::ssize(parts_->vertices) > small_size * small_size) return;
-        descent_.first(0, small_size * small_size, [&](Int k) -> Descent::Candidate {
-            const Int a = k / small_size + 1;
-            const Int b = k % small_size + 1;
+        search_.try_each(0, 1, [&](Int) { return with_edges(relabel_by_search); });
+        if (std::ssize(parts_->vertices) > most_paired_positions * most_paired_positions) return;
+        search_.try_each(0, most_paired_positions * most_paired_positions, [&](Int k) -> ShrinkSearch::Candidate {
+            const Int a = k / most_paired_positions + 1;
+            const Int b = k % most_paired_positions + 1;
             if (a >= b) return std::nullopt;
-            return with_edges([&](const SpecItem&, EdgeList& edges) {
+            return with_edges([&](EdgeList& edges, bool) {
                 for (auto& edge : edges) {
                     for (Int* end : {&edge.u, &edge.v}) *end = *end == a ? b : (*end == b ? a : *end);
                 }
@@ -155,7 +161,7 @@ private:
     }
 
     const Spec& spec_;
-    Descent descent_;
+    ShrinkSearch search_;
     std::shared_ptr<Instance> best_;
     std::optional<Parts> parts_;
 };
@@ -163,7 +169,7 @@ private:
 }  // namespace
 
 std::string shrink_input(const Spec& spec, std::string input, const ShrinkOracle& oracle) {
-    if (!read_text(spec, input)) return input;
+    if (!read_input(spec, input)) return input;
     return InputShrinker(spec, std::move(input), oracle).run();
 }
 

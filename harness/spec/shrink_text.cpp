@@ -1,21 +1,20 @@
-#include <algorithm>
 #include <memory>
 
 #include "spec/shrink.hpp"
-#include "spec/shrink_tokens.hpp"
+#include "spec/shrink_search.hpp"
 
 namespace gavel {
 namespace {
 
-using Int = std::int64_t;
 using Lines = std::vector<Strings>;
-using Candidate = Descent::Candidate;
+using Candidate = ShrinkSearch::Candidate;
 
 /// How many earlier numbers are tried as the count of what is dropped.
 constexpr Int counts_tried = 6;
 /// A line with more tokens is taken to hold data and no counts.
 constexpr std::size_t longest_header = 4;
 
+/// Where a token is in a text.
 struct Place {
     Int line = 0;
     Int token = 0;
@@ -28,33 +27,34 @@ std::string text_of(const Lines& lines) {
 }
 
 /// "007" is a word: as a number it would lose its length.
-std::optional<Int> plain_integer(const std::string& token) {
+OptionalInt plain_integer(const std::string& token) {
     const auto value = to_integer(token);
     return value && std::to_string(*value) == token ? value : std::nullopt;
 }
 
+/// Shrinks an input with no spec, guessing which numbers count the lines or tokens that it drops.
 class TextShrinker {
 public:
     TextShrinker(std::string input, const ShrinkOracle& oracle)
-        : descent_(
+        : search_(
               std::move(input), oracle, [](const std::string&) { return true; },
               [this](const std::string& text) { adopt(text); }) {}
 
     std::string run() {
-        return descent_.run([this](Int effort) {
-            const std::size_t before = descent_.gains();
+        return search_.run([this](Int effort) {
+            const std::size_t before = search_.improvements();
             drop_lines(effort);
             if (std::ssize(*lines_) <= effort) {
                 drop_cases();
                 drop_vertices();
             }
             for (Int line = 0; line < std::min(std::ssize(*lines_), effort); ++line) drop_tokens(line, effort);
-            if (descent_.gains() != before) return;
+            if (search_.improvements() != before) return;
             // The first line mostly holds counts, which would spoil every edit of many numbers at once.
-            lower_numbers(descent_, effort, [this] { return numbers(1); });
-            lower_numbers(descent_, effort, [this] { return numbers(0); });
+            lower_numbers(search_, effort, [this] { return numbers(1); });
+            lower_numbers(search_, effort, [this] { return numbers(0); });
             simplify_words(
-                descent_, effort, [this] { return words(); }, [](std::size_t) { return "0Aab"; });
+                search_, effort, [this] { return words(); }, [](std::size_t) { return "0Aab"; });
         });
     }
 
@@ -92,21 +92,22 @@ private:
     }
 
     void drop_lines(Int effort) {
-        descent_.first(0, 1, [&](Int) { return without_lines(0, 1, 0, 0); });
+        search_.try_each(0, 1, [&](Int) { return without_lines(0, 1, 0, 0); });
         for (const Int lines_each : {1, 2}) {
-            descent_.chunks([&] { return (std::ssize(*lines_) - 1) / lines_each; }, effort, counts_tried,
-                            [&](Int start, Int length, Int which) {
-                                return without_lines(1 + start * lines_each, length * lines_each, which, length);
-                            });
+            search_.try_chunks([&] { return (std::ssize(*lines_) - 1) / lines_each; }, effort, counts_tried,
+                               [&](Int start, Int length, Int which) {
+                                   return without_lines(1 + start * lines_each, length * lines_each, which, length);
+                               });
         }
     }
 
     /// A case of several lines counts as one.
     void drop_cases() {
         constexpr Int longest_case = 12;
-        for (std::optional<Int> at = longest_case; at;) {
-            at = descent_.first(*at, std::ssize(*lines_) * longest_case,
-                                [&](Int i) { return without_lines(i / longest_case, i % longest_case + 1, 1, 1); });
+        OptionalInt at = longest_case;
+        while (at) {
+            at = search_.try_each(*at, std::ssize(*lines_) * longest_case,
+                                  [&](Int i) { return without_lines(i / longest_case, i % longest_case + 1, 1, 1); });
         }
     }
 
@@ -131,8 +132,9 @@ private:
     }
 
     void drop_vertices() {
-        for (std::optional<Int> at = 2; at;) {
-            at = descent_.first(*at, std::ssize(*lines_) * 2, [&](Int i) { return contracted(i / 2, i % 2 != 0); });
+        OptionalInt at = 2;
+        while (at) {
+            at = search_.try_each(*at, std::ssize(*lines_) * 2, [&](Int i) { return contracted(i / 2, i % 2 != 0); });
         }
     }
 
@@ -170,16 +172,17 @@ private:
             } else {
                 lines[line].erase(lines[line].begin() + from.token, lines[line].begin() + from.token + length);
             }
-        } while (whole_block && extent(++line, drop) == extent(from.line, drop));
+            ++line;
+        } while (whole_block && extent(line, drop) == extent(from.line, drop));
         return text_of(lines);
     }
 
     void drop_tokens(Int line, Int effort) {
         for (const Drop drop : {Drop::tokens, Drop::columns, Drop::merging, Drop::characters}) {
-            descent_.chunks([&] { return extent(line, drop); }, effort, counts_tried,
-                            [&](Int start, Int length, Int which) {
-                                return without_tokens({line, start}, length, which, drop);
-                            });
+            search_.try_chunks([&] { return extent(line, drop); }, effort, counts_tried,
+                               [&](Int start, Int length, Int which) {
+                                   return without_tokens({line, start}, length, which, drop);
+                               });
         }
     }
 
@@ -213,7 +216,7 @@ private:
         return tokens<std::string>(0, read, [](const std::string& word) { return word; });
     }
 
-    Descent descent_;
+    ShrinkSearch search_;
     std::shared_ptr<Lines> lines_;
 };
 

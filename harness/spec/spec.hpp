@@ -1,10 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-
 #include "base/error.hpp"
 #include "base/reader.hpp"
 #include "spec/instance.hpp"
@@ -12,10 +7,11 @@
 namespace gavel {
 
 /// Throws an Error that gives the column, and points at it. `file` and `line` say where the text came from, if known.
-Spec parse_spec(std::string_view text, const std::string& file = {}, int line = 0);
+Spec parse_spec(std::string_view text, const Location& file = {}, int line = 0);
 
 /// Reads a decoded input, strictly about lines. A failure has the input's line, and no file.
 Result<Instance> read_input(const Spec& spec, Reader& text);
+Result<Instance> read_input(const Spec& spec, std::string_view text);
 
 enum class InputSize { small, random, max };
 
@@ -29,6 +25,7 @@ inline Result<InputSize> parse_input_size(std::string_view name) {
 /// made, or only ones past the limits.
 std::string generate_input(const Spec& spec, std::uint64_t seed, InputSize size);
 
+/// A generated input, and how large it is.
 struct SizedInput {
     std::string text;
     /// The value and the name of its largest size variable. Zero and empty if the spec has none.

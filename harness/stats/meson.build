@@ -1,6 +1,5 @@
 stats_sources = files(
   'growth.cpp',
   'ratio.cpp',
-  'sequential.cpp',
   'shifts.cpp',
 )

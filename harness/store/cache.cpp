@@ -3,12 +3,13 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <map>
 
 #include "base/digest.hpp"
-#include "base/environment.hpp"
+#include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
@@ -51,15 +52,21 @@ public:
     Lease lease(const std::string& name) {
         const std::lock_guard guard(mutex_);
         if (counts_[name]++ == 0) lock(file_, name, F_RDLCK, true);
-        return {this, [locks = shared_from_this(), name](const void* /*same*/) { locks->release(name); }};
+        return lease_on(name);
     }
 
-    bool claim(const std::string& name) {
+    Lease claim(const std::string& name) {
         const std::lock_guard guard(mutex_);
-        return lock(file_, name, F_WRLCK, false);
+        if (!lock(file_, name, F_WRLCK, false)) return nullptr;
+        ++counts_[name];
+        return lease_on(name);
     }
 
 private:
+    Lease lease_on(const std::string& name) {
+        return {this, [locks = shared_from_this(), name](const void* /*same*/) { locks->release(name); }};
+    }
+
     void release(const std::string& name) {
         const std::lock_guard guard(mutex_);
         if (--counts_[name] > 0) return;
@@ -79,21 +86,21 @@ TemporaryFolder::~TemporaryFolder() {
 
 Cache::Cache(const fs::path& root, std::uint64_t limit_bytes)
     : root_(full_path(root)), limit_bytes_(limit_bytes), locks_(std::make_shared<Locks>()) {
+    make_layout();
+}
+
+void Cache::make_layout() {
     try {
-        make_layout();
+        for (const char* part : {"entries", "temporary"}) {
+            if (is_folder(root_ / part)) continue;
+            make_folders(root_ / part);
+            ::chmod((root_ / part).c_str(), 0700);
+        }
+        locks_->open(root_);
     } catch (const SystemError& error) {
         throw SystemError(error.code(), {"cannot use the cache: " + std::generic_category().message(error.code()),
                                          "set GAVEL_CACHE to a folder that you can write to", root_});
     }
-}
-
-void Cache::make_layout() {
-    for (const char* part : {"entries", "temporary"}) {
-        if (is_folder(root_ / part)) continue;
-        make_folders(root_ / part);
-        ::chmod((root_ / part).c_str(), 0700);
-    }
-    locks_->open(root_);
 }
 
 Cache::~Cache() {
@@ -108,14 +115,14 @@ fs::path Cache::default_root() {
     if (fs::path named = environment_variable("GAVEL_CACHE"); !named.empty()) return named;
     if (const fs::path caches = environment_variable("XDG_CACHE_HOME"); caches.is_absolute()) return caches / "gavel";
     if (const fs::path home = environment_variable("HOME"); !home.empty()) return home / ".cache/gavel";
-    throw Error("there is no place for the cache", "set GAVEL_CACHE or HOME");
+    throw MachineError("there is no place for the cache", "set GAVEL_CACHE or HOME");
 }
 
 std::uint64_t Cache::default_limit() {
     const std::string text = environment_variable("GAVEL_CACHE_LIMIT");
     if (text.empty()) return 2 * gib;
     const auto limit = parse_bytes(text);
-    if (!limit) throw Error("GAVEL_CACHE_LIMIT: " + limit.error().message, limit.error().help);
+    if (!limit) throw MachineError("GAVEL_CACHE_LIMIT: " + limit.error().message, limit.error().help);
     return *limit;
 }
 
@@ -140,11 +147,6 @@ TemporaryFolder Cache::make_temporary_folder() {
     make_folders(folder.path());
     changed_ = true;
     return folder;
-}
-
-fs::path Cache::make_work_folder() {
-    const std::lock_guard guard(mutex_);
-    return work_folders_.emplace_back(make_temporary_folder()).path();
 }
 
 Fd Cache::make_unnamed_file() {
@@ -176,7 +178,7 @@ CacheEntry Cache::add(const std::string& key, TemporaryFolder content) {
     return added;
 }
 
-bool Cache::claim(const std::string& key) {
+Lease Cache::claim(const std::string& key) {
     return locks_->claim("claim " + key);
 }
 
@@ -210,6 +212,27 @@ void Cache::trim() {
     std::sort(entries.begin(), entries.end());
     for (const auto& [time, entry, size] : entries)
         if (total > limit_bytes_ && remove_if_unused(entry)) total -= size;
+}
+
+Blob SpillFile::add(const Blob& content) {
+    constexpr std::uint64_t block_bytes = 4096;
+    const std::uint64_t size = content.size();
+    const std::uint64_t room = (size / block_bytes + 1) * block_bytes;
+    const std::uint64_t start = end_.fetch_add(room);
+    const std::shared_ptr<const Fd> user(file_.get(), [file = file_, start, room](const Fd* /*same*/) {
+        ::fallocate(file->get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, start, room);
+    });
+    const std::unique_ptr<Reader> reader = content.open();
+    char buffer[1 << 16];
+    std::uint64_t position = start;
+    while (const std::size_t count = reader->read(buffer, sizeof buffer)) {
+        // A short write sets no errno.
+        errno = ENOSPC;
+        if (::pwrite(file_->get(), buffer, count, position) != static_cast<ssize_t>(count))
+            throw_system_error("write to the cache");
+        position += count;
+    }
+    return Blob::from_range(user, start, size);
 }
 
 }  // namespace gavel

@@ -11,9 +11,22 @@
 #include <vector>
 
 #include "base/blob.hpp"
-#include "store/spill_file.hpp"
+#include "base/fd.hpp"
 
 namespace gavel {
+
+/// Holds any number of blobs in one open file, and frees the space of each with its last copy. Safe to use from
+/// several threads.
+class SpillFile {
+public:
+    explicit SpillFile(Fd file) : file_(std::make_shared<const Fd>(std::move(file))) {}
+
+    Blob add(const Blob& content);
+
+private:
+    std::shared_ptr<const Fd> file_;
+    std::atomic<std::uint64_t> end_ = 0;
+};
 
 /// While any copy lives, no gavel evicts the entry or removes the temporary folder that it is for.
 using Lease = std::shared_ptr<const void>;
@@ -59,18 +72,10 @@ public:
     TemporaryFolder make_temporary_folder();
     /// Moves the folder in as the entry, unless another process was first.
     CacheEntry add(const std::string& key, TemporaryFolder content);
-    /// Whether this is the only living Cache to have claimed the key.
-    bool claim(const std::string& key);
+    /// Null if another process is making that entry. Otherwise this one is, while the lease lives.
+    Lease claim(const std::string& key);
     /// Evicts the least recently used entries down to the limit, and removes what killed processes left.
     void trim();
-
-    /// A new folder that lasts as long as this object.
-    std::filesystem::path make_work_folder();
-    /// Notes what a work folder holds, such as an archive's path, so that messages can name that instead.
-    void note_origin(const std::filesystem::path& folder, const std::filesystem::path& origin) {
-        origins_.emplace_back(folder, origin);
-    }
-    const std::vector<std::pair<std::filesystem::path, std::filesystem::path>>& origins() const { return origins_; }
 
     /// Keeps bytes on the cache's disk instead of in memory, for as long as a copy of the blob lives.
     Blob spill(const Blob& content);
@@ -89,9 +94,8 @@ private:
     std::atomic<bool> changed_ = false;
     std::atomic<std::uint64_t> bytes_since_trim_ = 0;
     std::mutex mutex_;
-    std::vector<TemporaryFolder> work_folders_;
+
     std::optional<SpillFile> spill_file_;
-    std::vector<std::pair<std::filesystem::path, std::filesystem::path>> origins_;
 };
 
 }  // namespace gavel

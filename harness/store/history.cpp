@@ -1,6 +1,5 @@
 #include "store/history.hpp"
 
-#include <SQLiteCpp/Backup.h>
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <SQLiteCpp/VariadicBind.h>
 #include <fmt/core.h>
@@ -20,76 +19,49 @@ constexpr int lock_patience_ms = 30'000;
 constexpr const char* restore_help = "restore it from a copy, or move it away to start a new history";
 
 [[noreturn]] void refuse_foreign(const fs::path& file, std::string_view what_it_is) {
-    throw Error(fmt::format("this is not a gavel history: it is {}", what_it_is), "name another file with --history",
-                file);
+    throw RequestError(fmt::format("this is not a gavel history: it is {}", what_it_is),
+                       "name another file with --history", file);
 }
 
 void check_identity(const fs::path& file, std::int32_t application_id, std::int32_t format) {
     if (application_id != history_application_id || format < 1) refuse_foreign(file, "another program's database");
     if (format > history_format)
-        throw Error(fmt::format("this history is from a newer gavel: it has format {}, and this release reads up to {}",
-                                format, history_format),
-                    "upgrade gavel, or name another file with --history", file);
+        throw RequestError(
+            fmt::format("this history is from a newer gavel: it has format {}, and this release reads up to {}", format,
+                        history_format),
+            "upgrade gavel, or name another file with --history", file);
 }
 
-std::int32_t big_endian_at(std::string_view bytes, std::size_t offset) {
-    std::uint32_t number = 0;
-    for (const unsigned char byte : bytes.substr(offset, 4)) number = number << 8 | byte;
-    return static_cast<std::int32_t>(number);
-}
-
-/// Done without SQLite, which even for a read may replay a journal or make side files.
-void check_header(const fs::path& file) {
-    constexpr std::size_t header_size = 100, user_version_offset = 60, application_id_offset = 68;
-    if (!is_file(file)) refuse_foreign(file, is_folder(file) ? "a folder" : "not a regular file");
-    const std::string header = Blob::from_file(file).read(header_size);
-    if (header.empty()) return;
-    if (header.size() < header_size || !header.starts_with("SQLite format 3"))
-        refuse_foreign(file, "not an SQLite database");
-    check_identity(file, big_endian_at(header, application_id_offset), big_endian_at(header, user_version_offset));
-}
-
-/// Call it in a transaction, since another process may create or upgrade the file at any time.
-int format_of(SQLite::Database& sql, const fs::path& file) {
-    const int application_id = sql.execAndGet("PRAGMA application_id").getInt();
-    const int format = sql.execAndGet("PRAGMA user_version").getInt();
-    if (application_id != 0 || format != 0 || sql.execAndGet("SELECT count(*) FROM sqlite_master").getInt() != 0)
-        check_identity(file, application_id, format);
-    return format;
-}
-
-void upgrade(SQLite::Database& sql, const fs::path& file) {
-    SQLite::Transaction transaction(sql, SQLite::TransactionBehavior::IMMEDIATE);
-    for (int format = format_of(sql, file); format < history_format; ++format) {
-        sql.exec(history_migrations.at(format));
-        sql.exec(
-            fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", history_application_id, format + 1));
+/// Whether the database is still empty. Call it in a transaction, since another process may fill it at any time.
+bool is_empty_history(SQLite::Database& sql, const fs::path& file) {
+    if (sql.execAndGet("PRAGMA page_count").getInt() <= 1 && sql.execAndGet("PRAGMA schema_version").getInt() == 0 &&
+        sql.execAndGet("PRAGMA application_id").getInt() == 0) {
+        // SQLite takes a file of one byte for an empty one.
+        if (fs::file_size(file) == 1) refuse_foreign(file, "not an SQLite database");
+        return true;
     }
-    transaction.commit();
+    check_identity(file, sql.execAndGet("PRAGMA application_id").getInt(),
+                   sql.execAndGet("PRAGMA user_version").getInt());
+    return false;
 }
 
-Connection open_for_writing(const fs::path& file) {
-    make_folders(fs::absolute(file).parent_path());
+/// Null if there is nothing to read. It is writable where allowed, to roll back what a killed writer left.
+Connection open_history(const fs::path& file, History::Access access) {
+    std::error_code fault;
+    const bool exists = fs::exists(file, fault), writes = access == History::Access::write;
+    if (fault)
+        throw RequestError("cannot open the history: " + fault.message(), "name another file with --history", file);
+    if (exists && !is_file(file)) refuse_foreign(file, is_folder(file) ? "a folder" : "not a regular file");
+    if (!exists && !writes) return nullptr;
     // An absolute path is never taken for ":memory:" or a URI.
-    auto sql = std::make_unique<SQLite::Database>(fs::absolute(file).native(),
-                                                  SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, lock_patience_ms);
-    upgrade(*sql, file);
-    return sql;
-}
-
-/// A missing or older file is upgraded in memory, so that older releases can go on using it.
-Connection open_for_queries(const fs::path& file, bool exists) {
-    auto copy = std::make_unique<SQLite::Database>(":memory:", SQLite::OPEN_READWRITE);
-    if (exists) {
-        // Writable where allowed, to roll back what a killed writer left.
-        auto sql =
-            std::make_unique<SQLite::Database>(fs::absolute(file).native(), SQLite::OPEN_READWRITE, lock_patience_ms);
-        const SQLite::Transaction reading(*sql);
-        if (format_of(*sql, file) == history_format) return sql;
-        SQLite::Backup(*copy, *sql).executeStep();
-    }
-    upgrade(*copy, file);
-    return copy;
+    const fs::path path = fs::absolute(file);
+    make_folders(path.parent_path());
+    auto sql = std::make_unique<SQLite::Database>(path.native(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+                                                  lock_patience_ms);
+    SQLite::Transaction reading(*sql);
+    const bool is_empty = is_empty_history(*sql, file);
+    reading.commit();
+    return is_empty && !writes ? nullptr : std::move(sql);
 }
 
 template <class Work>
@@ -98,12 +70,14 @@ auto with_clear_errors(const fs::path& file, Work work) {
         return work();
     } catch (const SQLite::Exception& fault) {
         const int code = fault.getErrorCode();
-        const bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
-        throw Error(fmt::format("cannot use the history: {}", fault.what()),
-                    damaged               ? restore_help
-                    : code == SQLITE_BUSY ? "close the program that holds it, and try again"
-                                          : "check that the file and its folder are writable, and the disk has room",
-                    file);
+        if (code == SQLITE_NOTADB) refuse_foreign(file, "not an SQLite database");
+        const bool damaged = code == SQLITE_CORRUPT || code == SQLITE_ERROR;
+        throw RequestError(fmt::format("cannot use the history: {}", fault.what()),
+                           damaged ? restore_help
+                           : code == SQLITE_BUSY
+                               ? "close the program that holds it, and try again"
+                               : "check that the file and its folder are writable, and the disk has room",
+                           file);
     }
 }
 
@@ -169,7 +143,7 @@ std::vector<NamedBlob> read_files(SQLite::Database& sql, std::int64_t id, const 
     while (row.executeStep()) {
         std::string name = row.getColumn(0).getString(), bytes = row.getColumn(2).getString();
         if (sha256(bytes) != row.getColumn(1).getString() || !is_safe_relative_path(name))
-            throw Error(fmt::format("the saved copy of '{}' is damaged", name), restore_help, file);
+            throw RequestError(fmt::format("the saved copy of '{}' is damaged", name), restore_help, file);
         files.push_back({std::move(name), Blob::from_bytes(std::move(bytes))});
     }
     return files;
@@ -205,14 +179,9 @@ struct History::Database {
 };
 
 History::History(const fs::path& file, Access access) : database_(std::make_unique<Database>()) {
-    std::error_code fault;
-    const bool exists = fs::exists(file, fault);
-    if (fault) throw Error("cannot open the history: " + fault.message(), "name another file with --history", file);
-    if (exists) check_header(file);
     database_->file = file;
-    database_->sql = with_clear_errors(
-        file, [&] { return access == Access::write ? open_for_writing(file) : open_for_queries(file, exists); });
-    if (access == Access::read) database_->sql->exec("PRAGMA query_only = ON");
+    database_->sql = with_clear_errors(file, [&] { return open_history(file, access); });
+    if (database_->sql && access == Access::read) database_->sql->exec("PRAGMA query_only = ON");
 }
 
 History::~History() = default;
@@ -221,14 +190,18 @@ void History::add(const std::vector<HistoryRecord>& records) {
     with_clear_errors(database_->file, [&] {
         SQLite::Database& sql = *database_->sql;
         SQLite::Transaction transaction(sql, SQLite::TransactionBehavior::IMMEDIATE);
-        // Refuses the file if a newer release has upgraded it since it was opened.
-        format_of(sql, database_->file);
+        if (is_empty_history(sql, database_->file)) {
+            sql.exec(history_schema);
+            sql.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", history_application_id,
+                                 history_format));
+        }
         for (const HistoryRecord& record : records) insert_record(sql, record);
         transaction.commit();
     });
 }
 
 std::vector<HistoryRecord> History::list() const {
+    if (!database_->sql) return {};
     return with_clear_errors(database_->file, [&] {
         SQLite::Statement row(*database_->sql, "SELECT * FROM records ORDER BY id");
         std::vector<HistoryRecord> records;
@@ -238,6 +211,7 @@ std::vector<HistoryRecord> History::list() const {
 }
 
 std::vector<HistoryRecord> History::find(const std::string& name) const {
+    if (!database_->sql) return {};
     return with_clear_errors(database_->file, [&] {
         SQLite::Database& sql = *database_->sql;
         SQLite::Statement row(

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 namespace gavel {
@@ -8,8 +7,10 @@ namespace gavel {
 /// SQLite's application_id for a history: "GAVL".
 constexpr std::int32_t history_application_id = 0x4741564C;
 
-/// Entry N turns format N into format N + 1, and format 0 is an empty file. Only append: released entries never change.
-inline constexpr std::array history_migrations{R"sql(
+constexpr int history_format = 1;
+
+/// Users' files have these tables. A change to them needs a new format, and a migration from this one.
+constexpr const char* history_schema = R"sql(
 CREATE TABLE records (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL, time TEXT NOT NULL, git_commit TEXT NOT NULL, dirty INTEGER NOT NULL,
     machine TEXT NOT NULL, compiler TEXT NOT NULL, problem TEXT NOT NULL, path TEXT NOT NULL,
@@ -28,8 +29,6 @@ CREATE TABLE files (
     record INTEGER NOT NULL REFERENCES records ON DELETE CASCADE, position INTEGER NOT NULL,
     name TEXT NOT NULL, digest TEXT NOT NULL REFERENCES contents,
     PRIMARY KEY (record, position)) WITHOUT ROWID;
-)sql"};
-
-constexpr int history_format = static_cast<int>(history_migrations.size());
+)sql";
 
 }  // namespace gavel

@@ -2,5 +2,4 @@ store_sources = files(
   'cache.cpp',
   'entry_check.cpp',
   'history.cpp',
-  'spill_file.cpp',
 )

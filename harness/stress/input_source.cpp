@@ -24,7 +24,7 @@ std::uint64_t settled_level(std::mt19937_64& random) {
 
 }  // namespace
 
-InputSource::InputSource(const Spec* spec, const std::vector<Generator>& generators, std::uint64_t seed,
+InputSource::InputSource(const Spec* spec, const std::vector<SeededGenerator>& generators, std::uint64_t seed,
                          std::optional<std::uint64_t> iterations)
     : spec_(spec),
       generators_(generators),
@@ -59,8 +59,8 @@ Draw InputSource::at_random() {
     std::mt19937_64 random(seed_ + ++random_draws_);
     const std::uint64_t rising = 2 + random_draws_ / draws_per_doubling_;
     // Past 2^17 one draw a level is enough: each costs as much as hundreds of small ones.
-    const std::uint64_t hurried = rising <= 17 ? rising : 18 + 2 * (random_draws_ - 16 * draws_per_doubling_);
-    const std::uint64_t level = hurried <= top_level ? hurried : settled_level(random);
+    const std::uint64_t quickened = rising <= 17 ? rising : 18 + 2 * (random_draws_ - 16 * draws_per_doubling_);
+    const std::uint64_t level = quickened <= top_level ? quickened : settled_level(random);
     SizedInput input = draw_input(*spec_, random(), std::int64_t{1} << level);
     return {.text = std::move(input.text), .size = input.size};
 }

@@ -5,21 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "model/problem.hpp"
+#include "model/prepared_problem.hpp"
 #include "model/program.hpp"
 #include "spec/enumerate.hpp"
 #include "spec/spec.hpp"
 
 namespace gavel {
-
-struct Generator {
-    ProgramPtr program;
-    /// "{seed}" stands for the seed.
-    Strings arguments;
-    std::string path;
-    /// Those of the test that it makes.
-    ValidatorArguments validator_arguments{};
-};
 
 /// An input to try: its text, or else the run of a generator that will print it.
 struct Draw {
@@ -36,7 +27,7 @@ struct Draw {
 class InputSource {
 public:
     /// The spec may be null if there are generators.
-    InputSource(const Spec* spec, const std::vector<Generator>& generators, std::uint64_t seed,
+    InputSource(const Spec* spec, const std::vector<SeededGenerator>& generators, std::uint64_t seed,
                 std::optional<std::uint64_t> iterations);
 
     /// Nothing once every legal input has been given.
@@ -48,7 +39,7 @@ private:
     Draw at_random();
 
     const Spec* spec_;
-    const std::vector<Generator>& generators_;
+    const std::vector<SeededGenerator>& generators_;
     std::uint64_t seed_;
     std::optional<Enumerator> enumerator_;
     bool enumerating_;

@@ -1,9 +1,8 @@
 stress_sources = files(
   'input_source.cpp',
-  'reach.cpp',
   'reduce.cpp',
+  'reference_range.cpp',
   'search.cpp',
   'stress.cpp',
   'trial.cpp',
-  'trial_queue.cpp',
 )

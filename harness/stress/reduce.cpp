@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "spec/shrink.hpp"
-#include "stress/trial_queue.hpp"
+#include "stress/trial.hpp"
 
 namespace gavel {
 namespace {
@@ -18,16 +18,16 @@ constexpr std::chrono::seconds max_shrinking_time(40);
 constexpr std::size_t checkpoints[] = {8, 32, 128, 512};
 constexpr std::chrono::seconds max_time_at_checkpoint(4);
 
+/// Tries candidates for a smaller failing input, within a budget.
 class Reducer {
 public:
-    Reducer(const Trial& failure, const TrialRules& rules, bool warm, Executor& executor, Progress& progress)
+    Reducer(const Trial& failure, const TrialRules& rules, bool uses_fork_servers, const Context& context)
         : failure_(failure),
           rules_(rules),
           verdict_(rules.verdict(failure, 0)),
-          executor_(executor),
-          progress_(progress),
+          context_(context),
           // A fork server reports every failure but a wrong output as a crash.
-          warm_(warm && (verdict_ == Verdict::WA || verdict_ == Verdict::PE)) {}
+          uses_fork_servers_(uses_fork_servers && (verdict_ == Verdict::WA || verdict_ == Verdict::PE)) {}
 
     bool fails_alike(const Trial& trial) const {
         return trial.end == Trial::End::failed && rules_.verdict(trial, 0) == verdict_;
@@ -36,7 +36,7 @@ public:
     std::optional<std::size_t> first_failing(const Strings& candidates) {
         std::size_t fed = 0, taken = 0;
         bool found = false;
-        TrialQueue(rules_, executor_)
+        TrialQueue(rules_, context_)
             .run(
                 [&] {
                     return fed < candidates.size() && has_budget() ? std::optional(trial_of(candidates[fed++]))
@@ -45,7 +45,7 @@ public:
                 [&](const Trial& trial) {
                     found = fails_alike(trial);
                     taken += !found;
-                    progress_.detail(fmt::format("{} tries", ++tried_));
+                    context_.progress.detail(fmt::format("{} tries", ++tried_));
                     return !found;
                 });
         if (!found && !has_budget()) throw ShrinkStop();
@@ -60,12 +60,12 @@ public:
             if (fed++ >= max_generator_runs || !has_budget()) return std::nullopt;
             return Trial{.draw = *inputs.next(),
                          .solutions = failure_.solutions,
-                         .warm = warm_,
+                         .uses_fork_servers = uses_fork_servers_,
                          .worth_running = [&](const Draw& draw) { return is_smaller_input(draw.text, best); }};
         };
-        TrialQueue(rules_, executor_).run(feed, [&](const Trial& trial) {
+        TrialQueue(rules_, context_).run(feed, [&](const Trial& trial) {
             if (fails_alike(trial) && is_smaller_input(trial.draw.text, best)) best = trial.draw.text;
-            progress_.detail(fmt::format("{} tries", ++tried_));
+            context_.progress.detail(fmt::format("{} tries", ++tried_));
             cost += trial.generator_time;
             return cost <= max_time_at_checkpoint ||
                    !std::binary_search(std::begin(checkpoints), std::end(checkpoints), tried_);
@@ -77,7 +77,7 @@ public:
         // A validator may never end on a malformed candidate, and a smaller legal one cannot take it much longer.
         return {.draw = {.text = std::move(text), .validator_arguments = failure_.draw.validator_arguments},
                 .solutions = failure_.solutions,
-                .warm = warm_,
+                .uses_fork_servers = uses_fork_servers_,
                 .validator_limit = std::chrono::milliseconds(200) + 4 * failure_.validator_time};
     }
 
@@ -87,32 +87,31 @@ private:
     const Trial& failure_;
     const TrialRules& rules_;
     Verdict verdict_;
-    Executor& executor_;
-    Progress& progress_;
-    bool warm_;
+    const Context& context_;
+    bool uses_fork_servers_;
     Clock::time_point start_ = Clock::now();
     std::size_t tried_ = 0;
 };
 
 }  // namespace
 
-Trial reduce(const Trial& failure, const TrialRules& rules, InputSource& inputs, bool warm, Executor& executor,
-             Progress& progress, Diagnostics& diagnostics) {
-    progress.begin("shrinking", 0);
-    Reducer reducer(failure, rules, warm, executor, progress);
+Trial reduce(const Trial& failure, const TrialRules& rules, InputSource& inputs, bool uses_fork_servers,
+             const Context& context) {
+    context.progress.begin("shrinking", 0);
+    Reducer reducer(failure, rules, uses_fork_servers, context);
     const ShrinkOracle oracle = [&](const Strings& candidates) { return reducer.first_failing(candidates); };
-    const std::string smallest = rules.spec                  ? shrink_input(*rules.spec, failure.draw.text, oracle)
-                                 : !rules.validators.empty() ? shrink_text(failure.draw.text, oracle)
-                                                             : reducer.search_on(inputs);
+    const std::string smallest = rules.spec ? shrink_input(*rules.spec, failure.draw.text, oracle)
+                                 : !rules.problem.validators.empty() ? shrink_text(failure.draw.text, oracle)
+                                                                     : reducer.search_on(inputs);
     if (!reducer.has_budget())
-        diagnostics.push_back(warning("shrinking was cut short, so a smaller input may fail too",
-                                      "narrow the inputs, or speed up a slow reference or validator",
-                                      rules.solutions[failure.solutions.front()].path));
+        context.warn("shrinking was cut short, so a smaller input may fail too",
+                     "narrow the inputs, or speed up a slow reference or validator",
+                     rules.solutions[failure.solutions.front()].source);
     if (smallest == failure.draw.text) return failure;
-    Trial confirmed = rules.confirm(reducer.trial_of(smallest), executor);
+    Trial confirmed = rules.confirm(reducer.trial_of(smallest), context);
     if (reducer.fails_alike(confirmed)) return confirmed;
     // The fork server misled the search.
-    return warm ? reduce(failure, rules, inputs, false, executor, progress, diagnostics) : failure;
+    return uses_fork_servers ? reduce(failure, rules, inputs, false, context) : failure;
 }
 
 }  // namespace gavel

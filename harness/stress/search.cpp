@@ -38,30 +38,30 @@ std::size_t fingerprint(const Draw& draw) {
 }  // namespace
 
 Search::Search(const TrialRules& rules, InputSource& inputs, SearchBudget budget, std::uint64_t fresh_interval,
-               Executor& executor, Progress& progress)
+               const Context& context)
     : rules_(rules),
       inputs_(inputs),
       budget_(budget),
       fresh_interval_(fresh_interval),
-      executor_(executor),
-      progress_(progress),
-      queue_(rules, executor) {}
+      context_(context),
+      queue_(rules, context) {}
 
 /// A generator's repeats count as tries, since only running it shows them. A spec's are free to skip.
 bool Search::is_wanted(const Draw& draw) const {
-    return reach_.covers(draw) && (!rules_.spec || !seen_.contains(fingerprint(draw)));
+    return reference_range_.covers(draw) && (!rules_.spec || !seen_.contains(fingerprint(draw)));
 }
 
 std::optional<Trial> Search::feed(const std::vector<std::size_t>& solutions) {
     if (budget_.iterations && iterations_ + queue_.queued() >= *budget_.iterations) return std::nullopt;
-    for (std::uint64_t skips = 0; !dry_; dry_ = ++skips > max_skips_in_a_row) {
+    for (std::uint64_t skips = 0; !ran_out_; ++skips) {
+        ran_out_ = skips > max_skips_in_a_row;
         if (budget_.time && Clock::now() - start_ > *budget_.time && iterations_ > 0) break;
         auto draw = inputs_.next();
         if (!draw) break;
         if (draw->generator || is_wanted(*draw))
             return Trial{.draw = std::move(*draw),
                          .solutions = solutions,
-                         .warm = warm(),
+                         .uses_fork_servers = uses_fork_servers(),
                          .fresh_solutions = ++fed_ % fresh_interval_ == 0};
     }
     return std::nullopt;
@@ -72,33 +72,34 @@ void Search::count(const Trial& trial) {
     if (trial.draw.generator) first_draws_.try_emplace(*trial.draw.generator, trial.draw);
     for (std::size_t i = 0; i < trial.outcomes.size() && !tolerated_integer_; ++i)
         if (const auto& check = trial.outcomes[i].check; check && check->tolerated_an_integer)
-            tolerated_integer_ =
-                tolerated_integer_warning("on one input, " + check->message, rules_.solutions[trial.solutions[i]].path);
+            tolerated_integer_ = tolerated_integer_warning("on one input, " + check->message,
+                                                           rules_.solutions[trial.solutions[i]].source);
     if (seen_.insert(fingerprint(trial.draw)).second && trial.answer) {
-        reach_.note_answered(trial);
+        reference_range_.note_answered(trial);
         if (std::string answer = trial.answer->read(200); answers_.size() < 64 || answers_.contains(answer))
             ++answers_[answer];
     }
-    dry_ |= !budget_.iterations && !rules_.spec && seen_.size() == 1 && iterations_ >= 4 * enough_to_judge_variety;
+    ran_out_ |= !budget_.iterations && !rules_.spec && seen_.size() == 1 && iterations_ >= 4 * enough_to_judge_variety;
     if (const auto now = Clock::now(); now >= next_update_) {
         next_update_ = now + std::chrono::milliseconds(100);
-        progress_.detail(fmt::format("{} tries, {:.0f} a second", iterations_, iterations_ / to_seconds(now - start_)));
+        context_.progress.detail(
+            fmt::format("{} tries, {:.0f} a second", iterations_, iterations_ / to_seconds(now - start_)));
     }
 }
 
 std::optional<Trial> Search::fail_again(const Trial& suspect) const {
     const auto deadline = Clock::now() + repeating_time;
     for (int repeat = 0; repeat < most_repeats && Clock::now() < deadline; ++repeat)
-        if (Trial trial = rules_.confirm(suspect, executor_); trial.end == End::failed) return trial;
+        if (Trial trial = rules_.confirm(suspect, context_); trial.end == End::failed) return trial;
     return std::nullopt;
 }
 
 /// A fork server is to blame only if the failure comes every time with one. Otherwise the solution fails now and then.
 bool Search::is_the_fork_servers_doing(const Trial& suspect) const {
-    if (!suspect.warm) return false;
+    if (!suspect.uses_fork_servers) return false;
     const auto deadline = Clock::now() + repeating_time;
     for (int repeat = 0; repeat < most_repeats && Clock::now() < deadline; ++repeat)
-        if (rules_.confirm(suspect, executor_, true).end != End::failed) return false;
+        if (rules_.confirm(suspect, context_, true).end != End::failed) return false;
     return true;
 }
 
@@ -119,7 +120,7 @@ std::optional<Trial> Search::flaky_failure(const Trial& suspect, const Trial& pa
     if (!again && is_the_fork_servers_doing(failure)) return std::nullopt;
     if (again) failure = std::move(*again);
     failure.is_flaky = true;
-    if (!rules_.jobs.has_referee() && answers_differ(failure, pass, rules_.jobs.comparator())) {
+    if (!rules_.problem.has_referee() && answers_differ(failure, pass, rules_.problem.comparator)) {
         failure.end = End::reference_failed;
         failure.complaint = "it gave two different answers to one input";
     }
@@ -128,7 +129,7 @@ std::optional<Trial> Search::flaky_failure(const Trial& suspect, const Trial& pa
 
 std::optional<Trial> Search::next_failure(const std::vector<std::size_t>& solutions) {
     for (;;) {
-        progress_.begin("searching", 0);
+        context_.progress.begin("searching", 0);
         std::optional<Trial> suspect;
         queue_.run([&] { return feed(solutions); },
                    [&](Trial& trial) {
@@ -146,8 +147,10 @@ std::optional<Trial> Search::next_failure(const std::vector<std::size_t>& soluti
         if (!suspect) return std::nullopt;
 
         const bool was_stale = std::exchange(suspect->solutions, solutions) != solutions;
-        Trial trial = rules_.confirm(*suspect, executor_);
-        if (trial.end == End::reference_slow && reach_.note_timeout(trial, rules_.reference->limits.time)) continue;
+        Trial trial = rules_.confirm(*suspect, context_);
+        if (trial.end == End::reference_slow &&
+            reference_range_.note_timeout(trial, rules_.problem.reference->limits.time))
+            continue;
         if (trial.end != End::generator_failed) count(trial);
         if (trial.end != End::passed) return trial;
         if (was_stale) continue;
@@ -161,42 +164,42 @@ Diagnostics Search::remarks() const {
     if (tolerated_integer_) remarks.push_back(*tolerated_integer_);
     std::set<std::string> told;
     for (const auto& [generator, draw] : first_draws_) {
-        const Participant& program = rules_.generators[generator];
-        Job job = tool_job(program.program, draw.arguments);
-        job.keep_output = true;
-        const Outcome outcome = executor_.run_one(job);
-        if (!tool_failure(outcome, job) && decode_text(outcome.output.read()) != draw.text &&
-            told.insert(program.path).second)
+        const BuiltProgram& built = rules_.problem.generators[generator].built;
+        const Outcome outcome = context_.run_one(ToolJob{{built.program, draw.arguments}});
+        if (!tool_failure(outcome, built) && decode_text(outcome.output.read()) != draw.text &&
+            told.insert(built.id).second)
             remarks.push_back(
                 warning("this generator prints other inputs for the same seed, so --seed cannot repeat the run",
-                        "seed it with its first argument, not the clock or an address", program.path));
+                        "seed it with its first argument, not the clock or an address", built.source));
     }
     return remarks;
 }
 
-Diagnostics Search::doubts() const {
-    Diagnostics doubts;
-    if (const auto left_out = reach_.describe())
-        doubts.push_back(
+Diagnostics Search::weaknesses() const {
+    Diagnostics weaknesses;
+    if (const auto left_out = reference_range_.describe())
+        weaknesses.push_back(
             warning(*left_out,
                     "raise --time-limit, or run with no reference to look for crashes and timeouts on large inputs"));
 
     if (!rules_.spec && iterations_ >= 5 && seen_.size() == 1)
-        doubts.push_back(warning("the generator printed the same input every time, so it ignores its seed",
-                                 "seed it with its first argument", rules_.generators.front().path));
+        weaknesses.push_back(warning("the generator printed the same input every time, so it ignores its seed",
+                                     "seed it with its first argument",
+                                     rules_.problem.generators.front().built.source));
     else if (!rules_.spec && iterations_ >= enough_to_judge_variety && seen_.size() * 10 < iterations_)
-        doubts.push_back(warning(
-            fmt::format("the generator printed only {} different inputs in {} runs", seen_.size(), iterations_),
-            "seed it with its first argument, not the clock, or widen its ranges", rules_.generators.front().path));
+        weaknesses.push_back(
+            warning(fmt::format("the generator printed only {} different inputs in {} runs", seen_.size(), iterations_),
+                    "seed it with its first argument, not the clock, or widen its ranges",
+                    rules_.problem.generators.front().built.source));
     const auto usual = std::max_element(answers_.begin(), answers_.end(),
                                         [](const auto& a, const auto& b) { return a.second < b.second; });
     if (usual != answers_.end() && !exhausted() && seen_.size() >= enough_to_judge_variety &&
         usual->second * 100 >= seen_.size() * 95)
-        doubts.push_back(warning(fmt::format("{}% of the inputs have the same answer, \"{}\", so they test little",
-                                             usual->second * 100 / seen_.size(),
-                                             cut_to_width(printable(join(split_words(usual->first), " ")), 40)),
-                                 "narrow the ranges, or use a generator that builds inputs with other answers"));
-    return doubts;
+        weaknesses.push_back(warning(fmt::format("{}% of the inputs have the same answer, \"{}\", so they test little",
+                                                 usual->second * 100 / seen_.size(),
+                                                 cut_to_width(printable(join(split_words(usual->first), " ")), 40)),
+                                     "narrow the ranges, or use a generator that builds inputs with other answers"));
+    return weaknesses;
 }
 
 }  // namespace gavel

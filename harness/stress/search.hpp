@@ -4,8 +4,8 @@
 #include <unordered_set>
 
 #include "base/progress.hpp"
-#include "stress/reach.hpp"
-#include "stress/trial_queue.hpp"
+#include "stress/reference_range.hpp"
+#include "stress/trial.hpp"
 
 namespace gavel {
 
@@ -18,10 +18,9 @@ struct SearchBudget {
 class Search {
 public:
     /// One try in `fresh_interval` starts the solutions afresh, since forks of a server share their addresses, which
-    /// many
-    /// programs take a seed from.
+    /// many programs take a seed from.
     Search(const TrialRules& rules, InputSource& inputs, SearchBudget budget, std::uint64_t fresh_interval,
-           Executor& executor, Progress& progress);
+           const Context& context);
 
     /// The next trial that did not pass, confirmed in fresh processes. Nothing when the budget or the inputs run out.
     std::optional<Trial> next_failure(const std::vector<std::size_t>& solutions);
@@ -29,11 +28,11 @@ public:
     std::uint64_t iterations() const { return iterations_; }
     std::uint64_t distinct_inputs() const { return seen_.size(); }
     /// Whether every legal input was tried.
-    bool exhausted() const { return inputs_.exhausted() && queue_.queued() == 0 && !reach_.describe(); }
+    bool exhausted() const { return inputs_.exhausted() && queue_.queued() == 0 && !reference_range_.describe(); }
     /// Whether fork servers have proved to behave like fresh processes.
-    bool warm() const { return false_alarms_ < 3; }
+    bool uses_fork_servers() const { return false_alarms_ < 3; }
     /// Why a pass would mean little.
-    Diagnostics doubts() const;
+    Diagnostics weaknesses() const;
     /// What is worth saying whether or not a solution failed. It runs the generators again.
     Diagnostics remarks() const;
 
@@ -50,10 +49,9 @@ private:
     SearchBudget budget_;
     std::uint64_t fresh_interval_;
     std::uint64_t fed_ = 0;
-    Executor& executor_;
-    Progress& progress_;
+    const Context& context_;
     TrialQueue queue_;
-    Reach reach_;
+    ReferenceRange reference_range_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point next_update_ = start_;
     std::uint64_t iterations_ = 0;
@@ -62,7 +60,8 @@ private:
     /// The first input of each generator.
     std::map<std::size_t, Draw> first_draws_;
     std::optional<Diagnostic> tolerated_integer_;
-    bool dry_ = false;
+    /// The source gives nothing new any more.
+    bool ran_out_ = false;
     /// How often each of the first few different answers came, by its start.
     std::map<std::string, std::uint64_t> answers_;
 };

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/progress.hpp"
-#include "model/problem.hpp"
+#include "model/prepared_problem.hpp"
 #include "stress/result.hpp"
 #include "stress/search.hpp"
 
@@ -11,18 +11,17 @@ namespace gavel {
 
 struct StressOptions {
     std::uint64_t seed = 0;
-    SearchBudget budget{};
-    LineEnds line_ends = LineEnds::lf;
+    SearchBudget budget{std::nullopt, std::chrono::seconds(30)};
+
     bool sanitize = false;
     /// Where failing inputs are saved.
-    std::filesystem::path out;
+    std::filesystem::path out = ".gavel/failures";
 };
 
-/// Looks for the smallest input on which each of the problem's solutions fails. Inputs come from its spec and from the
-/// generators of its tests. Fills `result` and `diagnostics` in as it goes; a fault of the generator or the reference
-/// is thrown, with its input saved.
-void stress_problem(Problem& problem, const StressOptions& options, const ProgramLoader& loader, Executor& executor,
-                    Progress& progress, StressResult& result, Diagnostics& diagnostics);
+/// Looks for the smallest input on which each submission fails. Inputs come from the problem's spec and its generators.
+/// Fills `result` in as it goes; a fault of the generator or the reference is thrown, with its input saved.
+void stress_submissions(const PreparedProblem& problem, const std::vector<Submission>& submissions,
+                        const StressOptions& options, const Context& context, StressResult& result);
 
 /// Writes NAME.in and NAME.ans, named after the solution and the input, and returns their paths.
 std::pair<std::string, std::string> save_case(const std::filesystem::path& folder, const std::string& solution_path,

@@ -1,29 +1,16 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "judge/contender.hpp"
-#include "judge/test_jobs.hpp"
+#include "judge/judgement.hpp"
 #include "judge/validation.hpp"
 #include "stress/input_source.hpp"
 
 namespace gavel {
-
-/// A program in a stress run.
-struct Participant {
-    std::string path;
-    ProgramPtr program;
-    /// The same program as a fork server, or null.
-    ProgramPtr server{};
-    Limits limits = tool_limits;
-};
-
-struct ValidatingParticipant : Participant {
-    LoadedValidator loaded;
-};
 
 /// One input on its way through generator, validator, reference and solutions.
 struct Trial {
@@ -34,7 +21,7 @@ struct Trial {
     /// Indices of the solutions to run.
     std::vector<std::size_t> solutions;
     /// Whether fork servers may be used.
-    bool warm = true;
+    bool uses_fork_servers = true;
 
     /// If set, a generated input that it turns down ends the trial.
     std::function<bool(const Draw&)> worth_running{};
@@ -51,7 +38,7 @@ struct Trial {
     Duration validator_limit = tool_limits.time;
     /// One for each solution that has run.
     std::vector<Outcome> outcomes{};
-    /// The solutions run as fresh processes even if the others are `warm`.
+    /// The solutions run as fresh processes even if the others are `uses_fork_servers`.
     bool fresh_solutions = false;
     /// Its failure did not come every time that it was run.
     bool is_flaky = false;
@@ -60,12 +47,10 @@ struct Trial {
 
 /// Who takes part in a trial, and so which job comes next.
 struct TrialRules {
-    const TestJobs& jobs;
+    /// With fork servers for the programs that can have them.
+    PreparedProblem problem;
     const Spec* spec = nullptr;
-    std::vector<Participant> generators{};
-    std::vector<ValidatingParticipant> validators{};
-    std::optional<Participant> reference{};
-    std::vector<Participant> solutions{};
+    std::vector<BuiltProgram> solutions{};
 
     /// Nothing once the trial is done.
     std::optional<Job> next_job(Trial& trial) const;
@@ -73,8 +58,38 @@ struct TrialRules {
     void absorb(Trial& trial, Outcome outcome) const;
     Verdict verdict(const Trial& trial, std::size_t position) const;
 
-    /// Runs the trial anew with nothing else running, in fresh processes unless `warm`.
-    Trial confirm(const Trial& trial, Executor& executor, bool warm = false) const;
+    /// Runs the trial anew with nothing else running, in fresh processes unless `uses_fork_servers`. No result of a
+    /// fork server is reported without this.
+    Trial confirm(const Trial& trial, const Context& context, bool uses_fork_servers = false) const;
+};
+
+/// Runs trials side by side but hands them back in order, so that no result depends on the number of jobs.
+class TrialQueue {
+public:
+    /// Gives the next trial, or nothing if there is none.
+    using Feed = std::function<std::optional<Trial>()>;
+    /// Takes a finished trial. Returns whether to go on.
+    using Take = std::function<bool(Trial&)>;
+
+    TrialQueue(const TrialRules& rules, const Context& context) : rules_(rules), context_(context) {}
+
+    /// Returns when `take` says so or the trials run out. Trials that were begun stay queued for the next call.
+    void run(const Feed& feed, const Take& take);
+    std::size_t queued() const { return entries_.size(); }
+
+private:
+    struct Entry {
+        Trial trial;
+        bool under_way = false;
+    };
+
+    std::optional<Task> next_task(const Feed& feed, const Take& take);
+    std::optional<Task> task_for(Entry& entry);
+
+    const TrialRules& rules_;
+    const Context& context_;
+    std::deque<Entry> entries_;
+    bool stopped_ = false;
 };
 
 }  // namespace gavel

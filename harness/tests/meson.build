@@ -1,7 +1,9 @@
 unit_tests = executable(
   'unit-tests',
   files(
+    'unit/app_test.cpp',
     'unit/compare_property_test.cpp',
+    'unit/codec_test.cpp',
     'unit/compare_test.cpp',
     'unit/decoding_test.cpp',
     'unit/enumerate_test.cpp',
@@ -9,6 +11,7 @@ unit_tests = executable(
     'unit/growth_test.cpp',
     'unit/hints_test.cpp',
     'unit/history_test.cpp',
+    'unit/job_pool_test.cpp',
     'unit/protocol_test.cpp',
     'unit/ratio_test.cpp',
     'unit/report_test.cpp',
@@ -22,7 +25,7 @@ unit_tests = executable(
   ),
   dependencies: [harness, dependency('gtest', main: true), dependency('gmock'), cpp.find_library('rapidcheck')],
   cpp_pch: '../pch/tests.hpp',
-  override_options: ['optimization=0'],
+  override_options: ['optimization=0', 'unity=off'],
 )
 test('unit', unit_tests, protocol: 'gtest', timeout: 600)
 
@@ -72,4 +75,4 @@ foreach topic : [
 endforeach
 
 # scripts/fuzz links these with libFuzzer. Here they are only compiled, to keep them working and linted.
-static_library('fuzz-targets', 'fuzz/compare_fuzzer.cpp', 'fuzz/spec_fuzzer.cpp', dependencies: harness, override_options: ['optimization=0'])
+static_library('fuzz-targets', 'fuzz/compare_fuzzer.cpp', 'fuzz/spec_fuzzer.cpp', dependencies: harness, override_options: ['optimization=0', 'unity=off'])

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "base/environment.hpp"
 #include "base/files.hpp"
 
 namespace gavel {

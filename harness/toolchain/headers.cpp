@@ -54,7 +54,7 @@ public:
 private:
     void add(const fs::path& file) {
         if (files_.size() > max_headers)
-            throw SourceRejected(fmt::format("it includes more than {} local headers", max_headers), "include fewer",
+            throw SubmissionError(fmt::format("it includes more than {} local headers", max_headers), "include fewer",
                                  source_.path);
         files_[file] = read_source(file, source_);
         pending_.push_back(file);

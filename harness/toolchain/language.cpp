@@ -115,7 +115,7 @@ bool Language::is_variant_of(const Language& other) const {
 
 Languages Languages::built_in() {
     Languages languages;
-    languages.merge(parse_json(resource("languages.json"), "the built-in language table"));
+    languages.merge(parse_json(resource("languages.json"), Location::labelled("the built-in language table")));
     std::reverse(languages.languages_.begin(), languages.languages_.end());
     return languages;
 }
@@ -162,7 +162,7 @@ const Language& Languages::named(std::string_view name) const {
     if (const Language* language = find(name)) return *language;
     Strings names;
     for (const Language& language : languages_) names.push_back(language.name);
-    throw Error(fmt::format("there is no language '{}'", name),
+    throw RequestError(fmt::format("there is no language '{}'", name),
                 fmt::format("did you mean '{}'? gavel doctor lists them", nearest_word(name, names)));
 }
 
@@ -177,7 +177,7 @@ Diagnostic Languages::unknown_language(const std::filesystem::path& file) const 
     for (const Language& language : languages_)
         for (const std::string& extension : language.extensions)
             if (language.for_solutions && !contains(known, "." + extension)) known.push_back("." + extension);
-    return {"this is in no known language", "the known extensions are " + join(known, " "), shown_path(file)};
+    return {"this is in no known language", "the known extensions are " + join(known, " "), file};
 }
 
 Diagnostic Languages::not_judged(const std::filesystem::path& file) const {

@@ -1,5 +1,4 @@
 toolchain_sources = files(
-  'commands.cpp',
   'flags.cpp',
   'headers.cpp',
   'language.cpp',

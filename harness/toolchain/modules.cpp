@@ -92,7 +92,7 @@ private:
                               : access_.may_import(file, source_, language_)))
             return false;
         if (found_.size() == max_modules)
-            throw SourceRejected(fmt::format("it has more than {} modules", max_modules), "import fewer", source_.path);
+            throw SubmissionError(fmt::format("it has more than {} modules", max_modules), "import fewer", source_.path);
         taken_.insert(place);
         found_.push_back({file, place, language_.modules == "names"});
         pending_.push_back({found_.back(), read_source(file, source_)});

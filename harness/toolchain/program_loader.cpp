@@ -19,6 +19,20 @@ namespace {
 
 constexpr std::size_t max_program_files = 2000;
 
+/// The folder that a program in memory seems to lie in. Nothing can exist below /dev/null.
+constexpr const char* memory_folder = "/dev/null/submission";
+
+/// Gives a program in memory the paths by which its files find each other, and nothing on disk.
+void place_in_memory_folder(ProgramSource& source) {
+    source.boundary = memory_folder;
+    source.path = source.files.size() == 1 ? source.boundary / source.files.front().name : source.boundary;
+    for (const NamedBlob& file : source.files)
+        if (!is_safe_relative_path(file.name) || !fs::path(file.name).has_filename() ||
+            !source.provided.emplace(full_path(source.boundary / file.name), file.content).second)
+            throw SubmissionError(fmt::format("'{}' cannot name one of its files", file.name),
+                                  "give each file its own relative path, without '..'");
+}
+
 bool has_scripts(const ProgramSource& source) {
     return source.scripts_allowed && (is_file(source.path / "build") || is_file(source.path / "run"));
 }
@@ -49,7 +63,7 @@ void require_allowed_language(const ProgramSource& source, const Language& langu
     };
     const Strings& names = source.allowed_languages;
     if (!names.empty() && std::none_of(names.begin(), names.end(), allows))
-        throw SourceRejected(language.title + " is not among the problem's languages", "use " + join(names, " or "));
+        throw SubmissionError(language.title + " is not among the problem's languages", "use " + join(names, " or "));
 }
 
 /// Keeps just the files for that language, or else those for a variant of it, or else those for any.
@@ -63,25 +77,25 @@ void choose_companions(ProgramSource& source, const Language& language, const La
 }
 
 /// Collects one program's files, and names them for its build.
-class Gatherer {
+class FileGatherer {
 public:
-    Gatherer(const ProgramSource& source, const Language& language)
+    FileGatherer(const ProgramSource& source, const Language& language)
         : source_(source),
           language_(language),
           path_(full_path(source.path)),
-          is_folder_(is_folder(path_)),
+          is_folder_(source.files.size() > 1 || is_folder(path_)),
           folder_(is_folder_ ? path_ : path_.parent_path()) {}
 
     Program gather(SourceAccess& access) {
         std::uint64_t own_bytes = 0;
-        for (const fs::path& file : is_folder_ ? list_files_below(path_) : std::vector{path_}) {
-            add(file, Blob::from_file(file));
-            if (source_.max_bytes) own_bytes += Blob::from_file(file).size();
+        for (const auto& [file, content] : own_files()) {
+            add(file, content);
+            if (source_.max_bytes) own_bytes += content.size();
         }
         if (own_bytes > source_.max_bytes)
-            throw SourceRejected(fmt::format("its code takes {}, and the problem allows {}", format_bytes(own_bytes),
-                                             format_bytes(source_.max_bytes)),
-                                 "shorten it");
+            throw SubmissionError(fmt::format("its code takes {}, and the problem allows {}", format_bytes(own_bytes),
+                                              format_bytes(source_.max_bytes)),
+                                  "shorten it");
         for (const auto& [language, files] : source_.companions)
             for (const NamedBlob& file : files) add(folder_ / file.name, file.content);
         const fs::path main = choose_main();
@@ -93,6 +107,22 @@ public:
     }
 
 private:
+    std::vector<std::pair<fs::path, Blob>> own_files() const {
+        std::vector<std::pair<fs::path, Blob>> files;
+        files.reserve(source_.files.size());
+        for (const NamedBlob& file : source_.files)
+            files.emplace_back(full_path(source_.boundary / file.name), file.content);
+        if (!files.empty()) return files;
+        for (const fs::path& file : is_folder_ ? list_files_below(path_) : std::vector{path_})
+            files.emplace_back(file, Blob::from_file(file));
+        return files;
+    }
+
+    Location origin_of(const fs::path& file) const {
+        if (is_within(file, memory_folder)) return Location::labelled(file.lexically_relative(memory_folder));
+        return origins_.contains(file) ? origins_.at(file) : file;
+    }
+
     void add_headers(SourceAccess& access) {
         ProgramSource searched = source_;
         std::erase_if(searched.include_folders, is_system_folder);
@@ -113,7 +143,7 @@ private:
 
     void add(const fs::path& file, const Blob& content) {
         if (texts_.size() + data_.size() > max_program_files)
-            throw SourceRejected("this program has more than 2000 files", "check that it is the right folder", path_);
+            throw SubmissionError("this program has more than 2000 files", "check that it is the right folder", path_);
         const bool is_source = language_.has_extension_of(file) || (file == path_ && !language_.extensions.empty());
         const bool is_text = is_source || is_script_saved_on_windows(content) || !source_.constants.empty() ||
                              (language_.local_headers && contains(file.extension().native(), ".h"));
@@ -128,6 +158,7 @@ private:
 
     fs::path choose_main() const {
         if (sources_.empty()) return is_folder_ ? path_ / "run" : path_;
+        if (!source_.files.empty() && source_.entry.empty()) return sources_.front();
         for (const std::string& stem :
              {ascii_lower(fs::path(source_.entry).stem().native()), std::string("__main__"), std::string("main")})
             for (const fs::path& file : sources_)
@@ -202,8 +233,7 @@ private:
         Program program{language_.name, {}, {}, name_of(main, root), source_.flags};
         const auto add_file = [&](const fs::path& file, Blob content) {
             program.files.insert(file == main ? program.files.begin() : program.files.end(),
-                                 {name_of(file, root), std::move(content),
-                                  shown_path(origins_.contains(file) ? origins_.at(file) : file)});
+                                 {name_of(file, root), std::move(content), origin_of(file)});
         };
         for (const auto& [file, text] : texts_) add_file(file, Blob::from_bytes(text));
         for (const auto& [file, content] : data_) add_file(file, content);
@@ -238,6 +268,7 @@ private:
 
 const Language* ProgramLoader::language_of(const ProgramSource& source) const {
     if (!source.language.empty()) return &languages_.preferred_variant(source.language);
+    if (!source.files.empty()) return languages_.for_file(source.files.front().name);
     if (!is_folder(source.path)) {
         const Language* language = languages_.for_file(source.path);
         return language || ::access(source.path.c_str(), X_OK) != 0 ? language : languages_.find("executable");
@@ -257,17 +288,22 @@ ProgramPtr ProgramLoader::load(const ProgramSource& source) const {
 }
 
 ProgramPtr ProgramLoader::load(const ProgramSource& source, SourceAccess& access) const {
-    if (!is_file(source.path) && !is_folder(source.path) && !source.provided.contains(full_path(source.path)))
-        throw Error("there is no such file", "check the path", shown_path(source.path));
+    const bool is_in_memory = !source.files.empty();
+    if (!is_in_memory && !is_file(source.path) && !is_folder(source.path) &&
+        !source.provided.contains(full_path(source.path)))
+        throw RequestError("there is no such file", "check the path", source.path);
     const Language* language = language_of(source);
-    if (!language) throw Error(languages_.unknown_language(source.path));
+    if (!language)
+        throw RequestError(
+            languages_.unknown_language(is_in_memory ? fs::path(source.files.front().name) : source.path));
     require_allowed_language(source, *language, languages_);
     ProgramSource completed = source;
+    if (is_in_memory) place_in_memory_folder(completed);
     completed.flags = flags_for(*language, source.flags, languages_);
     add_search_path(completed, *language);
     choose_companions(completed, *language, languages_);
-    Program program = Gatherer(completed, *language).gather(access);
-    if (!language->has_custom_compile && source.provided.empty() && source.companions.empty()) {
+    Program program = FileGatherer(completed, *language).gather(access);
+    if (!language->has_custom_compile && completed.provided.empty() && source.companions.empty()) {
         Strings flags = compile_flags(*language, program);
         append(flags, language->link_flags);
         std::erase(flags, "-lm");
@@ -276,11 +312,12 @@ ProgramPtr ProgramLoader::load(const ProgramSource& source, SourceAccess& access
     return finish_program(std::move(program));
 }
 
-void ProgramLoader::drop_modules(std::vector<Solution>& solutions) const {
+void ProgramLoader::drop_modules(std::vector<Submission>& solutions, Diagnostics& warnings) const {
     if (solutions.size() < 2) return;
     SourceAccess access = access_among(solutions);
-    std::set<fs::path> modules;
-    for (const Solution& solution : solutions) {
+    // The program that each module is a part of.
+    std::map<fs::path, ProgramPtr> modules;
+    for (const Submission& solution : solutions) {
         const fs::path own = full_path(solution.source.path);
         const Language* language = language_of(solution.source);
         if (!language || !is_file(own) || modules.contains(own)) continue;
@@ -288,18 +325,25 @@ void ProgramLoader::drop_modules(std::vector<Solution>& solutions) const {
             const ProgramPtr program = load(solution.source, access);
             // Of two files that import each other, the one that is read first stays.
             for (const SourceFile& file : program->files)
-                if (full_path(file.origin) != own) modules.insert(full_path(file.origin));
+                if (file.origin.path() != own) modules.emplace(file.origin.path(), program);
         } catch (const Error&) {
             // It gets its verdict when it is loaded to be judged.
         }
     }
-    std::erase_if(solutions,
-                  [&](const Solution& solution) { return modules.contains(full_path(solution.source.path)); });
+    std::erase_if(solutions, [&](const Submission& solution) {
+        const auto module = modules.find(full_path(solution.source.path));
+        if (module == modules.end()) return false;
+        if (access.outline(module->first, languages_.named(module->second->language)).is_program)
+            warnings.push_back(warning("this is judged as a part of " + module->second->files.front().origin.text(),
+                                       "name it alone to judge it by itself", module->first));
+        return true;
+    });
 }
 
-SourceAccess access_among(const std::vector<Solution>& solutions) {
+SourceAccess access_among(const std::vector<Submission>& solutions) {
     std::set<fs::path> paths;
-    for (const Solution& solution : solutions) paths.insert(full_path(solution.source.path));
+    for (const Submission& solution : solutions)
+        if (solution.source.files.empty()) paths.insert(full_path(solution.source.path));
     return SourceAccess(std::move(paths));
 }
 
@@ -324,6 +368,7 @@ ProgramPtr with_fork_server(Program program, const Language& language) {
     else
         program.sources.push_back(name);
     program.prebuilt.clear();
+    program.is_fork_server = true;
     return finish_program(std::move(program));
 }
 

@@ -8,7 +8,7 @@
 
 namespace gavel {
 
-/// Reads sources from disk into Programs.
+/// Reads sources into Programs, and gathers the headers and modules that they need.
 class ProgramLoader {
 public:
     ProgramLoader(const Languages& languages, Prebuilt prebuilt)
@@ -19,17 +19,17 @@ public:
     const Language* language_of(const ProgramSource& source) const;
     /// For a problem's own tool.
     ProgramPtr load(const ProgramSource& source) const;
-    /// For a submission. Throws SourceRejected for a fault of its own.
+    /// For a submission. Throws SubmissionError for a fault of its own.
     ProgramPtr load(const ProgramSource& source, SourceAccess& access) const;
-    /// Removes the files that are only modules of the others.
-    void drop_modules(std::vector<Solution>& solutions) const;
+    /// Removes the files that are only modules of the others. It tells of any that could be run by itself.
+    void drop_modules(std::vector<Submission>& solutions, Diagnostics& warnings) const;
 
 private:
     const Languages& languages_;
     Prebuilt prebuilt_;
 };
 
-SourceAccess access_among(const std::vector<Solution>& solutions);
+SourceAccess access_among(const std::vector<Submission>& solutions);
 
 /// The same program with sanitizers, or as it is if its language has none.
 ProgramPtr with_sanitizers(const ProgramPtr& program, const Language& language);

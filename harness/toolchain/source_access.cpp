@@ -52,7 +52,7 @@ std::string read_source(const fs::path& file, const ProgramSource& source) {
     auto text = content.size() > max_source_bytes
                     ? std::nullopt
                     : fill_constants(decode_text(content.read()), source.constants, max_source_bytes);
-    if (!text) throw SourceRejected("a source may be at most 16 MiB", "shorten it", shown_path(file));
+    if (!text) throw SubmissionError("a source may be at most 16 MiB", "shorten it", file);
     return std::move(*text);
 }
 
@@ -102,9 +102,9 @@ bool SourceAccess::is_in_anothers_folder(const fs::path& file, const fs::path& o
         if (is_below_own && !own_folder_is_shared) return false;
         // A folder of modules alone is a package: one's own if it is below, or beside it as src/ and lib/ are.
         const fs::path above = own.parent_path().parent_path();
-        const bool is_beside_own =
-            language.modules == "names" || (!boundary.empty() && above != boundary && is_within(folder, above) &&
-                                            !own_folder_is_shared && own.parent_path().filename() == "src");
+        const bool is_beside_own = language.modules == "names" ||
+                                   (boundary.has_relative_path() && above != boundary && is_within(folder, above) &&
+                                    !own_folder_is_shared && own.parent_path().filename() == "src");
         const bool may_be_package = (is_below_own || is_beside_own) && (language.has_extension_of(other));
         return !may_be_package || outline(other, language).is_program;
     });
@@ -114,9 +114,7 @@ bool SourceAccess::is_in_reach(const fs::path& file, const ProgramSource& source
     if (!is_file(file)) return false;
     const fs::path own = full_path(source.path), real = fs::canonical(file);
     if (is_within_any(real, source.forbidden_paths)) return false;
-    if (!source.boundary.empty() && !is_within_any(real, {source.boundary}) &&
-        !is_within_any(real, source.include_folders))
-        return false;
+    if (!is_within_any(real, {source.boundary}) && !is_within_any(real, source.include_folders)) return false;
 
     return !is_in_anothers_folder(file, own, source.boundary, language) &&
            !is_in_anothers_folder(real, fs::weakly_canonical(own), source.boundary, language);
@@ -160,7 +158,7 @@ bool SourceAccess::may_import_program(const fs::path& file, const ProgramSource&
     if (!submissions_.contains(file)) return true;
     // What is listed as a solution is judged as one, and so is a file beside one that is not plainly the main file.
     const bool is_main = contains(Strings{"main", "__main__", "index"}, ascii_lower(own.stem().native()));
-    if (source.boundary.empty() || (own.parent_path() == source.boundary && !is_main)) return false;
+    if (!source.boundary.has_relative_path() || (own.parent_path() == source.boundary && !is_main)) return false;
     return !holds_several_programs(file.parent_path(), source, language);
 }
 

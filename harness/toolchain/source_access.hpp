@@ -12,12 +12,6 @@
 
 namespace gavel {
 
-/// A program that breaks a limit or a rule of the problem before it is compiled. Unlike other errors, this is the
-/// program's own fault.
-struct SourceRejected : Error {
-    using Error::Error;
-};
-
 /// Content by full path.
 using FileContents = std::map<std::filesystem::path, std::string>;
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/error.hpp"
+#include "model/program.hpp"
 #include "toolchain/language.hpp"
 
 namespace gavel {
@@ -29,5 +30,17 @@ Result<Toolchain> find_toolchain(const Language& language);
 
 /// The first line that the main tool prints about its version.
 std::string toolchain_version(const Language& language, const Toolchain& toolchain);
+
+struct CommandLine {
+    Strings arguments;
+    Strings environment;
+};
+
+/// Runs in a folder that has the sources under src/ and an empty out/. `header_folder` may hold a precompiled header.
+CommandLine compile_command(const Language& language, const Toolchain& toolchain, const Program& program,
+                            const std::string& scratch, const std::string& header_folder);
+
+CommandLine run_command(const Language& language, const Toolchain& toolchain, const Program& program,
+                        const std::string& scratch, const std::string& program_folder, std::uint64_t memory_bytes);
 
 }  // namespace gavel

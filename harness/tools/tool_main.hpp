@@ -10,7 +10,7 @@ namespace gavel {
 template <class Work>
 int tool_main(bool has_its_arguments, Work work) {
     try {
-        if (!has_its_arguments) throw Error("wrong number of arguments");
+        if (!has_its_arguments) throw MachineError("wrong number of arguments");
         work();
         return 0;
     } catch (const Error& error) {

@@ -54,7 +54,7 @@ constexpr scmp_arg_cmp without_secret{3, SCMP_CMP_NE, wire::secret_placeholder, 
 class Filter {
 public:
     explicit Filter(std::uint32_t usual_action) : context_(seccomp_init(usual_action), seccomp_release) {
-        if (!context_) throw Error("cannot make a seccomp filter");
+        if (!context_) throw MachineError("cannot make a seccomp filter");
         seccomp_attr_set(context_.get(), SCMP_FLTATR_CTL_OPTIMIZE, 2);
     }
 
@@ -64,7 +64,7 @@ public:
             // A negative number is a call that this processor lacks.
             if (number >= 0 &&
                 seccomp_rule_add_array(context_.get(), action, number, conditions.size(), conditions.begin()) != 0)
-                throw Error("cannot add " + call + " to a seccomp filter");
+                throw MachineError("cannot add " + call + " to a seccomp filter");
         }
     }
 
@@ -78,7 +78,7 @@ public:
 
     std::string instructions() const {
         const Fd file = make_memory_file();
-        if (seccomp_export_bpf(context_.get(), file.get()) != 0) throw Error("cannot compile a seccomp filter");
+        if (seccomp_export_bpf(context_.get(), file.get()) != 0) throw MachineError("cannot compile a seccomp filter");
         return read_all(file);
     }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/icpc/arguments.hpp"
+#include "formats/icpc/package.hpp"
 #include "formats/icpc/programs.hpp"
 
 namespace gavel::icpc {
@@ -88,11 +88,11 @@ private:
         const Value& arguments = draft.is_map() ? draft["args"] : folder.own_settings["static_validator_args"];
         folder.members.push_back({false, package_.problem.tests.size()});
         package_.problem.tests.push_back(
-            {.name = fs::path(folder.name) / "(static validation)",
-             .input = Blob(),
-             .answer = Blob(),
-             .origin = folder.path / folder.settings_file,
-             .static_check = StaticCheck{tool_at(validator, package_), arguments.words()}});
+            {{fs::path(folder.name) / "(static validation)", folder.path / folder.settings_file},
+             Blob(),
+             Blob(),
+             {},
+             StaticCheck{tool_at(validator, package_), arguments.words()}});
     }
 
     /// The base name of each test and folder, in order, and whether it is a folder.
@@ -109,8 +109,7 @@ private:
             } else if (is_folder(entry) && (package_.is_legacy() || entry.extension() != ".files")) {
                 children.emplace(entry.filename(), true);
             } else if (is_link(entry) && !entry.has_extension() && !is_file(entry)) {
-                package_.faults.add_error(
-                    {"this link leads nowhere", "restore its target, or remove it", shown_path(entry)});
+                package_.faults.add_error({"this link leads nowhere", "restore its target, or remove it", entry});
             }
         }
         return children;
@@ -118,10 +117,10 @@ private:
 
     bool may_enter(const fs::path& folder) {
         if (is_within(fs::canonical(folder.parent_path()), fs::canonical(folder)))
-            package_.faults.add_fatal({"this link leads to a folder that holds it", "remove it", shown_path(folder)});
+            package_.faults.add_fatal({"this link leads to a folder that holds it", "remove it", folder});
         else if (folders_.size() >= max_folders)
             package_.faults.add_fatal({fmt::format("there are over {} folders of tests", max_folders),
-                                       "check for links that lead in a circle", shown_path(package_.folder / "data")});
+                                       "check for links that lead in a circle", package_.folder / "data"});
         else
             return true;
         return false;
@@ -131,7 +130,7 @@ private:
         const auto defect = defect_of(file);
         if (defect)
             package_.faults.add_error({fmt::format("this file {}, so test {} is left out", *defect, test),
-                                       "restore the file, or remove the test", shown_path(file)});
+                                       "restore the file, or remove the test", file});
         return !defect;
     }
 
@@ -143,10 +142,9 @@ private:
             needs_answer = false;
         const bool has_input = is_usable(input, name), has_answer = !needs_answer || is_usable(answer, name);
         if (!has_input || !has_answer) return false;
-        Test test{.name = name,
-                  .input = Blob::from_file(input),
-                  .answer = needs_answer ? Blob::from_file(answer) : Blob::from_bytes(""),
-                  .origin = input};
+        TestDefinition test{{.name = name, .origin = input, .is_sample = name.starts_with("sample/")},
+                            Blob::from_file(input),
+                            needs_answer ? Blob::from_file(answer) : Blob::from_bytes("")};
         const Value own = package_.is_legacy() ? Value() : package_.read_map(base + ".yaml");
         package_.warn_of_unknown_keys(own, known_keys_);
         package_.faults.required([&] { apply_arguments(inherit(own, inherited), package_, test); });

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/glob.hpp"
+#include "model/promise.hpp"
 
 namespace gavel::icpc {
 namespace {
@@ -49,7 +50,7 @@ std::pair<double, double> score_bounds(const Value& score) {
 }
 
 /// Adds the rule that an entry's keys make of `rule`, and gives the solution the timing role that follows from it.
-void add_rule(PromiseRule rule, const Value& entry, const Package& package, Solution& solution) {
+void add_rule(PromiseRule rule, const Value& entry, const Package& package, Submission& solution) {
     if (const Value& names = entry["permitted"]) rule.permitted = verdicts_named(names.words(), names);
     if (const Value& names = entry["required"]) rule.required = verdicts_named(names.words(), names);
     rule.message = entry["message"].text_or("");
@@ -70,18 +71,18 @@ void add_rule(PromiseRule rule, const Value& entry, const Package& package, Solu
         solution.promise.rules.push_back(each);
         const bool forbids_timeouts = counts && !each.permitted.empty() && !each.permitted.contains(Verdict::TLE);
         if (counts && each.required == Verdicts{Verdict::TLE})
-            solution.timing = TimingRole::beyond;
+            solution.timing = Submission::Timing::beyond;
         else if (forbids_timeouts && each.tests.empty())
-            solution.timing = TimingRole::within;
+            solution.timing = Submission::Timing::within;
         if (forbids_timeouts) append(solution.tests_within_limit, each.tests);
     }
 }
 
-void add_rules_for_tests(const Value& entry, Package& package, Solution& solution) {
+void add_rules_for_tests(const Value& entry, Package& package, Submission& solution) {
     const Strings rule_keys = split_words("permitted required score message use_for_time_limit");
     Strings keys = descriptive_keys();
     append(keys, rule_keys);
-    const std::vector<Test>& tests = package.problem.tests;
+    const std::vector<TestDefinition>& tests = package.problem.tests;
     for (const Value::Member& member : entry.members()) {
         const std::string& glob = member.first;
         if (contains(keys, glob)) continue;
@@ -89,7 +90,8 @@ void add_rules_for_tests(const Value& entry, Package& package, Solution& solutio
             member.second.fail(fmt::format("unknown key '{}'", glob),
                                fmt::format("did you mean '{}'?", nearest_word(glob, keys)));
         member.second.allow_keys(rule_keys);
-        if (std::none_of(tests.begin(), tests.end(), [&](const Test& test) { return glob_matches(glob, test.name); }))
+        if (std::none_of(tests.begin(), tests.end(),
+                         [&](const TestDefinition& test) { return glob_matches(glob, test.name); }))
             package.faults.add_warning(
                 member.second.fault(fmt::format("'{}' matches no test", glob), "give a path below data/"));
         add_rule({.tests = {glob}}, member.second, package, solution);
@@ -103,10 +105,10 @@ bool states_rules(const Value::Member& entry) {
                        [](const Value::Member& member) { return !contains(descriptive_keys(), member.first); });
 }
 
-bool expect_legacy(const std::string& folder, Solution& solution) {
+bool expect_legacy(const std::string& folder, Submission& solution) {
     Promise& promise = solution.promise = {.name = folder};
     if (folder == "accepted") {
-        solution.timing = TimingRole::within;
+        solution.timing = Submission::Timing::within;
         return true;
     }
     promise.overall_is_graded = true;
@@ -118,7 +120,7 @@ bool expect_legacy(const std::string& folder, Solution& solution) {
     if (folder == "run_time_error") rule.permitted.clear();
     if (folder == "time_limit_exceeded") {
         rule = rule_of("AC WA TLE", "TLE");
-        solution.timing = TimingRole::beyond;
+        solution.timing = Submission::Timing::beyond;
     }
     promise.overall = rule.required;
     promise.overall_suffices = true;
@@ -126,11 +128,11 @@ bool expect_legacy(const std::string& folder, Solution& solution) {
     return !rule.required.empty();
 }
 
-void expect_partial_score(Solution& solution) {
+void expect_partial_score(Submission& solution) {
     solution.promise = *native_promise("partially_accepted");
 }
 
-bool expect_tagged_results(const std::string& folder, Solution& solution) {
+bool expect_tagged_results(const std::string& folder, Submission& solution) {
     using enum Verdict;
     constexpr std::string_view tag = "@expected_results@:";
     const std::map<std::string, Verdicts> meanings{{"correct", {AC}},
@@ -153,15 +155,15 @@ bool expect_tagged_results(const std::string& folder, Solution& solution) {
         const std::string listed = text.substr(at + tag.size(), text.find_first_of("\n*}", at) - at - tag.size());
         for (const std::string& word : split_words(replace_all(replace_all(listed, ",", " "), "_", "-"))) {
             if (!meanings.contains(word))
-                throw Error(fmt::format("@EXPECTED_RESULTS@ names '{}', which is no result", word),
-                            "use CORRECT, WRONG-ANSWER, TIMELIMIT or RUN-ERROR", shown_path(file),
-                            1 + std::count(text.begin(), text.begin() + at, '\n'));
+                throw ProblemError(fmt::format("@EXPECTED_RESULTS@ names '{}', which is no result", word),
+                                   "use CORRECT, WRONG-ANSWER, TIMELIMIT or RUN-ERROR", file,
+                                   1 + std::count(text.begin(), text.begin() + at, '\n'));
             promise.overall.insert(meanings.at(word).begin(), meanings.at(word).end());
         }
         if (promise.overall.empty()) continue;
-        solution.timing = promise.overall == Verdicts{AC}    ? TimingRole::within
-                          : promise.overall == Verdicts{TLE} ? TimingRole::beyond
-                                                             : TimingRole::none;
+        solution.timing = promise.overall == Verdicts{AC}    ? Submission::Timing::within
+                          : promise.overall == Verdicts{TLE} ? Submission::Timing::beyond
+                                                             : Submission::Timing::none;
         solution.promise = std::move(promise);
         return true;
     }
@@ -169,7 +171,7 @@ bool expect_tagged_results(const std::string& folder, Solution& solution) {
 }
 
 void expect_modern(const std::string& folder, const std::vector<Value::Member>& entries, Package& package,
-                   Solution& solution) {
+                   Submission& solution) {
     solution.promise = {.name = folder, .overall = {}};
     const auto names_folder = [&](const Value::Member& entry) {
         return entry.first == folder || entry.first == folder + "/";

@@ -32,8 +32,8 @@ std::int64_t copies_of(const Value& entry) {
 
 class Inventory {
 public:
-    explicit Inventory(const std::vector<Test>& tests) {
-        for (const Test& test : tests) {
+    explicit Inventory(const std::vector<TestDefinition>& tests) {
+        for (const TestDefinition& test : tests) {
             names_.insert(test.name);
             unclaimed_.insert(without_numbers(test.name));
         }

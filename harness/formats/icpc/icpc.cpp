@@ -39,11 +39,10 @@ Scoring read_scoring(const std::vector<DataFolder>& folders, Package& package) {
 
 void read_tests(Package& package) {
     const std::vector<DataFolder> folders = read_data(package);
-    Problem& problem = package.problem;
+    ProblemDefinition& problem = package.problem;
     warn_of_ungenerated_tests(package);
     if (problem.tests.empty())
-        throw Error("this package has no tests", "add secret/1.in and secret/1.ans",
-                    shown_path(package.folder / "data"));
+        throw ProblemError("this package has no tests", "add secret/1.in and secret/1.ans", package.folder / "data");
     if (!problem.tests.back().name.starts_with("secret/"))
         package.warn("there are no secret tests, so only the samples are judged", "add some",
                      package.folder / "data/secret");
@@ -55,17 +54,18 @@ void read_tests(Package& package) {
 }
 
 /// The format leaves the default to the judge. The usual one is raised where the jury's own answers would break it.
-std::uint64_t default_output_limit(const std::vector<Test>& tests) {
+std::uint64_t default_output_limit(const std::vector<TestDefinition>& tests) {
     constexpr std::uint64_t usual = 8 * mib;
     std::uint64_t largest = 0;
-    for (const Test& test : tests) largest = std::max(largest, test.answer ? test.answer->size() : 0);
+    for (const TestDefinition& test : tests) largest = std::max(largest, test.answer ? test.answer->size() : 0);
     return largest <= usual ? usual : 2 * largest;
 }
 
 void warn_of_unused_validators(Package& package) {
-    const std::vector<Test>& tests = package.problem.tests;
+    const std::vector<TestDefinition>& tests = package.problem.tests;
     if (!entries_of(package.folder / "static_validator").empty() &&
-        std::none_of(tests.begin(), tests.end(), [](const Test& test) { return test.static_check.has_value(); }))
+        std::none_of(tests.begin(), tests.end(),
+                     [](const TestDefinition& test) { return test.static_check.has_value(); }))
         package.warn("this validator is not run, since no group asks for it",
                      "set static_validation_score in a test_group.yaml", package.folder / "static_validator");
     if (!entries_of(package.folder / "answer_validators").empty())
@@ -90,15 +90,22 @@ bool is_plainly_icpc_package(const fs::path& folder) {
            (is_folder(folder / "submissions") || contains(read_text_file(settings), "problem_format_version"));
 }
 
-Problem load_icpc_package(const fs::path& folder) {
+ProblemDefinition load_icpc_package(const fs::path& folder) {
     using namespace icpc;
     Package package(folder);
     for (const auto read : {read_metadata, read_input_validators, read_output_validators, read_included_files,
                             read_tests, warn_of_unused_validators, read_submissions})
         package.faults.required([&] { read(package); });
-    Problem problem = std::move(package.problem);
-    package.faults.settle(problem);
+    ProblemDefinition problem = std::move(package.problem);
+    package.faults.finish(problem);
     problem.first_accepted_is_reference = false;
+    problem.advice = {"add one, such as submissions/accepted/solution.cpp",
+                      "add data/secret/1.in and data/secret/1.ans", "add a program to input_validators/"};
+    // A name in several languages is a map.
+    const Value& name = package.settings["name"].is_map() ? package.settings["name"]["en"] : package.settings["name"];
+    if (name.kind() == Value::Kind::text) problem.title = name.text();
+    for (const char* part : {"problem_statement", "statement"})
+        if (is_folder(folder / part)) problem.statement = folder / part;
     problem.raw_answers = true;
     problem.solutions_see_own_files = true;
     problem.requires_clean_inputs = true;

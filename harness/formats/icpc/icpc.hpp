@@ -12,6 +12,6 @@ bool is_icpc_package(const std::filesystem::path& folder);
 bool is_plainly_icpc_package(const std::filesystem::path& folder);
 
 /// Reads any version of the ICPC/Kattis format. Throws all the faults that judging cannot go on with, together.
-Problem load_icpc_package(const std::filesystem::path& folder);
+ProblemDefinition load_icpc_package(const std::filesystem::path& folder);
 
 }  // namespace gavel

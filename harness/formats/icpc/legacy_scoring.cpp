@@ -56,11 +56,11 @@ void read_grader_flags(const DataFolder& folder, const std::vector<DataFolder>& 
     }
 }
 
-ProgramSource find_grader(Package& package) {
+ProgramSource find_scorer(Package& package) {
     const std::vector<fs::path> graders = programs_in(package.folder / "graders");
     if (graders.size() != 1)
-        throw Error(fmt::format("'grading: custom' needs one grader, but there are {}", graders.size()),
-                    "keep exactly one program here", shown_path(package.folder / "graders"));
+        throw ProblemError(fmt::format("'grading: custom' needs one grader, but there are {}", graders.size()),
+                    "keep exactly one program here", package.folder / "graders");
     return tool_at(graders.front(), package);
 }
 
@@ -98,8 +98,8 @@ private:
             on_reject ? !chooses(on_reject, "continue", "break") : general_["on_reject"].text_or("") != "grade";
         if (!chooses(folder.settings["grading"], "custom", "default"))
             return read_grader_flags(folder, folders_, group);
-        if (!scoring_.grader) scoring_.grader = find_grader(package_);
-        if (!group.members.empty()) group.grader_arguments = folder.settings["grader_flags"].words();
+        if (!scoring_.scorer) scoring_.scorer = find_scorer(package_);
+        if (!group.members.empty()) group.scorer_arguments = folder.settings["grader_flags"].words();
     }
 
     void give_points(const DataFolder& folder) {

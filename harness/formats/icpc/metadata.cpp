@@ -84,7 +84,7 @@ void read_time_rule(Package& package, const Value& limits) {
 
 Duration seconds_in(std::string_view text, const fs::path& file, int line) {
     const auto time = parse_duration(trim(text));
-    if (!time) throw Error(time.error().message, time.error().help, shown_path(file), line);
+    if (!time) throw ProblemError(time.error().message, time.error().help, file, line);
     return *time;
 }
 
@@ -113,7 +113,7 @@ void read_guarantees(Package& package, const Value& given) {
 }
 
 void read_submission_rules(Package& package) {
-    Problem& problem = package.problem;
+    ProblemDefinition& problem = package.problem;
     const bool is_modern = package.dialect == Dialect::modern;
     problem.limits.counts_all_output = is_modern;
     problem.limits.may_write_files = package.settings["allow_file_writing"].flag_or(!is_modern);

@@ -100,11 +100,11 @@ private:
         const auto is_test = [&](const Group::Member& part) { return !part.is_group && !is_static(part); };
         if (package_.dialect == Dialect::modern && std::any_of(parts.members.begin(), parts.members.end(), is_group)) {
             if (folder.name != "secret")
-                throw Error("this group holds further groups, which the format does not allow",
-                            "remove the test_group.yaml files below it", shown_path(folder.path));
+                throw ProblemError("this group holds further groups, which the format does not allow",
+                            "remove the test_group.yaml files below it", folder.path);
             if (std::any_of(parts.members.begin(), parts.members.end(), is_test))
-                throw Error("this folder has both test groups and tests outside them",
-                            "put every test in a folder that has a test_group.yaml", shown_path(folder.path));
+                throw ProblemError("this folder has both test groups and tests outside them",
+                            "put every test in a folder that has a test_group.yaml", folder.path);
         }
         return parts.members;
     }
@@ -159,7 +159,7 @@ private:
         if (parts.empty()) {
             groups_[index].points.reset();
             package_.faults.add_error(
-                {"this group has no tests, so it scores nothing", "add some", shown_path(folder.path)});
+                {"this group has no tests, so it scores nothing", "add some", folder.path});
         }
         // One failed test makes the minimum 0.
         const bool has_groups =
@@ -171,8 +171,8 @@ private:
     void read_subgroup(const DataFolder& folder, std::size_t index, std::optional<double> share) {
         const auto maximum = maximum_of(folder, package_.dialect == Dialect::draft ? share : std::nullopt);
         if (share && !maximum)
-            throw Error("this group is unbounded, but secret is not", "give it a max_score",
-                        shown_path(folder.path / "test_group.yaml"));
+            throw ProblemError("this group is unbounded, but secret is not", "give it a max_score",
+                        folder.path / "test_group.yaml");
         read_group(folder, index, maximum, "pass-fail");
     }
 
@@ -181,7 +181,7 @@ private:
         for (std::size_t earlier = 1; earlier < index; ++earlier)
             if (groups_[earlier].name == name && !group.name.starts_with(name + "/"))
                 return group.prerequisites.push_back(earlier);
-        const std::vector<Test>& tests = package_.problem.tests;
+        const std::vector<TestDefinition>& tests = package_.problem.tests;
         for (std::size_t test = 0; test < tests.size(); ++test)
             if (tests[test].name == name && name < group.name) return group.prerequisite_tests.push_back(test);
         if (name != "sample")
@@ -200,8 +200,8 @@ private:
         group.combine = aggregation == "min" ? Group::Combine::min : Group::Combine::sum;
         group.all_or_nothing = aggregation == "pass-fail";
         if (group.all_or_nothing && !maximum)
-            throw Error("a pass-fail group cannot be unbounded", "give it a max_score",
-                        shown_path(folder.path / "test_group.yaml"));
+            throw ProblemError("a pass-fail group cannot be unbounded", "give it a max_score",
+                        folder.path / "test_group.yaml");
         if (group.all_or_nothing) group.points = maximum;
         const Value& draft = folder.own_settings["scoring"];
         if (draft) draft.allow_keys({"score", "aggregation", "require-pass", "require_pass"});

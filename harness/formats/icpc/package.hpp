@@ -16,10 +16,10 @@ enum class Dialect { legacy, draft, modern };
 
 /// A package while it is being read: what problem.yaml says of the other parts, and the faults so far.
 struct Package {
-    explicit Package(const fs::path& root) : folder(root), problem{full_path(root).filename(), root} {}
+    explicit Package(const fs::path& root) : folder(root), problem{{full_path(root).filename(), root}} {}
 
     const fs::path folder;
-    Problem problem;
+    ProblemDefinition problem;
     PackageFaults faults{};
     Value settings{};
     Dialect dialect = Dialect::legacy;
@@ -45,5 +45,9 @@ struct Package {
 
 /// The entries that the format does not ignore, in lexicographic order.
 std::vector<fs::path> entries_of(const fs::path& folder);
+
+/// Gives a test the arguments that its settings hold for the solution and the validators. Without a custom output
+/// validator, that one's arguments become the test's comparator.
+void apply_arguments(const Value& settings, Package& package, TestDefinition& test);
 
 }  // namespace gavel::icpc

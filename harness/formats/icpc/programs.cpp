@@ -64,7 +64,7 @@ ProgramSource tool_at(const fs::path& path, Package& package) {
         source.language.clear();
     else if (asks_for_python2(path))
         package.faults.add_error({"this asks for Python 2 but is run with Python 3, so the results may be wrong",
-                                  "port it to Python 3", shown_path(path)});
+                                  "port it to Python 3", path});
     return source;
 }
 
@@ -94,10 +94,10 @@ void read_output_validators(Package& package) {
         return;
     }
     if (programs.empty())
-        throw Error("the problem needs an output validator, but there is none", "add it here", shown_path(folder));
+        throw ProblemError("the problem needs an output validator, but there is none", "add it here", folder);
     if (programs.size() > 1 && package.has_dialogue())
-        throw Error("an interactive or multi-pass problem can have only one output validator", "remove the others",
-                    shown_path(programs.front().parent_path()));
+        throw ProblemError("an interactive or multi-pass problem can have only one output validator", "remove the others",
+                    programs.front().parent_path());
     for (const fs::path& path : programs) {
         const RefereeSource referee{tool_at(path, package), Protocol::icpc};
         if (package.is_interactive)

@@ -17,7 +17,7 @@ ProgramSource program_at(const fs::path& path, const Package& package);
 
 bool asks_for_python2(const fs::path& program);
 
-/// A validator or a grader.
+/// A validator or a scorer.
 ProgramSource tool_at(const fs::path& path, Package& package);
 
 void read_input_validators(Package& package);

@@ -7,6 +7,7 @@
 #include "formats/icpc/expectations.hpp"
 #include "formats/icpc/programs.hpp"
 #include "model/glob.hpp"
+#include "model/promise.hpp"
 
 namespace gavel::icpc {
 namespace {
@@ -56,7 +57,7 @@ private:
         return matching;
     }
 
-    bool find_promise(const std::string& folder, const std::vector<Value::Member>& entries, Solution& solution) {
+    bool find_promise(const std::string& folder, const std::vector<Value::Member>& entries, Submission& solution) {
         if (std::none_of(entries.begin(), entries.end(), states_rules)) {
             const bool is_partial = folder == "partially_accepted";
             if (!is_partial && expect_tagged_results(folder, solution)) return true;
@@ -73,9 +74,8 @@ private:
     void add(const std::string& folder, const fs::path& path) {
         const std::vector<Value::Member> entries = entries_for(path);
         if (!is_file(path) && !is_folder(path))
-            return package_.faults.add_error(
-                {"this link leads nowhere", "restore its target, or remove it", shown_path(path)});
-        Solution solution{package_.problem.solution_template};
+            return package_.faults.add_error({"this link leads nowhere", "restore its target, or remove it", path});
+        Submission solution{package_.problem.solution_template};
         solution.source.path = path;
         solution.source.language = program_at(path, package_).language;
         if (!find_promise(folder, entries, solution))
@@ -95,7 +95,7 @@ private:
         if (language) solution.source.language = *language;
         if (code == "cppgmp") solution.source.flags.emplace_back("-lgmpxx");
         if (code.ends_with("gmp")) solution.source.flags.emplace_back("-lgmp");
-        Problem& problem = package_.problem;
+        ProblemDefinition& problem = package_.problem;
         if (solution.promise.is_accepted() && has_built_in_language(solution.source) &&
             (is_model || !problem.reference))
             problem.reference = solution.source;

@@ -192,7 +192,7 @@ class Working(ClusterTest):
             run = next(line for line in lines if line.startswith("MSG")).split()[1].split(".")[-1]
             client.send_signal(signal.SIGSTOP)
             # What a worker sends after minutes of asking in vain.
-            version = subprocess.check_output([GAVEL, "--version"], text=True).split()[1] + " (protocol 3)"
+            version = subprocess.check_output([GAVEL, "--version"], text=True).split()[1] + " (protocol 4)"
             asked = json.dumps({"worker": {"version": version, "name": "patient"}, "batch": "1", "deliveries": 5})
             link.sendall(f"PUB gavel.run.{run}.start nobody {len(asked)}\r\n{asked}\r\n".encode())
             time.sleep(11)

@@ -62,6 +62,11 @@ class Submissions(PackageTest):
         self.assertEqual(self.files_of(self.gavel("judge", "p", status=0), "warning"),
                          ["p/data/secret/a/1 copy.in", "p/data/secret/b/1.in", "p/submissions/accepted/sum (2).py"])
 
+    def test_advice_names_the_formats_own_folders(self):
+        self.write({"p/problem.yaml": "", "p/data/secret/1.in": "1 2\n", "p/data/secret/1.ans": "3\n"})
+        self.assert_refused(["judge", "p"], "submissions/accepted/")
+        self.assert_refused(["validate", "p/data", "--problem", "p"], "input_validators/")
+
 
 class Validators(PackageTest):
     def test_an_input_validator_sees_its_own_files_and_the_tests(self):

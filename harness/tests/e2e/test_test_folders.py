@@ -146,10 +146,13 @@ class Archives(FolderCase):
         self.assertIn(reason, text)
         self.assertIn('"t.zip', text)
 
-    def test_a_windows_archive_with_a_top_folder_and_korean_names(self):
-        self.pack("top\\XXXX\\1.in top\\XXXX\\1.out __MACOSX/top/._1.in .DS_Store")
-        self.patch(b"XXXX", "예제".encode("euc-kr"))
-        self.assert_passes(["예제/1"], "--tests", "t.zip")
+    def test_a_windows_archive_with_a_top_folder_and_names_in_a_code_page(self):
+        for name, encoding in {"예제": "CP949", "样例": "GBK", "тест": "CP866"}.items():
+            self.pack("top\\XXXX\\1.in top\\XXXX\\1.out top/é/1.in top/é/1.out __MACOSX/top/._1.in .DS_Store")
+            self.patch(b"XXXX", name.encode(encoding))
+            self.assert_passes(["é/1", f"{name}/1"], "--tests", "t.zip", "--zip-encoding", encoding)
+        self.assert_passes(["é/1", name.encode(encoding).decode("cp437") + "/1"], "--tests", "t.zip")
+        self.assertIn("iconv --list", self.refusal("--tests", "t.zip", "--zip-encoding", "runic"))
 
     def test_links_that_stay_inside_are_kept(self):
         self.pack("a/1.in", [("a/1.ans", "1.in"), ("b", "a")])

@@ -1,8 +1,8 @@
 #include <cmath>
 #include <regex>
 
-#include "check/byte_loops.hpp"
 #include "check/compare.hpp"
+#include "check/cursor.hpp"
 #include "check/numbers.hpp"
 #include "chunked_reader.hpp"
 #include "seeded_property.hpp"

@@ -10,12 +10,12 @@ using namespace std::string_view_literals;
 
 std::string model(const std::string& text, Decoding decoding) {
     const bool converts = decoding.line_ends != LineEnds::raw;
-    const bool has_lf = text.find('\n') != std::string::npos;
+
     const std::string line_end = decoding.line_ends == LineEnds::crlf ? "\r\n" : "\n";
     std::string result;
     for (std::size_t i = 0; i < text.size(); ++i) {
         if (converts && text.compare(i, 2, "\r\n") == 0) continue;
-        const bool ends_line = text[i] == '\n' || (converts && text[i] == '\r' && !has_lf);
+        const bool ends_line = text[i] == '\n' || (converts && text[i] == '\r');
         result += ends_line ? line_end : text.substr(i, 1);
     }
     if (decoding.add_final_newline && !result.empty() && result.back() != '\n') result += line_end;

@@ -1,5 +1,6 @@
 #include <random>
 
+#include "base/digest.hpp"
 #include "judge/evaluate.hpp"
 #include "seeded_property.hpp"
 
@@ -7,15 +8,14 @@ namespace gavel {
 namespace {
 
 using namespace std::chrono_literals;
-using Pace = Executor::Pace;
 
 /// A script has a letter for each test: Accepted, Wrong, Judge's error, Hopelessly slow, just too Slow, or
 /// slow only when Crowded by other jobs.
-Outcome play(char letter, Pace pace) {
+Outcome play(char letter, Scheduling scheduling) {
     using enum CheckResult::Decision;
     if (letter == 'J') return {.judge_error = "broken"};
     if (letter == 'H') return {.run = {.stopped_for = StopReason::cpu, .cpu = 2600ms}};
-    if (letter == 'S' || (letter == 'C' && pace == Pace::parallel)) return {.run = {.cpu = 2100ms}};
+    if (letter == 'S' || (letter == 'C' && scheduling == Scheduling::parallel)) return {.run = {.cpu = 2100ms}};
     return {.check = CheckResult{letter == 'W' ? wrong : accepted}};
 }
 
@@ -24,10 +24,11 @@ class ShufflingExecutor final : public Executor {
 public:
     ShufflingExecutor(std::size_t capacity, unsigned seed) : capacity_(capacity), random_(seed) {}
 
-    void run(const TaskSource& source, Pace pace) override {
+    void run(const TaskSource& source, Scheduling scheduling, const Cancellation& /*cancellation*/,
+             Progress& /*progress*/) override {
         std::vector<Task> under_way;
         while (true) {
-            while (under_way.size() < (pace == Pace::alone ? 1 : capacity_)) {
+            while (under_way.size() < (scheduling == Scheduling::exclusive ? 1 : capacity_)) {
                 auto task = source();
                 if (!task) break;
                 under_way.push_back(std::move(*task));
@@ -36,9 +37,10 @@ public:
             std::swap(under_way[random_() % under_way.size()], under_way.back());
             const Task task = std::move(under_way.back());
             under_way.pop_back();
-            const std::size_t test = std::stoul(task.job.input.read());
-            (pace == Pace::alone ? ran_alone : ran_in_parallel).push_back(test);
-            task.done(play(task.job.program->entry[test], pace));
+            const TestJob& job = std::get<TestJob>(task.job);
+            const std::size_t test = std::stoul(job.data.input.read());
+            (scheduling == Scheduling::exclusive ? ran_alone : ran_in_parallel).push_back(test);
+            task.done(play(job.run.program->entry[test], scheduling));
         }
     }
     std::size_t capacity() const override { return capacity_; }
@@ -52,26 +54,28 @@ private:
 
 /// Each script's verdicts, as one line.
 Strings evaluate(const Strings& scripts, Executor& executor, bool stop_early, const Strings& first = {}) {
-    Problem problem;
+    PreparedProblem problem;
     for (std::size_t test = 0; test < scripts.front().size(); ++test)
-        problem.tests.push_back({std::to_string(test), Blob::from_bytes(std::to_string(test))});
-    std::vector<Contender> contenders(scripts.size());
-    for (std::size_t i = 0; i < scripts.size(); ++i) {
-        contenders[i].program = finish_program({"script", {}, {}, scripts[i]});
-        contenders[i].result.tests.resize(problem.tests.size());
-    }
+        problem.tests.push_back({{std::to_string(test)}, Blob::from_bytes(std::to_string(test))});
+    std::vector<Judgement> judgements;
+    for (const std::string& script : scripts)
+        judgements.emplace_back(BuiltProgram{script, finish_program({"script", {}, {}, script}), Limits()}, Promise(),
+                                problem.tests.size());
     const Languages languages;
     const ProgramLoader loader(languages, {});
-    Tools tools(loader, executor);
+    static const TemporaryFolder folder(std::filesystem::temp_directory_path() / ("gavel-" + random_name()));
+    Cache cache(folder.path(), mib);
+    const Cancellation never;
     Progress progress;
-    const TestFilter wanted = [&](const Contender& contender, std::size_t test) {
-        return !stop_early || nothing_failed_before(contender, test);
+    Diagnostics diagnostics;
+    const TestFilter wanted = [&](const Judgement& judgement, std::size_t test) {
+        return !stop_early || nothing_failed_before(judgement, test);
     };
-    run_tests(contenders, problem, TestJobs(problem, tools, LineEnds::lf), wanted, executor, progress, first);
+    run_tests(judgements, problem, wanted, {loader, executor, cache, never, progress, diagnostics}, first);
     Strings lines;
-    for (const Contender& contender : contenders) {
+    for (const Judgement& judgement : judgements) {
         Strings names;
-        for (const TestResult& test : contender.result.tests) names.push_back(verdict_name(test.verdict));
+        for (const TestResult& test : judgement.result.tests) names.push_back(verdict_name(test.verdict));
         lines.push_back(join(names, " "));
     }
     return lines;

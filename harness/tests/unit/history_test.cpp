@@ -13,6 +13,7 @@
 #include "base/fd.hpp"
 #include "base/files.hpp"
 #include "perf/trend.hpp"
+#include "stats/ratio.hpp"
 #include "stats/shifts.hpp"
 #include "store/history_schema.hpp"
 
@@ -123,8 +124,8 @@ TEST_F(HistoryFile, AKillInMidWriteLosesOnlyThatSave) {
     EXPECT_EQ(History(file, Access::read).list().size(), 2U);
 }
 
-TEST(HistoryFormat, TheReleasedMigrationNeverChanges) {
-    EXPECT_EQ(sha256(history_migrations[0]), "bb183252e3d1d4f517d04d57cb1e959ce7eaa821d8c5296ba3969ad5abbcf161");
+TEST(HistoryFormat, TheReleasedSchemaNeverChanges) {
+    EXPECT_EQ(sha256(history_schema), "bb183252e3d1d4f517d04d57cb1e959ce7eaa821d8c5296ba3969ad5abbcf161");
 }
 
 std::vector<double> shifts_in(const std::vector<double>& times) {

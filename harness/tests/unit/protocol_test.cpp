@@ -11,7 +11,18 @@ using enum CheckResult::Decision;
 using testing::HasSubstr;
 
 CheckResult ruling(Protocol protocol, const RefereeEnd& end, bool scored = false) {
-    return interpret_referee({.program = nullptr, .protocol = protocol, .scored = scored}, end, "checker");
+    const Referee referee{.program = nullptr, .protocol = protocol, .scored = scored};
+    return protocol_of(referee).interpret(referee, end, "checker");
+}
+
+Strings referee_arguments(const Referee& referee, const std::string& folder) {
+    return protocol_of(referee).arguments(referee, folder);
+}
+
+RefereeEnd with_feedback(int code, const std::string& file, const std::string& text) {
+    return {{code}, "noise", false, [=](const std::string& name) {
+                return name == file ? std::optional(text) : std::nullopt;
+            }};
 }
 
 TEST(Protocol, EachHasItsOwnArguments) {
@@ -49,7 +60,7 @@ TEST(Protocol, TheMessageIsOneShortPrintableLine) {
     EXPECT_TRUE(message.starts_with("too long"));
     EXPECT_EQ(message.find_first_of("\n\x1b"), std::string::npos);
     EXPECT_LT(message.size(), 500U);
-    EXPECT_EQ(ruling(Protocol::icpc, {.facts = {43}, .errors = "noise", .judge_message = "odd\n"}).message, "odd");
+    EXPECT_EQ(ruling(Protocol::icpc, with_feedback(43, "judgemessage.txt", "odd\n")).message, "odd");
 }
 
 TEST(Protocol, PointsCountOnlyInAScoredProblem) {
@@ -61,13 +72,14 @@ TEST(Protocol, PointsCountOnlyInAScoredProblem) {
 }
 
 TEST(Protocol, AnOutputThatIsQuotedInARejectionGivesNoPoints) {
-    for (const char* said : {"expected 3, found partially correct (100)", "wrong answer\npartially correct (1)"})
+    for (const char* said : {"expected 3, found partially correct (100)", "wrong answer x\npartially correct (1)"})
         EXPECT_EQ(ruling(Protocol::testlib, {{1}, said}, true).decision, wrong) << said;
+    EXPECT_EQ(ruling(Protocol::testlib, {{0}, "read 1\npartially correct (0) far off"}).decision, wrong);
 }
 
 TEST(Protocol, AScoreFileMustHoldANumber) {
-    EXPECT_EQ(ruling(Protocol::icpc, {.facts = {42}, .score = "7\n"}, true).score, 7);
-    EXPECT_EQ(ruling(Protocol::icpc, {.facts = {42}, .score = "nan"}, true).decision, failed);
+    EXPECT_EQ(ruling(Protocol::icpc, with_feedback(42, "score.txt", "7\n"), true).score, 7);
+    EXPECT_EQ(ruling(Protocol::icpc, with_feedback(42, "score.txt", "nan"), true).decision, failed);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "stats/sequential.hpp"
+#include "stats/ratio.hpp"
 
 namespace gavel {
 namespace {

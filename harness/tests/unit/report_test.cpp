@@ -2,7 +2,7 @@
 
 #include "base/display.hpp"
 #include "base/value.hpp"
-#include "report/excerpt.hpp"
+#include "report/evidence.hpp"
 #include "report/renderers.hpp"
 #include "report/table.hpp"
 #include "seeded_property.hpp"
@@ -35,7 +35,7 @@ Report report_of(const std::string& command, const std::vector<Verdict>& verdict
     }
     solution.as_expected = !solution.first_failure;
     problem.solutions.push_back(solution);
-    return {command, "none", solution.as_expected ? 0 : 1, {problem}};
+    return {{}, command, !solution.as_expected, {problem}};
 }
 
 std::string last_line(const Report& report) {

@@ -4,6 +4,7 @@
 
 #include "judge/scoring.hpp"
 #include "model/glob.hpp"
+#include "model/promise.hpp"
 
 namespace gavel {
 namespace {
@@ -38,16 +39,16 @@ TEST(Scoring, SkippingWhatCannotMatterNeverChangesTheScore) {
         const Scoring scoring = random_scoring(random, count);
         const ScoreRelevance relevance(scoring, count);
         std::vector<TestResult> all(count), needed(count);
-        Contender contender{};
+        Judgement judgement({}, {}, 0);
         for (std::size_t test = 0; test < count; ++test) {
             all[test].verdict = random() % 4 ? Verdict::AC : Verdict::WA;
             all[test].score = all[test].verdict == Verdict::AC ? 1 + random() % 9 : 0;
-            if (!relevance.can_matter(contender, test)) {
+            if (!relevance.can_matter(judgement, test)) {
                 ++skipped;
                 continue;
             }
             needed[test] = all[test];
-            if (is_failure(all[test].verdict)) contender.failed.insert(test);
+            if (is_failure(all[test].verdict)) judgement.failed.insert(test);
         }
         ASSERT_EQ(score_groups(scoring, needed, {}).front().score, score_groups(scoring, all, {}).front().score)
             << round;

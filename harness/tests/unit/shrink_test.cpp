@@ -11,7 +11,6 @@
 namespace gavel {
 namespace {
 
-using Numbers = std::vector<std::int64_t>;
 using Bug = std::function<bool(const std::string&)>;
 
 Numbers numbers_of(const std::string& text, std::size_t skipped = 0) {
@@ -119,6 +118,12 @@ TEST(Shrink, CutsItemsThatShareASize) {
     EXPECT_EQ((Hunt{"n:1..30 m:1..30; a[n][m]:-1..50", has("-")}.smallest()), "1 1\n-1\n");
     EXPECT_EQ((Hunt{"n:1..30 m:1..30; g:grid(n,m,.#)", has("#.#")}.smallest()), "1 3\n#.#\n");
     EXPECT_EQ((Hunt{"s:string(1..500,a-e)", has("cab")}.smallest()), "cab\n");
+}
+
+TEST(Shrink, SkipsACutThatMakesALengthNegative) {
+    const Spec spec = parse_spec("n:0..40; s:string(n-1,01)");
+    const std::string input = "31\n" + std::string(30, '1') + "\n";
+    EXPECT_EQ(shrink_input(spec, input, [](const Strings&) { return 0; }), "1\n\n");
 }
 
 TEST(Shrink, DropsRounds) {

@@ -47,11 +47,6 @@ std::vector<Example> well_known_problems() {
     };
 }
 
-Result<Instance> read_text(const Spec& spec, std::string_view text) {
-    MemoryReader reader(text);
-    return read_input(spec, reader);
-}
-
 std::string refusal(const std::string& text, InputSize size = InputSize::random) {
     try {
         generate_input(parse_spec(text), 1, size);
@@ -69,8 +64,8 @@ TEST(Spec, TellsLegalInputsFromIllegalOnes) {
     for (const Example& example : well_known_problems()) {
         SCOPED_TRACE(example.spec);
         const Spec spec = parse_spec(example.spec);
-        EXPECT_TRUE(read_text(spec, example.legal));
-        const auto rejected = read_text(spec, example.illegal);
+        EXPECT_TRUE(read_input(spec, example.legal));
+        const auto rejected = read_input(spec, example.illegal);
         ASSERT_FALSE(rejected);
         EXPECT_EQ(rejected.error().line, example.line);
         EXPECT_TRUE(contains(rejected.error().message, example.cause)) << rejected.error().message;
@@ -79,17 +74,17 @@ TEST(Spec, TellsLegalInputsFromIllegalOnes) {
 
 TEST(Spec, IsStrictAboutLinesAndIntegers) {
     const Spec spec = parse_spec("a:-9..9 b:-9..9");
-    for (const char* text : {"1 2", "1 2  \n", "1 2\n\n \n"}) EXPECT_TRUE(read_text(spec, text)) << text;
+    for (const char* text : {"1 2", "1 2  \n", "1 2\n\n \n"}) EXPECT_TRUE(read_input(spec, text)) << text;
     for (const char* text : {"", "1\n2\n", "\n1 2\n", " 1 2\n", "1  2\n", "01 2\n", "+1 2\n", "-0 2\n", "1 2\n\n3\n",
                              "1 18446744073709551617\n"}) {
-        EXPECT_FALSE(read_text(spec, text)) << text;
+        EXPECT_FALSE(read_input(spec, text)) << text;
     }
 }
 
 TEST(Spec, BoundsASumOverRounds) {
     const Spec spec = parse_spec("T:1..3; repeat T sum(n)<=5 { n:1..5 }");
-    EXPECT_TRUE(read_text(spec, "2\n2\n3\n"));
-    EXPECT_EQ(read_text(spec, "3\n3\n3\n1\n").error().line, 3);
+    EXPECT_TRUE(read_input(spec, "2\n2\n3\n"));
+    EXPECT_EQ(read_input(spec, "3\n3\n3\n1\n").error().line, 3);
     EXPECT_EQ(largest("T:1..3; repeat T sum(n)<=5 { n:1..5; a[n]:0..0 }"), "3\n3\n0 0 0\n1\n0\n1\n0\n");
 }
 
@@ -188,7 +183,7 @@ TEST(Spec, AcceptsAndRewritesWhateverItGenerates) {
             const int seed = pick_between(0, 1'000'000), size = pick_between(1, 40);
             for (const std::string& input : {generate_input(spec, seed, InputSize::small),
                                              draw_input(spec, seed, size).text, input_of_size(spec, seed, size).text}) {
-                const auto instance = read_text(spec, input);
+                const auto instance = read_input(spec, input);
                 RC_ASSERT((instance ? write_input(spec, *instance) : instance.error().message) == input);
             }
         });

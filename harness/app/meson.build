@@ -1,0 +1,15 @@
+app_sources = files(
+  'bench.cpp',
+  'compare.cpp',
+  'history.cpp',
+  'inputs.cpp',
+  'judge.cpp',
+  'machine.cpp',
+  'new_problem.cpp',
+  'problems.cpp',
+  'response.cpp',
+  'runtime.cpp',
+  'side_by_side.cpp',
+  'stress.cpp',
+  'watch.cpp',
+)

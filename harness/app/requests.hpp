@@ -1,0 +1,172 @@
+#pragma once
+
+#include <filesystem>
+#include <variant>
+
+#include "cluster/server_options.hpp"
+#include "model/problem.hpp"
+#include "perf/timing.hpp"
+#include "spec/spec.hpp"
+#include "stress/stress.hpp"
+
+namespace gavel {
+
+/// What a request changes of a problem's definition.
+struct ProblemOverrides {
+    std::optional<Duration> time_limit{};
+    std::optional<std::uint64_t> memory_limit{};
+    std::optional<std::uint64_t> output_limit{};
+    /// A comparator, or a checker program.
+    std::optional<std::variant<Comparator, std::filesystem::path>> checker{};
+    std::optional<std::filesystem::path> interactor{};
+    std::optional<Protocol> protocol{};
+    std::optional<std::string> input_file{};
+    std::optional<std::string> output_file{};
+};
+
+/// How solutions are built and run.
+struct RunSettings {
+    ProblemOverrides overrides{};
+    LineEnds line_ends = LineEnds::lf;
+    /// More compile flags for the programs that the request names.
+    Strings flags{};
+    bool sanitize = false;
+};
+
+/// Where the problem is. With `beside_source`, it is made of the tests that lie beside the first submission.
+struct ProblemChoice {
+    enum class Kind { beside_source, problem, folder_of_tests };
+
+    Kind kind = Kind::beside_source;
+    std::filesystem::path path{};
+    /// A folder of tests to use in place of the problem's own.
+    std::optional<std::filesystem::path> other_tests{};
+};
+
+/// Where new inputs come from: the problem's own spec and generators, another spec, or another generator.
+using InputChoice = std::variant<std::monostate, Spec, Generation>;
+
+/// Which tests run, and what is kept of them.
+struct TestSelection {
+    /// Names of tests, or of folders of them. Empty means all.
+    Strings only{};
+    /// Skips what cannot change a verdict, a score or a promise. By default `judge` does, but for a second test that
+    /// catches each wrong solution.
+    std::optional<bool> stop_early{};
+    /// The names of tests to run ahead of the others.
+    Strings first{};
+    /// Keeps the start of each test's input in the result.
+    bool keep_inputs = false;
+};
+
+struct JudgeRequest {
+    /// Problem sets, problems or packages.
+    std::vector<std::filesystem::path> paths{"."};
+    RunSettings settings{};
+    TestSelection selection{};
+};
+
+class WatchedFiles;
+
+struct TestRequest {
+    /// One whose path is a folder stands for every submission in it, at any depth.
+    std::vector<Submission> submissions;
+    ProblemChoice problem{};
+    RunSettings settings{};
+    TestSelection selection{};
+    /// If set, it is told of every file that the run depends on.
+    WatchedFiles* watched = nullptr;
+};
+
+struct StressRequest {
+    std::vector<Submission> submissions;
+    InputChoice inputs{};
+    /// Gives the checker, the limits, the reference and the rules for inputs.
+    std::optional<std::filesystem::path> problem{};
+    std::optional<std::filesystem::path> reference{};
+    std::optional<std::filesystem::path> validator{};
+    RunSettings settings{};
+    StressOptions options{};
+    /// Also saves the failures among the problem's regressions.
+    bool keep = false;
+};
+
+/// What is timed, and on which tests.
+struct TimedPrograms {
+    /// If there are none, the accepted solutions of every problem at the chosen path.
+    std::vector<Submission> submissions{};
+    ProblemChoice problem{};
+    InputChoice inputs{};
+    RunSettings settings{};
+};
+
+struct BenchRequest {
+    TimedPrograms programs;
+    TimingOptions timing{};
+    /// A saved name, or "git:" and a revision. Without one, the first of several submissions is the baseline.
+    std::optional<std::string> baseline{};
+    /// The name to record the solutions and their times under.
+    std::optional<std::string> save{};
+    std::optional<std::filesystem::path> history{};
+};
+
+struct GrowthRequest {
+    /// A generator's arguments must hold "{size}".
+    TimedPrograms programs;
+    /// A generator needs it. For a spec, it is by default the largest legal size.
+    std::optional<std::int64_t> max_size{};
+};
+
+struct HistoryRequest {
+    /// Solutions, or folders of them. Empty means all.
+    std::vector<std::filesystem::path> paths{};
+    std::optional<std::filesystem::path> history{};
+};
+
+struct CompareRequest {
+    std::filesystem::path output;
+    std::filesystem::path answer;
+    /// For a checker program.
+    std::optional<std::filesystem::path> input{};
+    /// Only its checker and its protocol count.
+    ProblemOverrides overrides{};
+};
+
+struct WriteTestsRequest {
+    std::filesystem::path problem;
+    std::filesystem::path out;
+};
+
+struct WriteInputsRequest {
+    Spec spec;
+    std::filesystem::path out;
+    InputSize size = InputSize::random;
+    std::uint64_t seed = 1;
+    std::int64_t count = 1;
+};
+
+struct ValidateRequest {
+    /// Inputs, or folders of tests.
+    std::vector<std::filesystem::path> paths;
+    /// A spec, or the path of a problem.
+    std::variant<Spec, std::filesystem::path> rules;
+};
+
+/// A problem as the Competitive Companion browser extension sends it.
+struct ReceiveRequest {
+    std::string body;
+    /// The problem becomes a new folder in it.
+    std::filesystem::path parent;
+    /// Put beside its tests.
+    std::optional<NamedBlob> starter{};
+};
+
+struct WorkerRequest {
+    ServerOptions server;
+    /// By default, the host's name and a suffix.
+    std::optional<std::string> name{};
+    /// When this is requested, the worker finishes the jobs in hand and returns.
+    const Cancellation& drain;
+};
+
+}  // namespace gavel

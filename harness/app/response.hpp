@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "model/results.hpp"
+#include "perf/result.hpp"
+#include "perf/trend.hpp"
+#include "stress/result.hpp"
+
+namespace gavel {
+
+/// What every command has to say, whatever it found.
+struct Messages {
+    /// How the programs that it ran were confined.
+    std::string isolation = "none";
+    /// Sentences on what it did, such as "Wrote 24 tests to out."
+    Strings remarks{};
+    Diagnostics diagnostics{};
+    bool interrupted = false;
+};
+
+/// No command throws. After an error or an interruption, the findings are those made by then, if any.
+template <class Findings>
+struct Response : Messages {
+    std::optional<Findings> findings{};
+};
+
+using ProblemResults = std::vector<ProblemResult>;
+
+struct FileComparison {
+    std::string output_path;
+    std::string answer_path;
+    Verdict verdict = Verdict::AC;
+    std::string message{};
+    /// Only for a rejection. Its input is empty.
+    std::optional<Evidence> evidence{};
+};
+
+/// A language or an isolation tier, and whether this machine has it.
+struct Capability {
+    std::string name;
+    bool available = false;
+    std::string version{};
+    /// Why it is missing, and how to get it.
+    std::string problem{};
+    std::string remedy{};
+};
+
+struct MachineCheck {
+    std::vector<Capability> tiers;
+    std::vector<Capability> languages;
+};
+
+struct InputCheck {
+    std::string path;
+    std::optional<Diagnostic> rejection;
+};
+
+using InputChecks = std::vector<InputCheck>;
+
+/// Whether a solution, an output or an input is not as it should be.
+bool has_failure(const ProblemResults& problems);
+bool has_failure(const FileComparison& comparison);
+bool has_failure(const InputChecks& checks);
+bool has_failure(const StressResult& stress);
+bool has_failure(const BenchResult& bench);
+inline bool has_failure(const HistoryResult& /*history*/) {
+    return false;
+}
+inline bool has_failure(const MachineCheck& /*machine*/) {
+    return false;
+}
+
+constexpr int interrupted_status = 130;
+
+/// 130 if interrupted, else 2 after any error, else 1 for a failure, else 0.
+int exit_status(const Messages& messages, bool found_failure);
+
+template <class Findings>
+int exit_status(const Response<Findings>& response) {
+    return exit_status(response, response.findings && has_failure(*response.findings));
+}
+
+/// Runs `work`, and puts whatever it throws among the messages.
+void record_errors(Messages& messages, const std::function<void()>& work);
+void add_messages(const Messages& more, Messages& messages);
+
+}  // namespace gavel

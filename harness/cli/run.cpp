@@ -1,0 +1,278 @@
+// Each command makes a request of its arguments, and calls the function that serves it.
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "app/watch.hpp"
+#include "base/digest.hpp"
+#include "base/files.hpp"
+#include "cli/options.hpp"
+#include "cli/publish.hpp"
+#include "cli/signals.hpp"
+#include "cli/terminal.hpp"
+#include "sandbox/process.hpp"
+
+namespace gavel {
+namespace {
+
+/// Precompiling takes seconds, so what is left of it goes to processes that outlive this one.
+void precompile_in_background(const std::vector<PrecompileJob>& jobs, const Arguments& arguments) {
+    for (const PrecompileJob& job : jobs) {
+        Strings command{
+            "/proc/self/exe", "precompile", "--isolation",           arguments.text("--isolation", "auto"), "--",
+            job.key,          job.header,   join(job.readable, "\n")};
+        append(command, job.compiler);
+        // Builds work without the header, only more slowly.
+        Messages ignored;
+        record_errors(ignored, [&] { Process(command, -1, -1, -1).wait(); });
+    }
+}
+
+template <class Serve, class Request>
+void call_app(const Invocation& invocation, Serve serve, const Request& request) {
+    Runtime runtime(runtime_config(invocation.arguments));
+    invocation.report.add(serve(request, {runtime, invocation.cancellation, invocation.progress}));
+    if (!invocation.cancellation.requested()) precompile_in_background(runtime.close(), invocation.arguments);
+}
+
+/// Quoted for a shell, each after a space.
+std::string options_to_repeat(const Arguments& arguments) {
+    std::string text;
+    for (const Option& option : repeated_options())
+        for (const std::string& value : arguments.all(option.name))
+            text += " " + option.name + (value.starts_with('-') ? "=" : " ") + shell_quote(value);
+    return arguments.has("--sanitize") ? text + " --sanitize" : text;
+}
+
+/// The option that leads `gavel test` to the problem's tests again.
+std::string tests_option(const ProblemResult& problem, const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    if (invocation.report.command == "judge") return " --problem " + shell_quote(problem.folder.text());
+    for (const std::string option : {"--problem", "--tests"})
+        if (arguments.has(option)) return " " + option + " " + shell_quote(arguments.text(option));
+    const bool was_named_alone =
+        problem.solutions.size() == 1 && contains(arguments.all("SOURCE"), problem.solutions.front().source.path());
+    return was_named_alone ? "" : " --tests " + shell_quote(problem.folder.text());
+}
+
+void add_rerun_commands(const Invocation& invocation) {
+    for (ProblemResult& problem : invocation.report.problems) {
+        const std::string limit =
+            problem.time_limit_is_inferred ? fmt::format(" --time-limit {}", to_seconds(problem.limits.time)) : "";
+        const std::string options = tests_option(problem, invocation) + limit + options_to_repeat(invocation.arguments);
+        for (SolutionResult& solution : problem.solutions) {
+            if (!solution.first_failure || !solution.source.is_plain_path() || !is_file(solution.source.path()))
+                continue;
+            const std::string operand = solution.path.starts_with('-') ? "./" + solution.path : solution.path;
+            solution.rerun_command = fmt::format("gavel test {}{} --only {}", shell_quote(operand), options,
+                                                 shell_quote(problem.test_names[*solution.first_failure]));
+        }
+    }
+}
+
+Strings failed_tests(const Report& report) {
+    Strings names;
+    for (const ProblemResult& problem : report.problems)
+        for (const SolutionResult& solution : problem.solutions)
+            for (std::size_t i = 0; i < solution.tests.size(); ++i)
+                if (is_failure(solution.tests[i].verdict)) names.push_back(problem.test_names[i]);
+    return names;
+}
+
+void test_and_watch(TestRequest request, const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    std::set<fs::path> reports;
+    for (const std::string& path : report_paths(arguments)) reports.insert(full_path(path));
+    WatchedFiles files(reports);
+    for (const char* option : {"SOURCE", "--tests", "--problem", "--with-tests", "--languages"})
+        for (const fs::path& path : arguments.paths(option)) files.add(path);
+    request.watched = &files;
+    repeat_on_changes(files, invocation.cancellation, [&](const Cancellation& outdated) {
+        Report report = invocation.report;
+        record_errors(report, [&] {
+            const std::unique_ptr<Progress> progress = make_terminal_progress();
+            const Invocation round{invocation.words, arguments, outdated, *progress, report};
+            call_app(round, test_submissions, request);
+            add_rerun_commands(round);
+        });
+        if (outdated.requested()) return;
+        record_errors(report, [&] { print(STDERR_FILENO, style_of(STDERR_FILENO).colour ? "\x1b[H\x1b[2J" : "\n"); });
+        publish(report, arguments);
+        record_errors(report, [&] { print(STDERR_FILENO, "Watching for changes. Ctrl-C stops.\n"); });
+        if (Strings failed = failed_tests(report); !failed.empty()) request.selection.first = std::move(failed);
+    });
+}
+
+Result<double> parse_percent(std::string_view text) {
+    const auto percent = to_number(text.substr(0, text.size() - text.ends_with('%')));
+    if (percent && *percent > 0) return *percent / 100;
+    return failure(fmt::format("'{}' is not a percentage above 0", text), "write it as 3 or 0.5");
+}
+
+TimedPrograms timed_programs(const Invocation& invocation, const std::string& generator_arguments) {
+    const Arguments& arguments = invocation.arguments;
+    arguments.allow_one_of({"--tests", "--spec", "--gen"});
+    return {submissions_option(arguments), problem_choice(arguments), input_choice(arguments, generator_arguments),
+            run_settings(arguments, invocation.report.diagnostics)};
+}
+
+void run_growth(const Invocation& invocation) {
+    constexpr std::int64_t largest_size = 1'000'000'000'000'000'000;
+    const Arguments& arguments = invocation.arguments;
+    if (!arguments.has("--growth")) throw RequestError("--max-size is only for --growth", "add --growth");
+    for (const char* other : {"--tests", "--save", "--baseline", "--metric", "--threshold", "--seconds"})
+        arguments.allow_one_of({"--growth", other});
+    if (arguments.has("SOURCE") && !arguments.has("--gen") && !arguments.has("--spec") && !arguments.has("--problem"))
+        throw RequestError("--growth has nothing to make inputs with",
+                           "give --spec, --gen or --problem, as in --spec 'n:1..2e5; a[n]:1..1e9'");
+    call_app(
+        invocation, predict_growth,
+        GrowthRequest{timed_programs(invocation, "{seed} {size}"), arguments.integer("--max-size", 1, largest_size)});
+}
+
+}  // namespace
+
+void run_judge(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    JudgeRequest request{.settings = run_settings(arguments, invocation.report.diagnostics),
+                         .selection = test_selection(arguments)};
+    if (arguments.has("PATH")) request.paths = arguments.paths("PATH");
+    call_app(invocation, judge_problems, request);
+    add_rerun_commands(invocation);
+}
+
+void run_test(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    const TestRequest request{submissions_option(arguments), problem_choice(arguments),
+                              run_settings(arguments, invocation.report.diagnostics), test_selection(arguments)};
+    // A source that is missing is reported once, and not waited for.
+    if (arguments.has("--watch") &&
+        std::ranges::all_of(arguments.paths("SOURCE"), [](const fs::path& path) { return fs::exists(path); }))
+        return test_and_watch(request, invocation);
+    call_app(invocation, test_submissions, request);
+    add_rerun_commands(invocation);
+}
+
+void run_compare(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    call_app(invocation, compare_files,
+             CompareRequest{arguments.text("OUTPUT"), arguments.text("ANSWER"), arguments.last("--input"),
+                            problem_overrides(arguments)});
+}
+
+void run_gen(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    for (const char* option : {"--spec", "--seed", "--size", "--count"}) arguments.allow_one_of({"PROBLEM", option});
+    if (arguments.has("PROBLEM")) {
+        if (!arguments.has("--out")) throw RequestError("there is no place for the tests", "add --out DIR");
+        return call_app(invocation, write_tests, WriteTestsRequest{arguments.text("PROBLEM"), arguments.text("--out")});
+    }
+    if (!arguments.has("--spec"))
+        throw RequestError("there is nothing to make inputs from", "name a problem, or give --spec");
+    const WriteInputsRequest request{spec_option(arguments), arguments.text("--out"),
+                                     arguments.parsed("--size", parse_input_size).value_or(InputSize::random),
+                                     static_cast<std::uint64_t>(arguments.integer("--seed", 0, INT64_MAX).value_or(1)),
+                                     arguments.integer("--count", 1, 1'000'000).value_or(1)};
+    if (arguments.has("--out")) return call_app(invocation, write_inputs, request);
+    if (request.count > 1 || standard_output_is_taken(arguments))
+        throw RequestError("standard output has room for just one input", "add --out DIR");
+    print(STDOUT_FILENO, generate_input(request.spec, request.seed, request.size));
+}
+
+void run_validate(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    arguments.allow_one_of({"--spec", "--problem"});
+    if (!arguments.has("--spec") && !arguments.has("--problem"))
+        throw RequestError("there is nothing to validate against", "give --spec or --problem");
+    ValidateRequest request{arguments.paths("FILE"), fs::path(arguments.text("--problem"))};
+    if (arguments.has("--spec")) request.rules = spec_option(arguments);
+    call_app(invocation, validate_files, request);
+}
+
+void run_stress(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    arguments.allow_one_of({"--spec", "--gen"});
+    if (!arguments.has("--spec") && !arguments.has("--gen") && !arguments.has("--problem"))
+        throw RequestError("there is nothing to make inputs with",
+                           "give --spec, --gen or --problem, as in --spec 'n:1..100; a[n]:1..1e9'");
+    if (arguments.has("--keep") && !arguments.has("--problem"))
+        throw RequestError("--keep needs a problem to keep the failures in", "add --problem");
+    StressRequest request{.submissions = submissions_option(arguments),
+                          .inputs = input_choice(arguments),
+                          .problem = arguments.last("--problem"),
+                          .reference = arguments.last("--ref"),
+                          .validator = arguments.last("--validator"),
+                          .settings = run_settings(arguments, invocation.report.diagnostics),
+                          .keep = arguments.has("--keep")};
+    StressOptions& options = request.options;
+    options.seed = arguments.integer("--seed", 0, INT64_MAX).value_or(sha256_prefix(random_name()) % 1'000'000);
+    if (arguments.has("--iterations") || arguments.has("--seconds"))
+        options.budget = {arguments.integer("--iterations", 1, INT64_MAX),
+                          arguments.parsed("--seconds", parse_duration)};
+    options.out = arguments.text("--out", options.out);
+    call_app(invocation, stress_test, request);
+    if (!invocation.report.stress) return;
+    const std::string tests =
+        request.problem ? "--problem " + shell_quote(request.problem->native()) + " --with-tests" : "--tests";
+    for (StressFailure& failure : invocation.report.stress->failures)
+        if (!failure.input_file.empty())
+            failure.rerun_command = fmt::format("gavel test {} {} {}{}", shell_quote(failure.path), tests,
+                                                shell_quote(options.out.native()), options_to_repeat(arguments));
+}
+
+void run_bench_command(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    if (arguments.has("--server"))
+        throw RequestError(
+            "bench does not run on a cluster: a pair must share one quiet machine, and workers take other jobs",
+            "run it on one machine, without --server");
+    if (arguments.has("--growth") || arguments.has("--max-size")) return run_growth(invocation);
+    TimingOptions timing{.metric = arguments.text("--metric") == "instructions" ? Metric::instructions : Metric::cpu,
+                         .budget = arguments.parsed("--seconds", parse_duration)};
+    timing.threshold = arguments.parsed("--threshold", parse_percent).value_or(timing.threshold);
+    call_app(invocation, benchmark_solutions,
+             BenchRequest{timed_programs(invocation, "{seed}"), timing, arguments.last("--baseline"),
+                          arguments.last("--save"), arguments.last("--history")});
+}
+
+void run_history(const Invocation& invocation) {
+    call_app(invocation, show_history,
+             HistoryRequest{invocation.arguments.paths("PATH"), invocation.arguments.last("--history")});
+}
+
+void run_new(const Invocation& invocation) {
+    call_app(invocation, create_problem, invocation.arguments.text("NAME"));
+}
+
+void run_worker_command(const Invocation& invocation) {
+    RuntimeConfig config = runtime_config(invocation.arguments);
+    if (!config.server) throw RequestError("a worker needs a server", "add --server nats://HOST:4222");
+    const WorkerRequest request{*config.server, invocation.arguments.last("--name"), drain_on_sigterm()};
+    config.server.reset();
+    Runtime runtime(config);
+    invocation.report.add(run_worker(request, {runtime, invocation.cancellation, invocation.progress}));
+}
+
+void run_doctor(const Invocation& invocation) {
+    Runtime runtime(runtime_config(invocation.arguments));
+    invocation.report.add(check_machine({runtime, invocation.cancellation, invocation.progress}));
+}
+
+void run_precompile(const Invocation& invocation) {
+    const Strings words = invocation.arguments.all("JOB");
+    if (words.size() < 4) throw RequestError("this command is for gavel's own use");
+    if (::daemon(1, 1) != 0) throw_system_error("go into the background");
+    // The handler serves only the process that installed it.
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_DFL);
+    ::setpriority(PRIO_PROCESS, 0, 19);
+    // Before Linux 5.11 the caller's descriptors get this far, and one may be a pipe that somebody waits on.
+    ::closefrom(STDERR_FILENO + 1);
+    const Cancellation never;
+    call_app({invocation.words, invocation.arguments, never, invocation.progress, invocation.report}, precompile_header,
+             PrecompileJob{words[0], words[1], {words.begin() + 3, words.end()}, split_lines(words[2])});
+}
+
+}  // namespace gavel
