@@ -15,7 +15,8 @@ foreach names : [['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'y
   archive = cpp.find_library(names[0], static: true, required: false)
   libraries += archive.found() ? [shared.partial_dependency(compile_args: true, includes: true), archive] : shared
 endforeach
-boost_url = cpp.find_library('boost_url', static: true, required: false)
+unpacked_boost = get_option('boost_headers') == '' ? [] : [get_option('boost_headers') / '../lib']
+boost_url = cpp.find_library('boost_url', static: true, required: false, dirs: unpacked_boost)
 libraries += boost_url.found() ? boost_url : cpp.find_library('boost_url')
 # Header-only before Boost 1.86.
 libraries += cpp.find_library('boost_process', required: false)

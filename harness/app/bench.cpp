@@ -2,9 +2,8 @@
 
 #include <list>
 
-#include "app/history.hpp"
 #include "app/problems.hpp"
-#include "base/files.hpp"
+#include "app/session.hpp"
 #include "formats/load.hpp"
 #include "perf/bench.hpp"
 #include "perf/git.hpp"
@@ -206,14 +205,12 @@ void measure_growth_on(const TimedProblem& timed, const GrowthRequest& request, 
 }  // namespace
 
 Response<BenchResult> benchmark_solutions(const BenchRequest& request, const Call& call) {
-    Response<BenchResult> response;
-    Session::serve(call, response, [&](Session& session) { run_bench(request, session, response); });
-    return response;
+    return Session::serve<Response<BenchResult>>(
+        call, [&](Session& session, auto& response) { run_bench(request, session, response); });
 }
 
 Response<BenchResult> predict_growth(const GrowthRequest& request, const Call& call) {
-    Response<BenchResult> response;
-    Session::serve(call, response, [&](Session& session) {
+    return Session::serve<Response<BenchResult>>(call, [&](Session& session, auto& response) {
         const auto* generation = std::get_if<Generation>(&request.programs.inputs);
         if (generation && !contains(join(generation->arguments, " "), "{size}"))
             throw RequestError("--gen-args has no {size}, so the inputs would not grow",
@@ -226,7 +223,6 @@ Response<BenchResult> predict_growth(const GrowthRequest& request, const Call& c
         for (const TimedProblem& timed : problems) measure_growth_on(timed, request, session, results);
         if (results.empty()) throw RequestError("no growth could be measured", "see the warnings");
     });
-    return response;
 }
 
 }  // namespace gavel

@@ -42,8 +42,7 @@ CheckResult check_files(const CompareRequest& request, Session& session) {
 }  // namespace
 
 Response<FileComparison> compare_files(const CompareRequest& request, const Call& call) {
-    Response<FileComparison> response;
-    Session::serve(call, response, [&](Session& session) {
+    return Session::serve<Response<FileComparison>>(call, [&](Session& session, auto& response) {
         const CheckResult check = check_files(request, session);
         FileComparison comparison{request.output, request.answer, verdict_of({.check = check}, {}), check.message};
         // A pipe cannot be read again.
@@ -57,7 +56,6 @@ Response<FileComparison> compare_files(const CompareRequest& request, const Call
             response.diagnostics.push_back(tolerated_integer_warning(check.message, request.output));
         response.findings = std::move(comparison);
     });
-    return response;
 }
 
 }  // namespace gavel

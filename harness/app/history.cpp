@@ -1,4 +1,4 @@
-#include "app/history.hpp"
+#include "app/session.hpp"
 
 #include <fmt/core.h>
 
@@ -16,8 +16,7 @@ HistoryPlace history_place(const std::optional<fs::path>& named, const fs::path&
 }
 
 Response<HistoryResult> show_history(const HistoryRequest& request, const Call& call) {
-    Response<HistoryResult> response;
-    Session::serve(call, response, [&](Session& /*session*/) {
+    return Session::serve<Response<HistoryResult>>(call, [&](Session& /*session*/, auto& response) {
         const std::vector<fs::path>& paths = request.paths;
         HistoryPlace place = history_place(request.history, ".");
         if (!paths.empty() && !is_file(place.file)) place = history_place(request.history, paths.front());
@@ -41,7 +40,6 @@ Response<HistoryResult> show_history(const HistoryRequest& request, const Call& 
         });
         response.findings = trace_trends(std::move(records));
     });
-    return response;
 }
 
 }  // namespace gavel

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "app/problems.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
@@ -47,8 +45,7 @@ Rejections validate_by_problem(const fs::path& path, const std::vector<TestDefin
 }  // namespace
 
 Response<InputChecks> validate_files(const ValidateRequest& request, const Call& call) {
-    Response<InputChecks> response;
-    Session::serve(call, response, [&](Session& session) {
+    return Session::serve<Response<InputChecks>>(call, [&](Session& session, auto& response) {
         const std::vector<TestDefinition> tests = inputs_at(request.paths);
         const Spec* spec = std::get_if<Spec>(&request.rules);
         const Rejections rejections = spec ? validate_with_spec(*spec, tests)
@@ -57,12 +54,10 @@ Response<InputChecks> validate_files(const ValidateRequest& request, const Call&
         for (const TestDefinition& test : tests) checks.push_back({test.origin.text(), std::nullopt});
         for (const auto& [index, rejection] : rejections) checks[index].rejection = rejection;
     });
-    return response;
 }
 
 Messages write_tests(const WriteTestsRequest& request, const Call& call) {
-    Messages messages;
-    Session::serve(call, messages, [&](Session& session) {
+    return Session::serve<Messages>(call, [&](Session& session, auto& messages) {
         const ProblemDefinition definition =
             with_overrides(load_single_problem(request.problem, session.archives()), {}, session.loader());
         PreparationOptions options{.tests = definition.tests, .infers_time_limit = false};
@@ -83,7 +78,6 @@ Messages write_tests(const WriteTestsRequest& request, const Call& call) {
         messages.remarks.push_back(
             fmt::format("Wrote {} to {}.", count_of(problem.tests.size(), "test"), request.out.native()));
     });
-    return messages;
 }
 
 Messages write_inputs(const WriteInputsRequest& request, const Call& call) {

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "app/problems.hpp"
-#include "app/side_by_side.hpp"
+#include "app/session.hpp"
 #include "app/watch.hpp"
 #include "base/files.hpp"
 #include "formats/load.hpp"
@@ -97,8 +96,7 @@ void test_group(const std::vector<Submission>& group, const TestRequest& request
 }  // namespace
 
 Response<ProblemResults> judge_problems(const JudgeRequest& request, const Call& call) {
-    Response<ProblemResults> response;
-    Session::serve(call, response, [&](Session& session) {
+    return Session::serve<Response<ProblemResults>>(call, [&](Session& session, auto& response) {
         session.loader();
         std::vector<fs::path> folders;
         for (const fs::path& path : request.paths) append(folders, find_problems(path, session.archives()));
@@ -108,19 +106,16 @@ Response<ProblemResults> judge_problems(const JudgeRequest& request, const Call&
         response.findings.emplace();
         for (ProblemResults& each : results) std::ranges::move(each, std::back_inserter(*response.findings));
     });
-    return response;
 }
 
 Response<ProblemResults> test_submissions(const TestRequest& request, const Call& call) {
-    Response<ProblemResults> response;
-    Session::serve(call, response, [&](Session& session) {
+    return Session::serve<Response<ProblemResults>>(call, [&](Session& session, auto& response) {
         if (request.submissions.empty()) throw RequestError("there is nothing to judge", "name a source");
         require_sources(request.submissions);
         ProblemResults& results = response.findings.emplace();
         for (const std::vector<Submission>& group : group_by_tests(request))
             test_group(group, request, session, results);
     });
-    return response;
 }
 
 }  // namespace gavel

@@ -73,11 +73,9 @@ Messages run_worker(const WorkerRequest& request, const Call& call) {
 }
 
 Messages precompile_header(const PrecompileJob& job, const Call& call) {
-    Messages messages;
-    Session::serve(call, messages, [&](Session& session) {
+    return Session::serve<Messages>(call, [&](Session& session, auto& /*messages*/) {
         if (const auto error = session.context().run_one(job).judge_error) throw MachineError(*error);
     });
-    return messages;
 }
 
 }  // namespace gavel

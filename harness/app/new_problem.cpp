@@ -28,7 +28,7 @@ void write_starter_problem(const std::string& name) {
         return std::isalnum(c) || c >= 0x80 || c == '-' || c == '_' || c == '.' || c == ' ';
     };
     if (trim(name) != name || name.empty() || name.size() > 100 || is_litter(name) || name[0] == '-' ||
-        printable(name) != name || !std::all_of(name.begin(), name.end(), is_plain))
+        printable(name) != name || !std::ranges::all_of(name, is_plain))
         throw RequestError(fmt::format("'{}' cannot name a problem", name),
                            "use letters, digits and dashes, as in two-sum");
     // testdata comes last, since that is what makes it a problem.

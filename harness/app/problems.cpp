@@ -1,7 +1,6 @@
 #include "app/problems.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/files.hpp"
 #include "formats/load.hpp"

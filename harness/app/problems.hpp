@@ -6,7 +6,7 @@
 namespace gavel {
 
 /// Throws unless each path exists.
-void require_existing(const std::vector<std::filesystem::path>& paths);
+void require_existing(const std::vector<fs::path>& paths);
 /// The same for the submissions that are on disk, none of which may be an archive.
 void require_sources(const std::vector<Submission>& submissions);
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <variant>
 
 #include "cluster/server_options.hpp"
@@ -17,8 +16,8 @@ struct ProblemOverrides {
     std::optional<std::uint64_t> memory_limit{};
     std::optional<std::uint64_t> output_limit{};
     /// A comparator, or a checker program.
-    std::optional<std::variant<Comparator, std::filesystem::path>> checker{};
-    std::optional<std::filesystem::path> interactor{};
+    std::optional<std::variant<Comparator, fs::path>> checker{};
+    std::optional<fs::path> interactor{};
     std::optional<Protocol> protocol{};
     std::optional<std::string> input_file{};
     std::optional<std::string> output_file{};
@@ -38,9 +37,9 @@ struct ProblemChoice {
     enum class Kind { beside_source, problem, folder_of_tests };
 
     Kind kind = Kind::beside_source;
-    std::filesystem::path path{};
+    fs::path path{};
     /// A folder of tests to use in place of the problem's own.
-    std::optional<std::filesystem::path> other_tests{};
+    std::optional<fs::path> other_tests{};
 };
 
 /// Where new inputs come from: the problem's own spec and generators, another spec, or another generator.
@@ -61,7 +60,7 @@ struct TestSelection {
 
 struct JudgeRequest {
     /// Problem sets, problems or packages.
-    std::vector<std::filesystem::path> paths{"."};
+    std::vector<fs::path> paths{"."};
     RunSettings settings{};
     TestSelection selection{};
 };
@@ -82,9 +81,9 @@ struct StressRequest {
     std::vector<Submission> submissions;
     InputChoice inputs{};
     /// Gives the checker, the limits, the reference and the rules for inputs.
-    std::optional<std::filesystem::path> problem{};
-    std::optional<std::filesystem::path> reference{};
-    std::optional<std::filesystem::path> validator{};
+    std::optional<fs::path> problem{};
+    std::optional<fs::path> reference{};
+    std::optional<fs::path> validator{};
     RunSettings settings{};
     StressOptions options{};
     /// Also saves the failures among the problem's regressions.
@@ -107,7 +106,7 @@ struct BenchRequest {
     std::optional<std::string> baseline{};
     /// The name to record the solutions and their times under.
     std::optional<std::string> save{};
-    std::optional<std::filesystem::path> history{};
+    std::optional<fs::path> history{};
 };
 
 struct GrowthRequest {
@@ -119,27 +118,27 @@ struct GrowthRequest {
 
 struct HistoryRequest {
     /// Solutions, or folders of them. Empty means all.
-    std::vector<std::filesystem::path> paths{};
-    std::optional<std::filesystem::path> history{};
+    std::vector<fs::path> paths{};
+    std::optional<fs::path> history{};
 };
 
 struct CompareRequest {
-    std::filesystem::path output;
-    std::filesystem::path answer;
+    fs::path output;
+    fs::path answer;
     /// For a checker program.
-    std::optional<std::filesystem::path> input{};
+    std::optional<fs::path> input{};
     /// Only its checker and its protocol count.
     ProblemOverrides overrides{};
 };
 
 struct WriteTestsRequest {
-    std::filesystem::path problem;
-    std::filesystem::path out;
+    fs::path problem;
+    fs::path out;
 };
 
 struct WriteInputsRequest {
     Spec spec;
-    std::filesystem::path out;
+    fs::path out;
     InputSize size = InputSize::random;
     std::uint64_t seed = 1;
     std::int64_t count = 1;
@@ -147,16 +146,16 @@ struct WriteInputsRequest {
 
 struct ValidateRequest {
     /// Inputs, or folders of tests.
-    std::vector<std::filesystem::path> paths;
+    std::vector<fs::path> paths;
     /// A spec, or the path of a problem.
-    std::variant<Spec, std::filesystem::path> rules;
+    std::variant<Spec, fs::path> rules;
 };
 
 /// A problem as the Competitive Companion browser extension sends it.
 struct ReceiveRequest {
     std::string body;
     /// The problem becomes a new folder in it.
-    std::filesystem::path parent;
+    fs::path parent;
     /// Put beside its tests.
     std::optional<NamedBlob> starter{};
 };

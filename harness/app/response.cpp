@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/cancellation.hpp"
 #include "cluster/server_options.hpp"
 
 namespace gavel {

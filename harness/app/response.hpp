@@ -1,12 +1,9 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-
 #include "model/results.hpp"
-#include "perf/result.hpp"
-#include "perf/trend.hpp"
-#include "stress/result.hpp"
+#include "perf/records.hpp"
+#include "perf/timing.hpp"
+#include "stress/stress.hpp"
 
 namespace gavel {
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <memory>
 #include <mutex>
 
 #include "cluster/server_options.hpp"
@@ -14,11 +12,11 @@ namespace gavel {
 
 struct RuntimeConfig {
     /// They change the built-in table of languages, after the user's own file has.
-    std::vector<std::filesystem::path> language_files{};
+    std::vector<fs::path> language_files{};
     /// Each becomes the default for its extensions.
     Strings preferred_languages{};
     /// Meson's list of the sources that it has built.
-    std::optional<std::filesystem::path> prebuilt{};
+    std::optional<fs::path> prebuilt{};
     /// How many jobs run at once. By default, one for each core.
     std::optional<std::size_t> jobs{};
     /// By default, the strongest that works.
@@ -26,7 +24,7 @@ struct RuntimeConfig {
     /// If set, jobs run on this server's workers.
     std::optional<ServerOptions> server{};
     /// By default, the user's.
-    std::optional<std::filesystem::path> cache{};
+    std::optional<fs::path> cache{};
     /// For the names in zip files that do not state theirs.
     std::string zip_encoding{};
 };
@@ -64,6 +62,6 @@ private:
 };
 
 /// ~/.config/gavel, or its like under XDG_CONFIG_HOME.
-std::filesystem::path user_config_folder();
+fs::path user_config_folder();
 
 }  // namespace gavel

@@ -33,11 +33,14 @@ public:
         return {loader(), executor, call.runtime.cache(), call.cancellation, call.progress, messages.diagnostics};
     }
 
-    /// Runs `work`, and records its errors and the isolation that it used.
-    static void serve(const Call& call, Messages& messages, const std::function<void(Session&)>& work) {
-        Session session(call, messages);
-        record_errors(messages, [&] { work(session); });
-        if (session.uses_executor_) messages.isolation = call.runtime.isolation();
+    /// Has `work` fill a response in, and records its errors and the isolation that it used.
+    template <class AnyResponse, class Work>
+    static AnyResponse serve(const Call& call, Work work) {
+        AnyResponse response;
+        Session session(call, response);
+        record_errors(response, [&] { work(session, response); });
+        if (session.uses_executor_) response.isolation = call.runtime.isolation();
+        return response;
     }
 
     const Call call;
@@ -47,5 +50,19 @@ private:
     std::shared_ptr<Archives> archives_;
     bool uses_executor_ = false;
 };
+
+/// Runs `work(0)` to `work(count - 1)`, a few at a time, so that the executor has jobs while one of them waits for its
+/// last. Their messages join the session's in order, and an error in one stops no other.
+void run_side_by_side(std::size_t count, Session& session, const std::function<void(std::size_t, Session&)>& work);
+
+/// A history's file, and the folder that the paths in it are relative to.
+struct HistoryPlace {
+    fs::path file;
+    fs::path root;
+};
+
+/// Unless it is named, the file is .gavel/history.db in the root of the problem set that holds `near`, else in the
+/// current folder.
+HistoryPlace history_place(const std::optional<fs::path>& named, const fs::path& near);
 
 }  // namespace gavel

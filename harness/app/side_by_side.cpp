@@ -1,4 +1,4 @@
-#include "app/side_by_side.hpp"
+#include "app/session.hpp"
 
 #include <algorithm>
 #include <atomic>

@@ -42,8 +42,7 @@ std::vector<TestDefinition> model_tests(const StressRequest& request, const Prob
 }  // namespace
 
 Response<StressResult> stress_test(const StressRequest& request, const Call& call) {
-    Response<StressResult> response;
-    Session::serve(call, response, [&](Session& session) {
+    return Session::serve<Response<StressResult>>(call, [&](Session& session, auto& response) {
         require_sources(request.submissions);
         const ProblemDefinition definition = problem_to_stress(request, session);
         const PreparationOptions preparation{request.settings.line_ends, std::vector<TestDefinition>(),
@@ -68,7 +67,6 @@ Response<StressResult> stress_test(const StressRequest& request, const Call& cal
                     "Kept as " +
                     save_case(definition.regressions_folder, failure.path, failure.input, failure.answer).first + ".");
     });
-    return response;
 }
 
 }  // namespace gavel

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
-#include <map>
 #include <mutex>
-#include <set>
-#include <string>
 
 #include "base/cancellation.hpp"
 #include "model/problem.hpp"
@@ -18,10 +14,10 @@ namespace gavel {
 class WatchedFiles {
 public:
     /// The ignored files, such as the reports, never count as new in a folder.
-    explicit WatchedFiles(std::set<std::filesystem::path> ignored) : ignored_(std::move(ignored)) {}
+    explicit WatchedFiles(std::set<fs::path> ignored) : ignored_(std::move(ignored)) {}
 
     /// A file's content, or the names in a folder. Its folder's names are watched too.
-    void add(const std::filesystem::path& path);
+    void add(const fs::path& path);
     void add(const ProblemDefinition& problem, const std::vector<TestDefinition>& tests,
              const std::vector<Submission>& submissions, const ProgramLoader& loader);
 
@@ -29,11 +25,11 @@ public:
     bool take_changes();
 
 private:
-    std::string stamp(const std::filesystem::path& path) const;
+    std::string stamp(const fs::path& path) const;
 
-    std::set<std::filesystem::path> ignored_;
+    std::set<fs::path> ignored_;
     std::mutex mutex_;
-    std::map<std::filesystem::path, std::string> stamps_;
+    std::map<fs::path, std::string> stamps_;
 };
 
 /// Calls `round` now and after every change to the files. Its cancellation is requested once it is out of date. Ends

@@ -7,7 +7,6 @@
 
 #include "base/digest.hpp"
 #include "base/error.hpp"
-#include "base/fd.hpp"
 
 namespace gavel {
 namespace {
@@ -48,14 +47,9 @@ private:
 
 }  // namespace
 
-Blob Blob::from_file(const std::filesystem::path& path) {
+Blob Blob::from_file(const fs::path& path, std::shared_ptr<const void> keeper) {
     Blob blob;
     blob.path_ = path;
-    return blob;
-}
-
-Blob Blob::from_file(const std::filesystem::path& path, std::shared_ptr<const void> keeper) {
-    Blob blob = from_file(path);
     blob.keeper_ = std::move(keeper);
     return blob;
 }

@@ -1,12 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
 #include <memory>
-#include <string>
 
 #include "base/fd.hpp"
-#include "base/reader.hpp"
 
 namespace gavel {
 
@@ -14,9 +10,8 @@ namespace gavel {
 class Blob {
 public:
     Blob() = default;
-    static Blob from_file(const std::filesystem::path& path);
     /// `keeper` keeps the file in place, and lives as long as any copy of the blob.
-    static Blob from_file(const std::filesystem::path& path, std::shared_ptr<const void> keeper);
+    static Blob from_file(const std::filesystem::path& path, std::shared_ptr<const void> keeper = {});
     /// A stretch of an open file.
     static Blob from_range(std::shared_ptr<const Fd> file, std::uint64_t offset, std::uint64_t size);
     static Blob from_bytes(std::string bytes);

@@ -1,11 +1,6 @@
 #pragma once
 
-#include <memory>
-#include <string>
-#include <string_view>
-
 #include "base/blob.hpp"
-#include "base/reader.hpp"
 
 namespace gavel {
 

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <string_view>
-
-#include "base/reader.hpp"
+#include "base/fd.hpp"
 
 namespace gavel {
 

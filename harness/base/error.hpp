@@ -1,7 +1,6 @@
 #pragma once
 
 #include <exception>
-#include <string>
 #include <string_view>
 #include <tl/expected.hpp>
 #include <vector>

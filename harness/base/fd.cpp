@@ -6,11 +6,41 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "base/error.hpp"
 
 namespace gavel {
+
+std::size_t MemoryReader::read(char* buffer, std::size_t capacity) {
+    const std::size_t count = rest_.copy(buffer, capacity);
+    rest_.remove_prefix(count);
+    return count;
+}
+
+std::size_t FdReader::read(char* buffer, std::size_t capacity) {
+    for (;;) {
+        ssize_t count = ::pread(fd_, buffer, capacity, offset_);
+        if (count < 0 && errno == ESPIPE) count = ::read(fd_, buffer, capacity);
+        if (count >= 0) {
+            offset_ += count;
+            return count;
+        }
+        if (errno != EINTR) throw_system_error("read a file");
+    }
+}
+
+std::string read_all(Reader& reader, std::size_t limit) {
+    std::string bytes;
+    char buffer[1 << 16];
+    while (bytes.size() < limit) {
+        const std::size_t count = reader.read(buffer, std::min(sizeof buffer, limit - bytes.size()));
+        if (count == 0) break;
+        bytes.append(buffer, count);
+    }
+    return bytes;
+}
 
 void Fd::close() {
     if (fd_ >= 0) ::close(std::exchange(fd_, -1));
@@ -20,13 +50,13 @@ std::string descriptor_path(int fd) {
     return "/proc/self/fd/" + std::to_string(fd);
 }
 
-Fd open_for_reading(const std::filesystem::path& path) {
+Fd open_for_reading(const fs::path& path) {
     Fd fd(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!fd) throw_system_error("read this file", path);
     return fd;
 }
 
-Fd create_file(const std::filesystem::path& path, int mode) {
+Fd create_file(const fs::path& path, int mode) {
     Fd fd(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, mode));
     if (!fd) throw_system_error("write this file", path);
     return fd;

@@ -7,11 +7,8 @@
 #include <algorithm>
 #include <set>
 
-#include "base/blob.hpp"
 #include "base/decoding.hpp"
 #include "base/digest.hpp"
-#include "base/error.hpp"
-#include "base/fd.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 
@@ -45,7 +42,7 @@ struct FolderWalk {
     void add(const fs::path& folder) {
         std::error_code error;
         const fs::path real = fs::canonical(folder, error);
-        if (error || std::find(ancestors.begin(), ancestors.end(), real) != ancestors.end()) return;
+        if (error || std::ranges::count(ancestors, real) > 0) return;
         if (ancestors.size() > max_folder_depth)
             throw ProblemError(fmt::format("folders are nested more than {} deep", max_folder_depth), "flatten them",
                                folder);
@@ -190,7 +187,7 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 bool is_safe_relative_path(std::string_view name) {
     const fs::path path(name);
     return !name.empty() && name.find('\0') == std::string_view::npos && path.is_relative() &&
-           std::find(path.begin(), path.end(), "..") == path.end();
+           std::ranges::find(path, "..") == path.end();
 }
 
 }  // namespace gavel

@@ -1,17 +1,12 @@
 #pragma once
 
 #include <cstdlib>
-#include <filesystem>
-#include <string>
-#include <string_view>
 #include <vector>
 
+#include "base/fd.hpp"
 #include "base/location.hpp"
-#include "base/reader.hpp"
 
 namespace gavel {
-
-namespace fs = std::filesystem;
 
 std::string read_file(const fs::path& path);
 

@@ -5,13 +5,15 @@
 
 namespace gavel {
 
+namespace fs = std::filesystem;
+
 /// Where something is: a file on this machine, a file inside an archive, or something that has only a label.
 class Location {
 public:
     Location() = default;
-    Location(const std::filesystem::path& path);
-    Location(const std::string& path) : Location(std::filesystem::path(path)) {}
-    Location(const char* path) : Location(std::filesystem::path(path)) {}
+    Location(const fs::path& path);
+    Location(const std::string& path) : Location(fs::path(path)) {}
+    Location(const char* path) : Location(fs::path(path)) {}
     /// For what has no file, such as a source in memory.
     static Location labelled(std::string label);
 
@@ -31,15 +33,15 @@ private:
 /// While this lives, the Location of a path below `folder` is inside the archive that was unpacked there.
 class ArchiveMount {
 public:
-    ArchiveMount(const std::filesystem::path& folder, const Location& archive);
+    ArchiveMount(const fs::path& folder, const Location& archive);
     ArchiveMount(const ArchiveMount&) = delete;
     ~ArchiveMount();
 
 private:
-    std::filesystem::path folder_;
+    fs::path folder_;
 };
 
 /// The path's Location as text, for use inside a sentence.
-std::string shown_path(const std::filesystem::path& path);
+std::string shown_path(const fs::path& path);
 
 }  // namespace gavel

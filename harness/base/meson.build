@@ -8,7 +8,6 @@ base_sources = files(
   'fd.cpp',
   'files.cpp',
   'location.cpp',
-  'reader.cpp',
   'resources.cpp',
   'text.cpp',
   'units.cpp',

@@ -13,7 +13,7 @@ namespace {
 
 /// Takes a run of digits off the front, and returns it without leading zeros.
 std::string_view take_number(std::string_view& text) {
-    std::string_view digits = text.substr(0, std::find_if_not(text.begin(), text.end(), is_digit) - text.begin());
+    std::string_view digits = text.substr(0, std::ranges::find_if_not(text, is_digit) - text.begin());
     text.remove_prefix(digits.size());
     while (digits.starts_with('0')) digits.remove_prefix(1);
     return digits;
@@ -46,7 +46,7 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 bool contains(const Strings& words, std::string_view word) {
-    return std::find(words.begin(), words.end(), word) != words.end();
+    return std::ranges::count(words, word) > 0;
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
@@ -59,7 +59,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 }
 
 bool contains_any(std::string_view text, const Strings& parts) {
-    return std::any_of(parts.begin(), parts.end(), [&](const std::string& part) { return contains(text, part); });
+    return std::ranges::any_of(parts, [&](const std::string& part) { return contains(text, part); });
 }
 
 std::optional<std::string> fill_constants(std::string_view text, const std::map<std::string, std::string>& values,
@@ -112,7 +112,7 @@ Strings split_lines(std::string_view text) {
 Strings split_words(std::string_view text) {
     Strings words;
     while (!(text = trim(text)).empty()) {
-        words.emplace_back(text.begin(), std::find_if(text.begin(), text.end(), is_ascii_space));
+        words.emplace_back(text.begin(), std::ranges::find_if(text, is_ascii_space));
         text.remove_prefix(words.back().size());
     }
     return words;
@@ -190,7 +190,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string nearest_word(std::string_view word, const Strings& candidates) {
     word = word.substr(0, 64);
-    const auto best = std::min_element(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) {
+    const auto best = std::ranges::min_element(candidates, [&](const auto& a, const auto& b) {
         // A word that was cut short is likelier than a mistyped one.
         return std::pair(!a.starts_with(word), edit_distance(word, a)) <
                std::pair(!b.starts_with(word), edit_distance(word, b));
@@ -202,7 +202,7 @@ std::string shell_quote(std::string_view word) {
     const auto plain = [](unsigned char c) {
         return std::isalnum(c) || c >= 0x80 || contains("_-+=./:,@%", std::string(1, c));
     };
-    if (!word.empty() && std::all_of(word.begin(), word.end(), plain)) return std::string(word);
+    if (!word.empty() && std::ranges::all_of(word, plain)) return std::string(word);
     return "'" + replace_all(word, "'", "'\\''") + "'";
 }
 

@@ -3,8 +3,6 @@
 #include <chrono>
 #include <cstdint>
 #include <ctime>
-#include <string>
-#include <string_view>
 
 #include "base/error.hpp"
 

@@ -182,7 +182,7 @@ Value parse_json(std::string_view text, const Location& file) {
     } catch (const Json::parse_error& error) {
         const std::string_view before = text.substr(0, error.byte);
         throw ProblemError("this is not valid JSON", "check the commas, quotes and brackets at or before this line",
-                           file, 1 + std::count(before.begin(), before.end(), '\n'));
+                           file, 1 + std::ranges::count(before, '\n'));
     } catch (const Json::exception&) {
         throw ProblemError("a number in this JSON is out of range", "correct it", file);
     }
@@ -259,7 +259,7 @@ Value parse_yaml(const std::string& text, const Location& file) {
     }
 }
 
-Value load_yaml(const std::filesystem::path& path) {
+Value load_yaml(const fs::path& path) {
     return parse_yaml(read_text_file(path, 1 << 20), path);
 }
 

@@ -1,13 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
 #include <memory>
-#include <string>
-#include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -87,7 +82,7 @@ private:
 
 /// `file` is only for messages. A map's member has the line of its key.
 Value parse_yaml(const std::string& text, const Location& file);
-Value load_yaml(const std::filesystem::path& path);
+Value load_yaml(const fs::path& path);
 Value parse_json(std::string_view text, const Location& file);
 /// Always valid UTF-8.
 std::string to_json(const Value& value, bool indented = false);

@@ -4,7 +4,6 @@
 // What the solutions include comes first, so that it stays out of their namespaces.
 #include <cstdio>
 #include <queue>
-#include <vector>
 
 // NOLINTBEGIN(bugprone-suspicious-include)
 #define main solution_main

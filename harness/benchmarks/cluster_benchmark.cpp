@@ -76,7 +76,7 @@ private:
 void feed_workers(benchmark::State& state) {
     const std::size_t workers = state.range(0);
     const std::chrono::milliseconds nap(state.range(1));
-    const TemporaryFolder folder(std::filesystem::temp_directory_path() / ("gavel-" + random_name()));
+    const TemporaryFolder folder(fs::temp_directory_path() / ("gavel-" + random_name()));
     Cache cache(folder.path(), gib);
     const Server server(folder.path() / "store");
     server.await();

@@ -3,13 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
-#include "check/cursor.hpp"
 #include "check/excerpt.hpp"
 #include "check/matching_run.hpp"
 #include "check/numbers.hpp"
-#include "check/unordered.hpp"
 
 namespace gavel {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/reader.hpp"
 #include "check/cursor.hpp"
 #include "model/comparison.hpp"
 
@@ -11,5 +10,11 @@ CheckResult compare(const Comparator& comparator, Reader& output, Reader& answer
 
 /// Every kind of comparison but `unordered`.
 CheckResult compare_ordered(const Comparator& comparator, Cursor& output, Cursor& answer);
+
+/// Keeps a small record for each distinct line of the answer, and nothing for the output. Tolerances do not apply.
+CheckResult compare_unordered(const Comparator& comparator, Cursor& output, Cursor& answer);
+
+/// Names the likely cause of a rejected output in one sentence, or returns nothing.
+std::string wrong_answer_hint(const Comparator& comparator, std::string_view output, std::string_view answer);
 
 }  // namespace gavel

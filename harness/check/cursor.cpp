@@ -5,7 +5,6 @@
 #include <immintrin.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <cstring>
 
 namespace gavel {
@@ -53,11 +52,11 @@ std::size_t common_prefix(const char* left, const char* right, std::size_t size)
 }
 
 std::size_t token_size(std::string_view text) {
-    return std::find_if(text.begin(), text.end(), is_ascii_space) - text.begin();
+    return std::ranges::find_if(text, is_ascii_space) - text.begin();
 }
 
 std::size_t count_newlines(std::string_view text) {
-    return std::count(text.begin(), text.end(), '\n');
+    return std::ranges::count(text, '\n');
 }
 
 constexpr ByteLoops portable{common_prefix<false>, common_prefix<true>, token_size, count_newlines};

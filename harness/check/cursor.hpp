@@ -1,11 +1,8 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <string_view>
 
-#include "base/reader.hpp"
+#include "base/fd.hpp"
 #include "base/text.hpp"
 
 namespace gavel {

@@ -16,7 +16,7 @@ constexpr std::size_t bytes_before = 300, bytes_after = 700, lines_before = 2;
 Excerpt take_excerpt(Reader& text, std::optional<std::uint64_t> offset) {
     Excerpt excerpt;
     const auto drop = [&](std::string_view skipped) {
-        excerpt.first_line += std::count(skipped.begin(), skipped.end(), '\n');
+        excerpt.first_line += std::ranges::count(skipped, '\n');
         excerpt.cut_before |= !skipped.empty();
     };
     const std::size_t before = std::min<std::uint64_t>(offset.value_or(0), bytes_before);

@@ -1,11 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-
-#include "base/reader.hpp"
 #include "model/comparison.hpp"
 #include "model/job.hpp"
 

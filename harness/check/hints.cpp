@@ -1,4 +1,3 @@
-#include "check/hints.hpp"
 
 #include <fmt/core.h>
 
@@ -101,7 +100,7 @@ std::string prompt_hint(std::string_view output, std::string_view answer) {
                 expected = take_token(answer);
             }
         }
-        if (first_word.empty() && std::any_of(extra.begin(), extra.end(), is_letter)) first_word = extra;
+        if (first_word.empty() && std::ranges::any_of(extra, is_letter)) first_word = extra;
     }
     if (!expected.empty() || first_word.empty()) return {};
     return fmt::format("The output has the answer and extra text such as {}: print no prompts or labels.",

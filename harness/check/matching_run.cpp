@@ -81,7 +81,7 @@ private:
         if (found_size == output_.size() || expected_size == answer_.size()) return false;
         // Integers that differ are left to the careful path, which tells of them.
         const auto is_real = [](std::string_view token) {
-            return std::any_of(token.begin(), token.end(), [](char c) { return c == '.' || c == 'e' || c == 'E'; });
+            return std::ranges::any_of(token, [](char c) { return c == '.' || c == 'e' || c == 'E'; });
         };
         if (!is_real(answer_.substr(0, expected_size)) && !is_real(output_.substr(0, found_size))) return false;
         const auto found = parse_decimal({output_.data(), found_size});

@@ -5,8 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "base/text.hpp"
-
 namespace gavel {
 namespace {
 

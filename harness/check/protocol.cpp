@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/display.hpp"
-#include "base/error.hpp"
 #include "base/files.hpp"
 #include "model/verdict.hpp"
 
@@ -92,9 +91,7 @@ std::string_view result_statement(std::string_view errors) {
     for (std::size_t end = errors.size(); end > 0;) {
         const std::size_t line = errors.rfind('\n', end - 1) + 1;
         const std::string_view rest = errors.substr(line);
-        if (std::any_of(starts.begin(), starts.end(),
-                        [&](const std::string& start) { return rest.starts_with(start); }))
-            return rest;
+        if (std::ranges::any_of(starts, [&](const std::string& start) { return rest.starts_with(start); })) return rest;
         end = line ? line - 1 : 0;
     }
     // The log did not end its last line.

@@ -1,4 +1,4 @@
-#include "check/unordered.hpp"
+#include "check/compare.hpp"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,6 @@
 #include <cstring>
 #include <unordered_map>
 
-#include "check/cursor.hpp"
 #include "check/excerpt.hpp"
 
 namespace gavel {

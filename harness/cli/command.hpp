@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "app/app.hpp"
 #include "report/report.hpp"
 
@@ -22,7 +20,7 @@ public:
     std::string text(const std::string& name, const std::string& fallback = {}) const {
         return last(name).value_or(fallback);
     }
-    std::vector<std::filesystem::path> paths(const std::string& name) const;
+    std::vector<fs::path> paths(const std::string& name) const;
     std::optional<std::int64_t> integer(const std::string& name, std::int64_t least, std::int64_t most) const;
 
     /// Reads an option with `parse`, and names the option in its failure.
@@ -58,7 +56,6 @@ struct Option {
 
 using Options = std::vector<Option>;
 
-/// What a command is started with.
 struct Invocation {
     /// The command line, less the program's name.
     const Strings& words;
@@ -97,5 +94,26 @@ void run_listen(const Invocation& invocation);
 void run_worker_command(const Invocation& invocation);
 void run_doctor(const Invocation& invocation);
 void run_precompile(const Invocation& invocation);
+
+struct ParsedLine {
+    /// Null if the line asks only for `text`, such as the help.
+    const Command* command = nullptr;
+    Arguments arguments{};
+    std::string text{};
+};
+
+/// Throws if the line is wrong.
+ParsedLine parse_command_line(const Strings& words, const std::vector<Command>& commands);
+
+// These read the options that several commands share.
+RuntimeConfig runtime_config(const Arguments& arguments);
+std::vector<Submission> submissions_option(const Arguments& arguments);
+ProblemChoice problem_choice(const Arguments& arguments);
+ProblemOverrides problem_overrides(const Arguments& arguments);
+RunSettings run_settings(const Arguments& arguments, Diagnostics& warnings);
+TestSelection test_selection(const Arguments& arguments);
+/// The value of --spec is the text, or @FILE.
+Spec spec_option(const Arguments& arguments);
+InputChoice input_choice(const Arguments& arguments, const std::string& default_generator_arguments = "{seed}");
 
 }  // namespace gavel

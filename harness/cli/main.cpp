@@ -1,9 +1,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "cli/parse.hpp"
+#include <csignal>
+
+#include "cli/command.hpp"
 #include "cli/publish.hpp"
-#include "cli/signals.hpp"
 #include "cli/terminal.hpp"
 
 int main(int argc, char** argv) {
@@ -12,6 +13,7 @@ int main(int argc, char** argv) {
     for (int fd = 0; fd <= STDERR_FILENO; ++fd)
         if (::fcntl(fd, F_GETFD) < 0) ::open("/dev/null", O_RDWR);
 
+    std::signal(SIGPIPE, SIG_IGN);
     const Strings words(argv + 1, argv + argc);
     const std::vector<Command> commands = all_commands();
     Report report;

@@ -6,6 +6,5 @@ cli_sources = files(
   'parse.cpp',
   'publish.cpp',
   'run.cpp',
-  'signals.cpp',
   'terminal.cpp',
 )

@@ -1,4 +1,4 @@
-#include "cli/options.hpp"
+#include "cli/command.hpp"
 
 #include <fmt/core.h>
 
@@ -13,7 +13,7 @@ std::string secret(const Arguments& arguments, const std::string& file_option, c
     return environment_variable(variable);
 }
 
-/// Takes secrets from the URL, files or the environment. Refuses an unprotected connection beyond loopback.
+/// Takes secrets from the URL, files or the environment.
 ServerOptions server_option(const Arguments& arguments) {
     ServerOptions options = *arguments.parsed("--server", parse_server_url);
     if (options.password.empty()) {
@@ -30,11 +30,8 @@ ServerOptions server_option(const Arguments& arguments) {
     options.certificate_file = arguments.text("--tls-cert");
     options.key_file = arguments.text("--tls-key", options.certificate_file);
     options.tls |= !options.ca_file.empty() || !options.certificate_file.empty();
-    if (!options.credentials_file.empty()) read_text_file(options.credentials_file);
-    if (!options.is_loopback() && !(options.tls && options.has_credentials()) && !arguments.has("--insecure"))
-        throw RequestError(
-            "refusing to connect to " + options.address() + " without both credentials and TLS",
-            "use tls:// with a password, a token or --creds; on a network that you trust, pass --insecure");
+    options.allows_insecure = arguments.has("--insecure");
+
     return options;
 }
 

@@ -1,4 +1,4 @@
-#include "cli/parse.hpp"
+#include "cli/command.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -35,7 +35,7 @@ void refuse_unknown_options(const Strings& words, const Command& command) {
         const std::string nearest = nearest_word(name, known), help = "gavel " + command.name + " --help";
         const bool is_near = nearest.starts_with(name) || 2 * edit_distance(name, nearest) <= name.size() - 2;
         throw RequestError("gavel " + command.name + " has no option " + name,
-                    is_near ? "did you mean " + nearest + "? See " + help : "see " + help);
+                           is_near ? "did you mean " + nearest + "? See " + help : "see " + help);
     }
 }
 
@@ -58,12 +58,14 @@ ParsedLine parse_command_line(const Strings& words, const std::vector<Command>& 
         for (const Option& option : command.options) declare(*declared, option);
     }
     app.require_subcommand(0, 1);
-    if (words.empty()) throw RequestError("no command was given", "use one of " + join(names, ", ") + "; see gavel --help");
+    if (words.empty())
+        throw RequestError("no command was given", "use one of " + join(names, ", ") + "; see gavel --help");
     if (!chosen && contains(words.front(), "."))
-        throw RequestError("the command must come first", "to judge a source: gavel test " + shell_quote(words.front()));
+        throw RequestError("the command must come first",
+                           "to judge a source: gavel test " + shell_quote(words.front()));
     if (!chosen && !words.front().starts_with('-'))
         throw RequestError("there is no command '" + words.front() + "'",
-                    "did you mean '" + nearest_word(words.front(), names) + "'? See gavel --help");
+                           "did you mean '" + nearest_word(words.front(), names) + "'? See gavel --help");
     try {
         app.parse(Strings(words.rbegin(), words.rend()));
     } catch (const CLI::CallForVersion& version) {

@@ -10,8 +10,7 @@ Options report_options(const std::string& command);
 /// The report options alone, from a line that could not be parsed.
 Arguments salvage_report_options(const Strings& words);
 
-/// Throws if a report could not be written where the arguments ask, so that no run is wasted. It then takes that
-/// option out of them.
+/// Throws if a report could not be written, so that no run is wasted, and takes its option out.
 void check_report_paths(Arguments& arguments);
 
 /// Prints the report, and writes the files that the arguments ask for.

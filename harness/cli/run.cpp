@@ -9,9 +9,8 @@
 #include "app/watch.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
-#include "cli/options.hpp"
+#include "cli/command.hpp"
 #include "cli/publish.hpp"
-#include "cli/signals.hpp"
 #include "cli/terminal.hpp"
 #include "sandbox/process.hpp"
 

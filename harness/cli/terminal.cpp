@@ -13,10 +13,9 @@
 #include <mutex>
 #include <thread>
 
+#include "app/response.hpp"
 #include "base/display.hpp"
-#include "base/error.hpp"
 #include "base/files.hpp"
-#include "report/paint.hpp"
 
 namespace gavel {
 namespace {
@@ -25,12 +24,8 @@ bool is_capable_terminal(int fd) {
     return ::isatty(fd) && environment_variable("TERM") != "dumb";
 }
 
-/// Returns zero or an errno. Holds SIGPIPE back, since ignoring it would be inherited by child processes.
+/// Returns zero or an errno.
 int write_text(int fd, std::string_view text) {
-    sigset_t pipe_signal, before;
-    ::sigemptyset(&pipe_signal);
-    ::sigaddset(&pipe_signal, SIGPIPE);
-    ::pthread_sigmask(SIG_BLOCK, &pipe_signal, &before);
     int error = 0;
     while (!text.empty() && !error) {
         const ssize_t count = ::write(fd, text.data(), text.size());
@@ -43,9 +38,7 @@ int write_text(int fd, std::string_view text) {
             error = errno;
         }
     }
-    const timespec no_wait{};
-    if (error == EPIPE) ::sigtimedwait(&pipe_signal, nullptr, &no_wait);
-    ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+
     return error;
 }
 
@@ -164,6 +157,46 @@ void print(int fd, std::string_view text) {
 std::unique_ptr<Progress> make_terminal_progress() {
     if (is_capable_terminal(STDERR_FILENO)) return std::make_unique<ProgressBar>();
     return std::make_unique<NoticePrinter>();
+}
+
+namespace {
+
+constexpr unsigned patience_seconds = 3;
+
+// A signal handler has no other way to reach it.
+std::atomic<Cancellation*> target = nullptr;
+std::atomic<bool> signalled = false;
+
+std::atomic<pid_t> own_id = 0;
+
+void on_signal(int /*signal*/) {
+    // A child runs in gavel's memory until it starts its program, and gets the same Ctrl-C.
+    if (::getpid() != own_id) return;
+    if (signalled.exchange(true)) ::_exit(interrupted_status);
+    target.load()->request();
+    ::alarm(patience_seconds);
+}
+
+}  // namespace
+
+void stop_waiting_for_work() {
+    std::signal(SIGALRM, SIG_IGN);
+}
+
+const Cancellation& drain_on_sigterm() {
+    static Cancellation drain;
+    std::signal(SIGTERM, [](int /*signal*/) { drain.request(); });
+    return drain;
+}
+
+void cancel_on_signals(Cancellation& cancellation) {
+    target = &cancellation;
+    own_id = ::getpid();
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGALRM})
+        if (std::signal(signal, on_signal) == SIG_IGN && signal == SIGHUP) std::signal(signal, SIG_IGN);
+
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGCHLD, SIG_DFL);
 }
 
 }  // namespace gavel

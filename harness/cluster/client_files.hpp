@@ -1,10 +1,5 @@
 #pragma once
 
-#include <map>
-#include <memory>
-#include <string>
-#include <vector>
-
 #include "cluster/codec.hpp"
 #include "store/cache.hpp"
 #include "toolchain/language.hpp"

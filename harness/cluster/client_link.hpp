@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-
-#include "base/cancellation.hpp"
 #include "base/shared_values.hpp"
 #include "cluster/codec.hpp"
 #include "cluster/nats.hpp"

@@ -2,9 +2,37 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/digest.hpp"
 
 namespace gavel {
+
+void Roster::note(const protocol::WorkerInfo& worker) {
+    if (worker.version != protocol::version())
+        throw MachineError(fmt::format("the worker {} runs gavel {}, but this is gavel {}", worker.name, worker.version,
+                                       protocol::version()),
+                           "install the same version on the client and on every worker");
+    entries_[worker.name] = {worker, Clock::now()};
+}
+
+std::size_t Roster::slots() const {
+    std::size_t total = 0;
+    for (const auto& [name, entry] : entries_) total += entry.is_recent() ? entry.worker.slots : 0;
+    return total;
+}
+
+void Roster::tell_if_unserved(const std::string& queue, const std::string& server, Progress& progress) {
+    for (const auto& [name, entry] : entries_) {
+        if (!entry.is_recent() || !protocol::can_serve(entry.worker, queue)) continue;
+        told_.erase(queue);
+        return;
+    }
+    if (told_.insert(queue).second)
+        progress.notice(fmt::format("Waiting for a worker with {} at {}. Start one with gavel worker.",
+                                    join(protocol::languages_of(queue), " and "), server));
+}
+
 namespace {
 
 using namespace std::chrono_literals;
@@ -236,8 +264,7 @@ void ClusterExecutor::on_result(const ResultMessage& result) {
         }
         task->done(std::move(outcome));
     }
-    if (std::none_of(tasks.begin(), tasks.end(), [](const auto& task) { return task.has_value(); }))
-        batches_.erase(found);
+    if (std::ranges::none_of(tasks, [](const auto& task) { return task.has_value(); })) batches_.erase(found);
 }
 
 }  // namespace gavel

@@ -1,18 +1,39 @@
 #pragma once
 
 #include <atomic>
-#include <map>
 #include <mutex>
 #include <set>
 
-#include "base/cancellation.hpp"
 #include "cluster/client_files.hpp"
 #include "cluster/codec.hpp"
 #include "cluster/nats.hpp"
-#include "cluster/roster.hpp"
+#include "cluster/protocol.hpp"
 #include "exec/executor.hpp"
 
 namespace gavel {
+
+/// The workers that a client has heard from.
+class Roster {
+public:
+    /// Throws if the worker is of another version.
+    void note(const protocol::WorkerInfo& worker);
+
+    /// The jobs that the workers heard from lately can run at once.
+    std::size_t slots() const;
+    /// Says, once for each queue, that no worker can take its jobs.
+    void tell_if_unserved(const std::string& queue, const std::string& server, Progress& progress);
+
+private:
+    struct Entry {
+        protocol::WorkerInfo worker;
+        Clock::time_point heard;
+
+        bool is_recent() const { return Clock::now() - heard < std::chrono::seconds(10); }
+    };
+
+    std::map<std::string, Entry> entries_;
+    std::set<std::string> told_;
+};
 
 /// Runs jobs on the workers of a NATS server. Each task gets exactly one outcome, however often its job is delivered.
 class ClusterExecutor final : public Executor {

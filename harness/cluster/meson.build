@@ -5,7 +5,6 @@ cluster_sources = files(
   'codec.cpp',
   'nats.cpp',
   'protocol.cpp',
-  'roster.cpp',
   'server_options.cpp',
   'worker.cpp',
 )

@@ -193,6 +193,7 @@ struct Connection::Handles {
 
 Connection::Connection(const ServerOptions& options)
     : handles_(std::make_unique<Handles>()), address_(options.address()) {
+    options.require_usable();
     natsOptions* created = nullptr;
     if (natsOptions_Create(&created) != NATS_OK) throw MachineError("cannot start the NATS client");
     const std::unique_ptr<natsOptions, void (*)(natsOptions*)> settings(created, natsOptions_Destroy);

@@ -57,8 +57,8 @@ std::string queue_of(const Job& job) {
     std::set<std::string> languages;
     for (const ProgramPtr& program : programs_of(job)) languages.insert(program->language);
     for (const std::string& name : languages)
-        if (!std::all_of(name.begin(), name.end(),
-                         [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '+' || c == '-'; }))
+        if (!std::ranges::all_of(name,
+                                 [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '+' || c == '-'; }))
             throw MachineError("the language '" + name + "' cannot be used on a cluster",
                                "name it with letters, digits, _, + and - only");
     return join({languages.begin(), languages.end()}, "=");
@@ -70,8 +70,8 @@ Strings languages_of(const std::string& queue) {
 
 bool can_serve(const WorkerInfo& worker, const std::string& queue) {
     const Strings needed = languages_of(queue);
-    return std::all_of(needed.begin(), needed.end(),
-                       [&](const std::string& language) { return contains(worker.languages, language); });
+    return std::ranges::all_of(needed,
+                               [&](const std::string& language) { return contains(worker.languages, language); });
 }
 
 }  // namespace gavel::protocol

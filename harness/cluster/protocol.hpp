@@ -1,9 +1,5 @@
 #pragma once
 
-#include <chrono>
-#include <string>
-
-#include "base/text.hpp"
 #include "base/value.hpp"
 #include "model/job.hpp"
 

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <boost/url/parse.hpp>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace gavel {
@@ -16,10 +17,17 @@ std::string percent_decoded(std::string_view text) {
 
 }  // namespace
 
-bool ServerOptions::is_loopback() const {
-    in_addr address{};
-    return host == "localhost" || host == "[::1]" ||
-           (::inet_pton(AF_INET, host.c_str(), &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
+void ServerOptions::require_usable() const {
+    if (!credentials_file.empty()) read_text_file(credentials_file);
+    in_addr number{};
+    const bool is_loopback = host == "localhost" || host == "[::1]" ||
+                             (::inet_pton(AF_INET, host.c_str(), &number) == 1 && ntohl(number.s_addr) >> 24 == 127);
+    const bool has_credentials =
+        !password.empty() || !token.empty() || !credentials_file.empty() || !certificate_file.empty();
+    if (!is_loopback && !(tls && has_credentials) && !allows_insecure)
+        throw RequestError(
+            "refusing to connect to " + address() + " without both credentials and TLS",
+            "use tls:// with a password, a token or --creds; on a network that you trust, pass --insecure");
 }
 
 Result<ServerOptions> parse_server_url(std::string_view url) {

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
 #include "base/error.hpp"
 
 namespace gavel {
@@ -19,12 +16,11 @@ struct ServerOptions {
     std::string ca_file{};
     std::string certificate_file{};
     std::string key_file{};
+    bool allows_insecure = false;
 
     std::string address() const { return host + ":" + std::to_string(port); }
-    bool is_loopback() const;
-    bool has_credentials() const {
-        return !password.empty() || !token.empty() || !credentials_file.empty() || !certificate_file.empty();
-    }
+    /// Refuses a connection beyond loopback that lacks credentials or TLS, and a credentials file that cannot be read.
+    void require_usable() const;
 };
 
 /// Reads [nats|tls]://[user:password@|token@]host[:port]. A failure does not quote the URL.

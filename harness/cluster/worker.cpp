@@ -1,7 +1,5 @@
 #include "cluster/worker.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <thread>
 
@@ -35,8 +33,7 @@ Worker::Worker(const ServerOptions& server, protocol::WorkerInfo info, Executor&
       slots_(info_.slots) {}
 
 std::size_t Worker::batches_in_hand() const {
-    return waiting_.size() +
-           std::count_if(slots_.begin(), slots_.end(), [](const Slot& slot) { return slot.message.has_value(); });
+    return waiting_.size() + std::ranges::count_if(slots_, [](const Slot& slot) { return slot.message.has_value(); });
 }
 
 void Worker::serve(const Cancellation& drain, const Cancellation& stop) {
@@ -123,8 +120,7 @@ void Worker::work(Slot& slot) {
         waiting_.pop_front();
         slot.run = message.subject().substr(message.subject().rfind('.') + 1);
         slot.cancellation.reset();
-        const bool is_wanted =
-            std::find(cancelled_runs_.begin(), cancelled_runs_.end(), slot.run) == cancelled_runs_.end();
+        const bool is_wanted = std::ranges::count(cancelled_runs_, slot.run) == 0;
         const bool is_broken = breakdown_ != nullptr;
         lock.unlock();
         try {

@@ -11,8 +11,7 @@
 #include "model/verdict.hpp"
 #include "store/entry_check.hpp"
 #include "toolchain/flags.hpp"
-#include "toolchain/headers.hpp"
-#include "toolchain/toolchain.hpp"
+#include "toolchain/source_access.hpp"
 
 namespace gavel {
 namespace {

@@ -1,10 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <mutex>
-#include <optional>
-#include <string>
 
 #include "base/shared_values.hpp"
 #include "model/job.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/overloaded.hpp"
+#include "check/compare.hpp"
 #include "check/excerpt.hpp"
-#include "check/hints.hpp"
 #include "exec/interaction.hpp"
 #include "exec/program_run.hpp"
 #include "model/verdict.hpp"
@@ -149,7 +149,7 @@ Attempt attempt(const Job& job, SandboxPool& sandboxes) {
         return judge_failed(sandboxes, one_line(error.faults().front()), error.code());
     } catch (const Error& error) {
         return judge_failed(sandboxes, one_line(error.faults().front()));
-    } catch (const std::filesystem::filesystem_error& error) {
+    } catch (const fs::filesystem_error& error) {
         return judge_failed(sandboxes, error.what(), error.code().value());
     } catch (const std::exception& error) {
         return judge_failed(sandboxes, error.what());

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include "base/cancellation.hpp"
-#include "base/progress.hpp"
 #include "model/job.hpp"
 
 namespace gavel {

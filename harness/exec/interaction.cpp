@@ -4,7 +4,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/error.hpp"
 #include "check/protocol.hpp"
 #include "exec/program_run.hpp"
 

@@ -2,9 +2,6 @@
 
 #include <poll.h>
 
-#include <string>
-
-#include "base/fd.hpp"
 #include "exec/referee.hpp"
 
 namespace gavel {

@@ -1,4 +1,4 @@
-#include "exec/runner.hpp"
+#include "exec/sandbox_pool.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -7,9 +7,6 @@
 
 #include <csignal>
 #include <span>
-
-#include "base/error.hpp"
-#include "base/units.hpp"
 
 namespace gavel {
 namespace {

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <climits>
-#include <memory>
 #include <set>
 
 #include "base/decoding.hpp"
@@ -104,8 +103,7 @@ Entry read_entry(zip_t* zip, zip_uint64_t index, const std::string& encoding) {
         throw ProblemError("this archive is encrypted", "unpack it with its password, and name the folder");
     const std::string name = replace_all(entry_name(zip, index, encoding), "\\", "/");
     if (!is_safe_relative_path(name) || name.find(":/") == 1) refuse_escape("entry", name);
-    if (std::count(name.begin(), name.end(), '/') > max_depth)
-        refuse_past_limit(fmt::format("{} nested folders", max_depth));
+    if (std::ranges::count(name, '/') > max_depth) refuse_past_limit(fmt::format("{} nested folders", max_depth));
     const mode_t mode = system == ZIP_OPSYS_UNIX || system == ZIP_OPSYS_OS_X ? attributes >> 16 : 0;
     return {.index = index,
             .name = fs::path(name).lexically_normal(),

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <filesystem>
 #include <list>
-#include <string>
 
 #include "base/error.hpp"
 #include "store/cache.hpp"
@@ -10,7 +8,7 @@
 namespace gavel {
 
 /// Whether the path is named like a .zip or .kpp file, and is not a folder.
-bool is_archive(const std::filesystem::path& path);
+bool is_archive(const fs::path& path);
 
 /// Unpacks the archives of one request into the cache, and removes their files when it ends.
 class Archives {
@@ -20,13 +18,13 @@ public:
 
     /// Returns a folder that is named after the archive's stem. A single top folder is looked through. Throws if the
     /// archive is damaged, encrypted, past the limits, or leads out of itself.
-    std::filesystem::path unpack(const std::filesystem::path& archive);
-    const std::vector<std::filesystem::path>& unpacked() const { return unpacked_; }
+    fs::path unpack(const fs::path& archive);
+    const std::vector<fs::path>& unpacked() const { return unpacked_; }
 
 private:
     Cache& cache_;
     std::string name_encoding_;
-    std::vector<std::filesystem::path> unpacked_;
+    std::vector<fs::path> unpacked_;
     std::list<TemporaryFolder> folders_;
     std::list<ArchiveMount> mounts_;
 };

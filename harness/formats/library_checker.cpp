@@ -1,12 +1,12 @@
-#include "formats/library_checker.hpp"
+#include "formats/load.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "formats/documents.hpp"
 #include "formats/package_faults.hpp"
-#include "formats/toml.hpp"
 
 namespace gavel {
 namespace {
@@ -184,8 +184,7 @@ private:
             const std::string_view before = std::string_view(text).substr(0, text.find('"' + name + '"'));
             faults_.add_error({is_known ? fmt::format("the hash of {} is not a SHA-256", name)
                                         : fmt::format("{} has a hash, but info.toml makes no such file", name),
-                               "write the hashes again", file,
-                               1 + static_cast<int>(std::count(before.begin(), before.end(), '\n'))});
+                               "write the hashes again", file, 1 + static_cast<int>(std::ranges::count(before, '\n'))});
         }
         const auto hash_of = [&](const std::string& name) {
             if (!hashes.contains(name)) faults_.add_error({name + " has no hash", "write the hashes again", file});

@@ -2,14 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "base/files.hpp"
-#include "formats/archive.hpp"
-#include "formats/icpc/icpc.hpp"
-#include "formats/library_checker.hpp"
 #include "formats/native.hpp"
-#include "formats/polygon.hpp"
 
 namespace gavel {
 namespace {
@@ -99,12 +93,12 @@ std::vector<fs::path> find_problems(const fs::path& path, Archives& archives) {
     std::vector<fs::path> found = ProblemSearch(archives).below(path);
     if (found.empty() && is_file(path))
         throw RequestError("this is a file, not a problem",
-                    is_archive(path) ? "if it holds only tests, give it to gavel test with --tests"
-                                     : "to judge a source, use gavel test",
-                    path);
+                           is_archive(path) ? "if it holds only tests, give it to gavel test with --tests"
+                                            : "to judge a source, use gavel test",
+                           path);
     if (found.empty())
         throw RequestError("there is no problem here",
-                    "name a problem set's root, testdata/<problem>, a package, or a folder of packages", path);
+                           "name a problem set's root, testdata/<problem>, a package, or a folder of packages", path);
     return found;
 }
 
@@ -116,9 +110,9 @@ ProblemDefinition load_problem(const fs::path& folder) {
 ProblemDefinition load_single_problem(const fs::path& path, Archives& archives) {
     const std::vector<fs::path> folders = find_problems(path, archives);
     if (folders.size() > 1)
-        throw RequestError(fmt::format("there are {} problems here", folders.size()),
-                    is_archive(path) ? "unpack it, and name one" : "name one, such as " + shown_path(folders.front()),
-                    path);
+        throw RequestError(
+            fmt::format("there are {} problems here", folders.size()),
+            is_archive(path) ? "unpack it, and name one" : "name one, such as " + shown_path(folders.front()), path);
     return load_problem(folders.front());
 }
 

@@ -1,7 +1,6 @@
 formats_sources = files(
   'archive.cpp',
   'companion.cpp',
-  'cph.cpp',
   'icpc/data.cpp',
   'icpc/expectations.cpp',
   'icpc/generators.cpp',

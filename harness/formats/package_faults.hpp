@@ -1,9 +1,6 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
-#include <set>
-#include <string>
 
 #include "base/value.hpp"
 #include "model/problem.hpp"
@@ -35,9 +32,9 @@ private:
 };
 
 /// The path below `folder`. Throws at `place` if it leads outside.
-std::filesystem::path package_path(const std::filesystem::path& folder, const std::string& name, const Value& place);
+fs::path package_path(const fs::path& folder, const std::string& name, const Value& place);
 
 /// The same for a file that must be there.
-std::filesystem::path package_file(const std::filesystem::path& folder, const std::string& name, const Value& place);
+fs::path package_file(const fs::path& folder, const std::string& name, const Value& place);
 
 }  // namespace gavel

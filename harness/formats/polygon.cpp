@@ -1,14 +1,14 @@
-#include "formats/polygon.hpp"
+#include "formats/load.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "formats/documents.hpp"
 #include "formats/package_faults.hpp"
 #include "formats/polygon_programs.hpp"
 #include "formats/settings.hpp"
-#include "formats/xml.hpp"
 
 namespace gavel {
 namespace {
@@ -98,7 +98,7 @@ public:
 private:
     PolygonScoringRules read_scoring_rules(const Value& judging) const {
         PolygonScoringRules rules{judging["treat-points-from-checker-as-percent"].flag_or(false)};
-        rules.checker_gives_points = std::any_of(problem_.checkers.begin(), problem_.checkers.end(), gives_points) ||
+        rules.checker_gives_points = std::ranges::any_of(problem_.checkers, gives_points) ||
                                      (problem_.interactor && gives_points(*problem_.interactor));
         if (const Value& scorer = root_["assets"]["scorer"]) {
             if (scorer["type"].text_or("codeforces") != "codeforces")
@@ -256,7 +256,7 @@ private:
         const Diagnostic fault = (solutions ? solutions : root_)
                                      .fault("there is no main solution to write the answers", "tag a solution 'main'");
         const auto lacks_answer = [](const TestDefinition& test) { return !test.answer; };
-        if (std::any_of(problem_.tests.begin(), problem_.tests.end(), lacks_answer)) throw ProblemError(fault);
+        if (std::ranges::any_of(problem_.tests, lacks_answer)) throw ProblemError(fault);
         faults_.add_warning(fault);
     }
 

@@ -5,11 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <set>
 
 #include "base/files.hpp"
-#include "formats/package_faults.hpp"
-#include "formats/xml.hpp"
+#include "formats/documents.hpp"
 
 namespace gavel {
 namespace {
@@ -31,7 +29,7 @@ std::string cpp_standard(std::string_view type) {
 bool has_pypy() {
     const char* path = std::getenv("PATH");
     const Strings folders = split(path ? path : "", ':');
-    return std::any_of(folders.begin(), folders.end(), [](const fs::path& each) { return is_file(each / "pypy3"); });
+    return std::ranges::any_of(folders, [](const fs::path& each) { return is_file(each / "pypy3"); });
 }
 
 }  // namespace
@@ -49,8 +47,7 @@ PolygonPrograms::PolygonPrograms(fs::path folder, const Value& files, PackageFau
 void PolygonPrograms::add_resource(const Value& file) {
     const std::string& name = file.at("path").text();
     const fs::path path = package_path(folder_, name, file), parent = full_path(path).parent_path();
-    if (std::find(include_folders_.begin(), include_folders_.end(), parent) == include_folders_.end())
-        include_folders_.push_back(parent);
+    if (std::ranges::count(include_folders_, parent) == 0) include_folders_.push_back(parent);
     if (!file["for-types"]) {
         if (path.extension().native().starts_with(".h"))
             faults_.optional([&] { headers_.push_back(full_path(package_file(folder_, name, file))); });
@@ -59,8 +56,7 @@ void PolygonPrograms::add_resource(const Value& file) {
     const NamedBlob companion{path.filename(), Blob::from_file(package_file(folder_, name, file))};
     const auto stages = xml_children(file["stages"], "stage");
     const auto has_stage = [&](const char* stage) {
-        return std::any_of(stages.begin(), stages.end(),
-                           [&](const Value& at) { return at["name"].text_or("") == stage; });
+        return std::ranges::any_of(stages, [&](const Value& at) { return at["name"].text_or("") == stage; });
     };
     for (const Value& asset : has_stage("run") ? xml_children(file["assets"], "asset") : std::vector<Value>{}) {
         if (asset.at("name").text() == "solution")
@@ -130,7 +126,7 @@ ProgramSource PolygonPrograms::generator(const std::string& name, const Value& c
 
 bool source_mentions(const ProgramSource& source, const Strings& words) {
     const std::string text = read_text_file(source.path);
-    return std::any_of(words.begin(), words.end(), [&](const std::string& word) { return contains(text, word); });
+    return std::ranges::any_of(words, [&](const std::string& word) { return contains(text, word); });
 }
 
 namespace {
@@ -141,9 +137,8 @@ using GroupIndexes = std::map<std::string, std::size_t>;
 bool depends_on(const Scoring& scoring, std::size_t group, std::size_t other, std::set<std::size_t>& seen) {
     if (group == other) return true;
     const auto& needed = scoring.groups[group].prerequisites;
-    return seen.insert(group).second && std::any_of(needed.begin(), needed.end(), [&](std::size_t each) {
-               return depends_on(scoring, each, other, seen);
-           });
+    return seen.insert(group).second &&
+           std::ranges::any_of(needed, [&](std::size_t each) { return depends_on(scoring, each, other, seen); });
 }
 
 void add_dependency(const Value& dependency, std::size_t index, const GroupIndexes& indexes, Scoring& scoring) {

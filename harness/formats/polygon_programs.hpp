@@ -1,10 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <string>
-#include <vector>
-
 #include "base/value.hpp"
 #include "formats/package_faults.hpp"
 #include "model/problem.hpp"
@@ -16,7 +11,7 @@ namespace gavel {
 class PolygonPrograms {
 public:
     /// `files` is the <files> element.
-    PolygonPrograms(std::filesystem::path folder, const Value& files, PackageFaults& faults);
+    PolygonPrograms(fs::path folder, const Value& files, PackageFaults& faults);
 
     /// The resources for a kind of asset, such as "solution", with no path.
     ProgramSource template_for(const std::string& asset) const;
@@ -31,13 +26,13 @@ private:
     void add_resource(const Value& file);
     void provide_headers_of(const Blob& grader, ProgramSource& source) const;
 
-    std::filesystem::path folder_;
+    fs::path folder_;
     PackageFaults& faults_;
-    std::vector<std::filesystem::path> include_folders_;
+    std::vector<fs::path> include_folders_;
     std::map<std::string, decltype(ProgramSource::companions)> companions_by_asset_;
     std::map<std::string, Value> executables_;
     std::vector<NamedBlob> run_files_;
-    std::vector<std::filesystem::path> headers_;
+    std::vector<fs::path> headers_;
 };
 
 /// Whether the program's own file holds any of these words.

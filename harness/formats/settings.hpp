@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "base/value.hpp"
 #include "model/problem.hpp"
 
@@ -9,7 +7,7 @@ namespace gavel {
 
 /// Reads the keys of problem.yaml that a plain folder of tests may have too, and refuses any more but `other_keys`.
 /// A program's path is taken from `programs`.
-void read_common_settings(const Value& settings, const Strings& other_keys, const std::filesystem::path& programs,
+void read_common_settings(const Value& settings, const Strings& other_keys, const fs::path& programs,
                           ProblemDefinition& problem);
 
 /// The text of a spec, which is checked here so that a mistake has its place.
@@ -20,6 +18,6 @@ Result<Protocol> parse_protocol(std::string_view name);
 Result<std::string> parse_stream_file(std::string_view name);
 
 /// Throws at the value's place unless it names a file or folder below `folder`.
-ProgramSource named_program(const Value& name, const std::filesystem::path& folder);
+ProgramSource named_program(const Value& name, const fs::path& folder);
 
 }  // namespace gavel

@@ -4,12 +4,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
-#include <set>
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
-#include "formats/test_names.hpp"
 
 namespace gavel {
 namespace {
@@ -113,9 +110,9 @@ private:
     }
 
     void drop_bystanders(Candidates& candidates) const {
-        if (candidates.answers.empty() || std::any_of(candidates.inputs.begin(), candidates.inputs.end(), is_certain))
+        if (candidates.answers.empty() || std::ranges::any_of(candidates.inputs, is_certain))
             std::erase_if(candidates.inputs, std::not_fn(is_certain));
-        if (candidates.inputs.empty() || std::any_of(candidates.answers.begin(), candidates.answers.end(), is_certain))
+        if (candidates.inputs.empty() || std::ranges::any_of(candidates.answers, is_certain))
             std::erase_if(candidates.answers, std::not_fn(is_certain));
         const bool plain_pair = candidates.inputs.size() == 1 && candidates.answers.size() == 1;
         const auto is_program = [&](const TestFile& file) {

@@ -1,9 +1,7 @@
-#include "formats/test_names.hpp"
+#include "formats/test_folder.hpp"
 
 #include <algorithm>
 #include <initializer_list>
-
-#include "base/text.hpp"
 
 namespace gavel {
 namespace {
@@ -12,11 +10,11 @@ constexpr std::string_view separators = "._- ";
 constexpr std::size_t npos = std::string_view::npos;
 
 bool is_number(std::string_view text) {
-    return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
+    return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::find(words.begin(), words.end(), word) != words.end();
+    return std::ranges::count(words, word) > 0;
 }
 
 std::optional<TestRole> role_of_word(std::string_view word) {
@@ -118,8 +116,7 @@ std::optional<TestFileName> read_test_file_name(std::string_view path) {
         result.role = *by_folder;
     } else if (word) {
         result.role = word->role;
-        result.certain = word->rest.empty() ? word->role == TestRole::input
-                                            : std::any_of(word->rest.begin(), word->rest.end(), is_digit);
+        result.certain = word->rest.empty() ? word->role == TestRole::input : std::ranges::any_of(word->rest, is_digit);
     } else {
         result.certain = is_number(file);
     }
@@ -139,7 +136,7 @@ std::optional<TestFileName> read_test_file_name(std::string_view path) {
 
 bool is_sample_name(std::string_view test_name) {
     const Strings parts = split(ascii_lower(test_name), '/');
-    return std::any_of(parts.begin(), parts.end(), [](const std::string& part) {
+    return std::ranges::any_of(parts, [](const std::string& part) {
         return part.starts_with("sample") || part.starts_with("example") || contains(part, ".dummy.");
     });
 }

@@ -1,4 +1,4 @@
-#include "formats/toml.hpp"
+#include "formats/documents.hpp"
 
 #define TOML_ENABLE_FORMATTERS 0
 #define TOML_MAX_NESTED_VALUES 16
@@ -71,7 +71,7 @@ TomlDocument load_toml(const fs::path& path) {
         return document;
     } catch (const toml::parse_error& error) {
         throw ProblemError("this is not TOML: " + std::string(error.description()), "fix that line", *file,
-                    static_cast<int>(error.source().begin.line));
+                           static_cast<int>(error.source().begin.line));
     }
 }
 

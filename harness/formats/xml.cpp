@@ -1,4 +1,4 @@
-#include "formats/xml.hpp"
+#include "formats/documents.hpp"
 
 #include <algorithm>
 #include <pugixml.hpp>
@@ -22,15 +22,14 @@ public:
         pugi::xml_document document;
         const auto parsed = document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
         if (!parsed)
-            throw ProblemError("this is not XML: " + ascii_lower(parsed.description()), "fix it, or export the package again",
-                        *file_, line_at(parsed.offset));
+            throw ProblemError("this is not XML: " + ascii_lower(parsed.description()),
+                               "fix it, or export the package again", *file_, line_at(parsed.offset));
         return convert(document, 0);
     }
 
 private:
     int line_at(std::ptrdiff_t offset) const {
-        return 1 +
-               static_cast<int>(std::lower_bound(line_ends_.begin(), line_ends_.end(), offset) - line_ends_.begin());
+        return 1 + static_cast<int>(std::ranges::lower_bound(line_ends_, offset) - line_ends_.begin());
     }
 
     Value placed(Value value, const pugi::xml_node& node) const {

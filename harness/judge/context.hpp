@@ -1,6 +1,5 @@
 #pragma once
 
-#include "base/error.hpp"
 #include "exec/executor.hpp"
 #include "store/cache.hpp"
 #include "toolchain/program_loader.hpp"

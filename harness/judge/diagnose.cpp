@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/display.hpp"
-#include "base/text.hpp"
 
 namespace gavel {
 namespace {

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <set>
-
 #include "judge/judgement.hpp"
 
 namespace gavel {

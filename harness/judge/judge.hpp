@@ -29,4 +29,10 @@ void judge_submissions(const PreparedProblem& problem, const std::vector<Submiss
 void add_verdict_diagnostics(const PreparedProblem& problem, const ProblemResult& result, bool requires_answers,
                              Diagnostics& diagnostics);
 
+/// Fills in which tests catch each solution that is wrong on purpose, and warns of weak spots in the problem's tests.
+/// With `probe`, a solution that was stopped early is run on until a second test catches it. Its verdict and its score
+/// stay as they are.
+void assess_strength(const PreparedProblem& problem, std::vector<Judgement>& judgements, bool probe,
+                     const Context& context);
+
 }  // namespace gavel

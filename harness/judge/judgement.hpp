@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "judge/context.hpp"
 #include "model/prepared_problem.hpp"
 

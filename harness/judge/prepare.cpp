@@ -3,10 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
-#include "base/files.hpp"
-#include "judge/test_inputs.hpp"
 #include "judge/time_limit.hpp"
 #include "judge/validation.hpp"
 

@@ -13,8 +13,8 @@ namespace gavel {
 namespace {
 
 bool covers(const PromiseRule& rule, const std::string& name) {
-    return rule.tests.empty() || std::any_of(rule.tests.begin(), rule.tests.end(),
-                                             [&](const std::string& glob) { return glob_matches(glob, name); });
+    return rule.tests.empty() ||
+           std::ranges::any_of(rule.tests, [&](const std::string& glob) { return glob_matches(glob, name); });
 }
 
 std::string either_of(const Verdicts& verdicts) {
@@ -49,9 +49,8 @@ std::optional<std::string> broken_score(const PromiseRule& rule, const SolutionR
                                         const PreparedProblem& problem) {
     for (std::size_t i = 0; rule.score && i < result.groups.size(); ++i) {
         const std::string& name = problem.scoring->groups[i].name;
-        const bool named = rule.tests.empty() ? i == 0
-                                              : i > 0 && covers(rule, name) &&
-                                                    !covers(rule, std::filesystem::path(name).parent_path());
+        const bool named =
+            rule.tests.empty() ? i == 0 : i > 0 && covers(rule, name) && !covers(rule, fs::path(name).parent_path());
         const double score = result.groups[i].score;
         if (named && (score < rule.score->first - 1e-6 || score > rule.score->second + 1e-6))
             return fmt::format("{} scores {:g}, which is too {}", i ? name : "it", score,
@@ -79,8 +78,8 @@ std::optional<std::string> broken_rules(const Promise& promise, const SolutionRe
 }  // namespace
 
 void mark_unfinished(SolutionResult& result) {
-    const auto ran = std::count_if(result.tests.begin(), result.tests.end(),
-                                   [](const TestResult& test) { return test.verdict != Verdict::SKIPPED; });
+    const auto ran =
+        std::ranges::count_if(result.tests, [](const TestResult& test) { return test.verdict != Verdict::SKIPPED; });
     result.verdict = Verdict::SKIPPED;
     result.first_failure.reset();
     result.as_expected = false;
@@ -95,16 +94,15 @@ void summarise(Judgement& judgement) {
         return;
     }
     const auto& tests = result.tests;
-    const auto failed =
-        std::find_if(tests.begin(), tests.end(), [](const TestResult& test) { return is_failure(test.verdict); });
+    const auto failed = std::ranges::find_if(tests, [](const TestResult& test) { return is_failure(test.verdict); });
     if (failed != tests.end()) {
         result.first_failure = failed - tests.begin();
         result.verdict = failed->verdict;
         result.message = failed->message;
         return;
     }
-    const bool unchecked = std::any_of(tests.begin(), tests.end(),
-                                       [](const TestResult& test) { return test.verdict == Verdict::UNCHECKED; });
+    const bool unchecked =
+        std::ranges::any_of(tests, [](const TestResult& test) { return test.verdict == Verdict::UNCHECKED; });
     result.verdict = unchecked ? Verdict::UNCHECKED : Verdict::AC;
 }
 

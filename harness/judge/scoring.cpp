@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "base/display.hpp"
 
@@ -40,15 +39,15 @@ Result<double> accepted_score(const TestPoints& points, const CheckResult& check
 
 double combine(Group::Combine how, const std::vector<double>& scores) {
     if (scores.empty()) return 0;
-    if (how == Group::Combine::min) return *std::min_element(scores.begin(), scores.end());
-    if (how == Group::Combine::max) return *std::max_element(scores.begin(), scores.end());
+    if (how == Group::Combine::min) return std::ranges::min(scores);
+    if (how == Group::Combine::max) return std::ranges::max(scores);
     return std::accumulate(scores.begin(), scores.end(), 0.0) / (how == Group::Combine::average ? scores.size() : 1);
 }
 
 Verdict rule(const Group& group, const std::vector<GroupResult>& members) {
     using enum Verdict;
     const auto has = [&](Verdict verdict) {
-        return std::any_of(members.begin(), members.end(), [&](const auto& each) { return each.verdict == verdict; });
+        return std::ranges::any_of(members, [&](const auto& each) { return each.verdict == verdict; });
     };
     if (has(JE)) return JE;
     if (group.ruling == Group::Ruling::always_accept || (group.accept_if_any_accepted && has(AC))) return AC;
@@ -73,7 +72,7 @@ GroupResult ask_scorer(const Group& group, const std::vector<GroupResult>& membe
         if (words.size() == 2 && to_number(words[1]) && words[0] == (verdict == RE ? "RTE" : verdict_name(verdict)))
             return {verdict, *to_number(words[1])};
     throw ProblemError(fmt::format("for the group {} the scorer printed \"{}\", not a verdict and a score", group.name,
-                            cut_to_width(printable(join(words, " ")), 80)));
+                                   cut_to_width(printable(join(words, " ")), 80)));
 }
 
 class GroupScores {
@@ -97,7 +96,8 @@ private:
     double ask_for_total() const {
         const std::string said(trim(scorer_({}, fmt::format("{}\n", passes_))));
         if (!to_number(said))
-            throw ProblemError(fmt::format("the scorer printed \"{}\", not a score", cut_to_width(printable(said), 80)));
+            throw ProblemError(
+                fmt::format("the scorer printed \"{}\", not a score", cut_to_width(printable(said), 80)));
         return *to_number(said);
     }
 
@@ -108,8 +108,8 @@ private:
                    !(result.has_partial_test && scoring_.prerequisites_need_full_score);
         };
         const auto test_is_met = [&](std::size_t test) { return tests_[test].verdict == Verdict::AC; };
-        return std::all_of(group.prerequisites.begin(), group.prerequisites.end(), group_is_met) &&
-               std::all_of(group.prerequisite_tests.begin(), group.prerequisite_tests.end(), test_is_met);
+        return std::ranges::all_of(group.prerequisites, group_is_met) &&
+               std::ranges::all_of(group.prerequisite_tests, test_is_met);
     }
 
     GroupResult result_of_test(const TestResult& test) {
@@ -134,12 +134,13 @@ private:
         GroupResult result{rule(group, members), combine(group.combine, scores)};
         if (group.scorer_arguments && result.verdict != Verdict::JE) result = ask_scorer(group, members, scorer_);
         result.has_partial_test =
-            std::any_of(members.begin(), members.end(), [](const GroupResult& each) { return each.has_partial_test; });
+            std::ranges::any_of(members, [](const GroupResult& each) { return each.has_partial_test; });
         if (group.all_or_nothing)
             result.score = result.verdict == Verdict::AC ? group.points.value_or(result.score) : 0;
         if (result.verdict == Verdict::AC && (result.score < group.least.value_or(result.score) - tolerance ||
                                               result.score > group.most.value_or(result.score) + tolerance))
-            throw ProblemError(fmt::format("the group {} scores {}, which is outside its range", group.name, result.score));
+            throw ProblemError(
+                fmt::format("the group {} scores {}, which is outside its range", group.name, result.score));
         return results_[index] = result;
     }
 
@@ -213,7 +214,7 @@ bool ScoreRelevance::is_lost(std::size_t index, const Judgement& judgement, std:
 }
 
 bool ScoreRelevance::has_lost_member(const Group& group, const Judgement& judgement, std::size_t before) const {
-    return std::any_of(group.members.begin(), group.members.end(), [&](const Group::Member& member) {
+    return std::ranges::any_of(group.members, [&](const Group::Member& member) {
         if (!member.counts) return false;
         return member.is_group ? is_lost(member.index, judgement, before)
                                : member.index < before && judgement.failed.contains(member.index);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "judge/judgement.hpp"
 
 namespace gavel {

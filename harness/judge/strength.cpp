@@ -1,12 +1,10 @@
-#include "judge/strength.hpp"
+#include "judge/judge.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
 #include "base/digest.hpp"
-#include "base/files.hpp"
-#include "base/decoding.hpp"
 #include "judge/evaluate.hpp"
 #include "judge/scoring.hpp"
 #include "spec/coverage.hpp"
@@ -15,7 +13,8 @@
 namespace gavel {
 namespace {
 
-void find_catches(const PreparedProblem& problem, std::vector<Judgement>& judgements, bool probe, const Context& context) {
+void find_catches(const PreparedProblem& problem, std::vector<Judgement>& judgements, bool probe,
+                  const Context& context) {
     std::vector<SolutionResult*> results;
     std::vector<Judgement> wrong;
     for (Judgement& judgement : judgements) {
@@ -38,12 +37,12 @@ void find_catches(const PreparedProblem& problem, std::vector<Judgement>& judgem
                 result.tests[test] = tests[test];
         std::copy_if(wrong[i].failed.begin(), wrong[i].failed.end(), std::back_inserter(result.caught_by),
                      [&](std::size_t test) { return tests[test].verdict != Verdict::JE; });
-        result.caught_by_is_complete = std::none_of(tests.begin(), tests.end(), [](const TestResult& test) {
+        result.caught_by_is_complete = std::ranges::none_of(tests, [](const TestResult& test) {
             return test.verdict == Verdict::SKIPPED || test.verdict == Verdict::JE;
         });
         if (result.caught_by_is_complete && result.caught_by.size() == 1 && tests.size() > 1)
             context.warn("only one test catches this: " + problem.tests[result.caught_by.front()].name,
-                        "add more tests like it", result.source);
+                         "add more tests like it", result.source);
     }
 }
 
@@ -61,7 +60,7 @@ void warn_of_duplicates(const PreparedProblem& problem, const Context& context) 
     }
     if (!duplicates.empty())
         context.warn("duplicate tests have the same input: " + join_first_few(duplicates, "; "), "remove or vary them",
-                    problem.folder);
+                     problem.folder);
 }
 
 void warn_of_unreached_bounds(const PreparedProblem& problem, const Context& context) {
@@ -73,7 +72,7 @@ void warn_of_unreached_bounds(const PreparedProblem& problem, const Context& con
     }
     if (const Strings gaps = coverage.unreached(); !gaps.empty())
         context.warn("no test reaches some bounds of the spec: " + join_first_few(gaps, "; "),
-                                              "add tests at those bounds", problem.folder);
+                     "add tests at those bounds", problem.folder);
 }
 
 void warn_if_full_score(const Judgement& judgement, const PreparedProblem& problem, const Context& context) {
@@ -83,24 +82,25 @@ void warn_if_full_score(const Judgement& judgement, const PreparedProblem& probl
         !is_failure(result.verdict))
         return;
     context.warn(fmt::format("this wrong solution gets all {:g} points, since test {} costs it none", *best,
-                            problem.tests[*result.first_failure].name),
-                "put a test that it fails in a group that scores", result.source);
+                             problem.tests[*result.first_failure].name),
+                 "put a test that it fails in a group that scores", result.source);
 }
 
 void warn_if_near_the_limit(const SolutionResult& result, const PreparedProblem& problem, const Context& context) {
-    const auto slowest = std::max_element(result.tests.begin(), result.tests.end(),
-                                          [](const auto& a, const auto& b) { return a.cpu < b.cpu; });
+    const auto slowest =
+        std::ranges::max_element(result.tests, [](const auto& a, const auto& b) { return a.cpu < b.cpu; });
     // An inferred limit is as far from the slowest solution as the format wants.
     if (slowest->cpu > result.limits.time / 2 && !problem.time_limit_is_inferred)
         context.warn(fmt::format("this accepted solution is near the time limit: {} of {} on test {}",
-                                format_duration(slowest->cpu), format_duration(result.limits.time),
-                                problem.tests[slowest - result.tests.begin()].name),
-                    "raise the limit to twice its time or more", result.source);
+                                 format_duration(slowest->cpu), format_duration(result.limits.time),
+                                 problem.tests[slowest - result.tests.begin()].name),
+                     "raise the limit to twice its time or more", result.source);
 }
 
 }  // namespace
 
-void assess_strength(const PreparedProblem& problem, std::vector<Judgement>& judgements, bool probe, const Context& context) {
+void assess_strength(const PreparedProblem& problem, std::vector<Judgement>& judgements, bool probe,
+                     const Context& context) {
     find_catches(problem, judgements, probe, context);
     warn_of_duplicates(problem, context);
     if (problem.input_spec) warn_of_unreached_bounds(problem, context);

@@ -1,10 +1,7 @@
-#include "judge/test_inputs.hpp"
 
 #include <fmt/core.h>
 
-#include "base/decoding.hpp"
 #include "base/digest.hpp"
-#include "base/files.hpp"
 #include "judge/validation.hpp"
 
 namespace gavel {

@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/files.hpp"
 #include "judge/evaluate.hpp"
 #include "model/glob.hpp"
-#include "model/promise.hpp"
 
 namespace gavel {
 namespace {
@@ -19,8 +17,7 @@ constexpr std::chrono::seconds time_limit_while_inferring(60);
 bool must_be_in_time(const Submission& solution, const Test& test) {
     const Strings& globs = solution.tests_within_limit;
     return solution.timing == Submission::Timing::within ||
-           std::any_of(globs.begin(), globs.end(),
-                       [&](const std::string& glob) { return glob_matches(glob, test.name); });
+           std::ranges::any_of(globs, [&](const std::string& glob) { return glob_matches(glob, test.name); });
 }
 
 std::vector<Judgement> run_time_setters(const PreparedProblem& problem, std::vector<Submission> setters,
@@ -94,8 +91,8 @@ std::optional<TimeMargin> time_margin(const PreparedProblem& problem, const std:
                        needed = from_seconds(to_seconds(result.limits.time) * problem.time_rule->margin);
         // One that waits for ever says nothing of how long a slow solution takes.
         if (result.verdict == Verdict::TLE && slowest <= result.limits.time) continue;
-        const bool ran_all = std::none_of(result.tests.begin(), result.tests.end(),
-                                          [](const TestResult& test) { return test.verdict == Verdict::SKIPPED; });
+        const bool ran_all =
+            std::ranges::none_of(result.tests, [](const TestResult& test) { return test.verdict == Verdict::SKIPPED; });
         if (margin->too_slow_path.empty() || slowest < margin->fastest_too_slow) {
             margin->fastest_too_slow = slowest;
             margin->too_slow_path = result.path;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "judge/judgement.hpp"
 
 namespace gavel {
@@ -29,7 +27,7 @@ public:
 
 private:
     const Context& context_;
-    std::map<std::filesystem::path, BuiltProgram> programs_;
+    std::map<fs::path, BuiltProgram> programs_;
     std::vector<BuiltProgram*> unbuilt_;
     Strings roles_;
 };

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "base/decoding.hpp"
-#include "base/files.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace gavel {

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/text.hpp"
-
 namespace gavel {
 namespace {
 

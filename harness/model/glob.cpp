@@ -2,8 +2,6 @@
 
 #include <fnmatch.h>
 
-#include <string>
-
 #include "base/text.hpp"
 
 namespace gavel {

@@ -1,15 +1,9 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
 #include <variant>
-#include <vector>
 
-#include "base/blob.hpp"
 #include "base/decoding.hpp"
 #include "base/process_facts.hpp"
-#include "base/units.hpp"
 #include "model/comparison.hpp"
 #include "model/program.hpp"
 

@@ -1,12 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "base/error.hpp"
 #include "model/job.hpp"
 #include "model/promise.hpp"
 #include "model/scoring.hpp"
@@ -19,7 +12,7 @@ struct Submission {
     enum class Timing { none, within, beyond };
 
     /// A file or a folder, whose extension decides the language.
-    static Submission at(const std::filesystem::path& path) { return {{path}}; }
+    static Submission at(const fs::path& path) { return {{path}}; }
     /// The main file comes first. Without a language, its extension decides.
     static Submission in_memory(std::string id, std::string language, std::vector<NamedBlob> files) {
         return {.source = {.path = {}, .language = std::move(language), .files = std::move(files)},
@@ -122,7 +115,7 @@ struct FormatAdvice {
 /// How solutions are run and judged. A problem has these both as it is defined and once it is prepared.
 struct ProblemRules {
     std::string name{};
-    std::filesystem::path folder{};
+    fs::path folder{};
     Limits limits{};
     std::string input_file{};
     std::string output_file{};
@@ -146,7 +139,7 @@ struct ProblemDefinition : ProblemRules {
     /// Empty if the problem has none but its name.
     std::string title{};
     /// The file or folder of its statement, or empty.
-    std::filesystem::path statement{};
+    fs::path statement{};
     /// In test order.
     std::vector<TestDefinition> tests{};
     /// The jury's.
@@ -165,11 +158,11 @@ struct ProblemDefinition : ProblemRules {
     /// Whether the format wants inputs as they lie on disk to be UTF-8 with LF line ends.
     bool requires_clean_inputs = false;
     /// The jury's files and folders, which a user's source may take nothing from.
-    std::vector<std::filesystem::path> jury_paths{};
+    std::vector<fs::path> jury_paths{};
     /// What a user's source is built with when it is judged on this problem. Its path is empty.
     ProgramSource solution_template{};
     /// Where failures may be kept as tests. Empty if the format has no such place.
-    std::filesystem::path regressions_folder{};
+    fs::path regressions_folder{};
     FormatAdvice advice{};
     /// The faults in its files that the loader could work around.
     Diagnostics diagnostics{};

@@ -67,7 +67,7 @@ ProgramPtr finish_program(Program program) {
     key.add(fmt::format("{} {}", program.build_limits.time.count(), program.build_limits.memory_bytes));
     for (const SourceFile& file : program.files) key.add(file.name).add(file.content.digest());
     program.digest = key.key();
-    program.reopens_output = std::any_of(program.files.begin(), program.files.end(), names_standard_output);
+    program.reopens_output = std::ranges::any_of(program.files, names_standard_output);
     return std::make_shared<const Program>(std::move(program));
 }
 

@@ -1,14 +1,6 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "base/blob.hpp"
-#include "base/location.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 
@@ -23,17 +15,17 @@ struct BuildLimits {
 /// Where a problem or the command line says that a program is.
 struct ProgramSource {
     /// A file, or a folder whose sources build together.
-    std::filesystem::path path;
+    fs::path path;
     /// Empty if the extension decides.
     std::string language{};
     Strings flags{};
-    std::vector<std::filesystem::path> include_folders{};
+    std::vector<fs::path> include_folders{};
     /// Those among them whose headers draw no warnings.
-    std::vector<std::filesystem::path> system_include_folders{};
+    std::vector<fs::path> system_include_folders{};
     /// Headers that are read ahead of the source.
-    std::vector<std::filesystem::path> forced_includes{};
+    std::vector<fs::path> forced_includes{};
     /// Files that are read as if they were at these full paths, in place of whatever is there.
-    std::map<std::filesystem::path, Blob> provided{};
+    std::map<fs::path, Blob> provided{};
     /// By language, files that are built with the program and win a clash of names. The key "" is for other languages.
     std::map<std::string, std::vector<NamedBlob>> companions{};
     /// The file or class to start, if the format names one.
@@ -41,11 +33,11 @@ struct ProgramSource {
     /// Each replaces {{name}} in the sources.
     std::map<std::string, std::string> constants{};
     /// What its includes may not reach out of: the folder of submissions that it was found in, if it was.
-    std::filesystem::path boundary = "/";
+    fs::path boundary = "/";
     /// Whether `build` and `run` scripts in the folder count.
     bool scripts_allowed = false;
     /// Files and folders that it may take nothing from.
-    std::vector<std::filesystem::path> forbidden_paths{};
+    std::vector<fs::path> forbidden_paths{};
     /// Any other language is CE. Empty if all are allowed.
     Strings allowed_languages{};
     /// Larger files of its own are CE. Zero for no limit.

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <optional>
 #include <set>
-#include <string>
-#include <vector>
 
-#include "base/text.hpp"
 #include "model/verdict.hpp"
 
 namespace gavel {

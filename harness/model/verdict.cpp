@@ -103,8 +103,8 @@ std::size_t first_error_line(const Strings& lines) {
     const auto is_error = [&](const std::string& line) {
         return is_statement(line) && !contains(line, ": warning: ") && contains_any("\n" + line, marks);
     };
-    auto found = std::find_if(lines.begin(), lines.end(), is_error);
-    if (found == lines.end()) found = std::find_if(lines.begin(), lines.end(), is_statement);
+    auto found = std::ranges::find_if(lines, is_error);
+    if (found == lines.end()) found = std::ranges::find_if(lines, is_statement);
     return found == lines.end() ? 0 : found - lines.begin();
 }
 

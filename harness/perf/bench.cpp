@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "judge/evaluate.hpp"
-#include "judge/judge.hpp"
 #include "judge/promises.hpp"
 
 namespace gavel {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "judge/judge.hpp"
 #include "perf/timing.hpp"
 

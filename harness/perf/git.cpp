@@ -1,6 +1,5 @@
 #include "perf/git.hpp"
 
-#include "base/error.hpp"
 #include "base/files.hpp"
 #include "sandbox/process.hpp"
 

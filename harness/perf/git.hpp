@@ -1,9 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
-#include <string>
-
 #include "model/program.hpp"
 
 namespace gavel {
@@ -15,11 +11,11 @@ struct GitState {
     bool dirty = false;
 };
 
-GitState git_state(const std::filesystem::path& folder);
+GitState git_state(const fs::path& folder);
 
 /// The source as it was at a revision, with the headers of that time, copied out of its repository into the empty
 /// folder `copy` without touching the work tree or the index. Nothing if it did not exist then.
 std::optional<ProgramSource> source_at_revision(const ProgramSource& source, const std::string& revision,
-                                                const std::filesystem::path& copy);
+                                                const fs::path& copy);
 
 }  // namespace gavel

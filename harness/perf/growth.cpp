@@ -4,11 +4,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
-
-#include "base/files.hpp"
-#include "judge/evaluate.hpp"
-#include "judge/judgement.hpp"
 
 namespace gavel {
 namespace {
@@ -76,7 +71,7 @@ private:
             times.push_back(to_milliseconds(outcome.run.cpu));
         }
         // Noise only ever adds time.
-        growth_.points.push_back({size, *std::min_element(times.begin(), times.end())});
+        growth_.points.push_back({size, std::ranges::min(times)});
         std::sort(growth_.points.begin(), growth_.points.end(),
                   [](const auto& a, const auto& b) { return a.size < b.size; });
     }

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <functional>
-
-#include "base/progress.hpp"
 #include "judge/judgement.hpp"
 #include "judge/tools.hpp"
-#include "perf/result.hpp"
+#include "perf/timing.hpp"
 #include "spec/spec.hpp"
 
 namespace gavel {

@@ -4,5 +4,4 @@ perf_sources = files(
   'growth.cpp',
   'records.cpp',
   'timing.cpp',
-  'trend.cpp',
 )

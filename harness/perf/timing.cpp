@@ -6,9 +6,7 @@
 #include <cmath>
 #include <random>
 
-#include "base/decoding.hpp"
 #include "base/digest.hpp"
-#include "judge/evaluate.hpp"
 
 namespace gavel {
 namespace {
@@ -24,8 +22,7 @@ std::uint64_t peak_memory(const Judgement& judgement) {
 
 /// Counts barely vary, so their range is the interval.
 RatioEstimate range_of(const std::vector<double>& ratios) {
-    return {median(ratios), *std::min_element(ratios.begin(), ratios.end()),
-            *std::max_element(ratios.begin(), ratios.end()), true};
+    return {median(ratios), std::ranges::min(ratios), std::ranges::max(ratios), true};
 }
 
 }  // namespace

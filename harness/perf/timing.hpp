@@ -1,10 +1,92 @@
 #pragma once
 
-#include "base/progress.hpp"
 #include "judge/judgement.hpp"
-#include "perf/result.hpp"
+#include "model/results.hpp"
+#include "stats/growth.hpp"
+#include "stats/ratio.hpp"
+#include "store/history.hpp"
 
 namespace gavel {
+
+/// The failure that kept larger inputs from being tried.
+struct GrowthStop {
+    /// Zero if it did not compile.
+    std::int64_t size = 0;
+    Verdict verdict = Verdict::TLE;
+    std::string message{};
+};
+
+/// How one solution's time grows with its input. Its outputs were not checked.
+struct Growth {
+    std::string path;
+    std::string size_name;
+    std::int64_t largest_size = 0;
+    double limit_ms = 0;
+    /// In order of size.
+    std::vector<GrowthPoint> points{};
+    /// Absent if there are no points.
+    std::optional<GrowthFit> fit{};
+    std::optional<GrowthStop> stop{};
+
+    /// It failed, and not by running out of time.
+    bool crashed() const { return stop && stop->verdict != Verdict::TLE; }
+    bool reached_largest() const { return !points.empty() && points.back().size >= largest_size; }
+    /// Measured if it was reached, and else predicted, if the times grew at all. May be infinite.
+    std::optional<double> ms_at_largest() const {
+        if (reached_largest()) return points.back().cpu_ms;
+        return fit && !fit->flat ? std::optional(fit->ms_at(largest_size)) : std::nullopt;
+    }
+};
+
+enum class Metric { cpu, instructions };
+
+/// A solution's own times: for each test, the median of a few runs.
+struct Measurement {
+    std::string problem;
+    std::string path;
+    std::size_t rounds = 0;
+    std::vector<TestFigures> tests{};
+    double cpu_ms = 0;
+    std::uint64_t memory_kib = 0;
+    std::string tests_digest{};
+};
+
+/// One test's median cost on each side, in milliseconds or instructions.
+struct TestCosts {
+    std::string name;
+    double baseline = 0;
+    double candidate = 0;
+};
+
+struct TimingComparison {
+    std::string baseline;
+    std::string candidate;
+    Metric metric = Metric::cpu;
+    /// Candidate over baseline.
+    RatioEstimate estimate{};
+    std::size_t pairs = 0;
+    Change change = Change::inconclusive;
+    std::uint64_t baseline_memory = 0;
+    std::uint64_t candidate_memory = 0;
+    /// Every test, the one that moved most first.
+    std::vector<TestCosts> tests{};
+    /// The tests measure little but the start of a process.
+    bool too_short = false;
+
+    double memory_ratio() const {
+        return baseline_memory ? static_cast<double>(candidate_memory) / baseline_memory : 1;
+    }
+    bool memory_regressed() const { return memory_ratio() >= 1.25 && candidate_memory >= baseline_memory + (4 << 20); }
+};
+
+struct BenchResult {
+    double threshold = 0.03;
+    std::vector<Measurement> measurements{};
+    std::vector<TimingComparison> comparisons{};
+    std::vector<Growth> growth{};
+    /// The verdicts from checking the answers.
+    std::vector<ProblemResult> problems{};
+};
 
 struct TimingOptions {
     Metric metric = Metric::cpu;

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include <cmath>
+#include <algorithm>
 
+#include "report/paint.hpp"
 #include "report/renderers.hpp"
-#include "report/table.hpp"
 
 namespace gavel {
 namespace {
@@ -50,8 +50,8 @@ std::string comparison_section(const TimingComparison& comparison, double thresh
 std::string measurement_table(const std::vector<Measurement>& measurements, const Style& style) {
     std::vector<Row> rows;
     for (const Measurement& each : measurements) {
-        const auto slowest = std::max_element(each.tests.begin(), each.tests.end(),
-                                              [](const auto& a, const auto& b) { return a.cpu_ms < b.cpu_ms; });
+        const auto slowest =
+            std::ranges::max_element(each.tests, [](const auto& a, const auto& b) { return a.cpu_ms < b.cpu_ms; });
         rows.push_back({{each.path},
                         {cost_text(each.cpu_ms, Metric::cpu)},
                         {cost_text(slowest->cpu_ms, Metric::cpu)},

@@ -73,7 +73,7 @@ std::string render_csv(const Report& report) {
         "problem,expected,as_expected,first_failure,message\r\n";
     for (const ProblemResult& problem : report.problems)
         for (const SolutionResult& solution : problem.solutions) text += join(row_of(problem, solution), ",") + "\r\n";
-    const bool is_ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; });
+    const bool is_ascii = std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
     return is_ascii ? text : std::string(byte_order_mark) + text;
 }
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "base/display.hpp"
-#include "model/verdict.hpp"
-#include "report/paint.hpp"
 
 namespace gavel {
 namespace {
@@ -182,7 +180,7 @@ Strings excerpt_lines(const Excerpt& excerpt, std::size_t most_lines, const Styl
     const std::vector<Line> lines = lines_of(excerpt);
     if (lines.empty()) return {paint(excerpt.cut_before || excerpt.cut_after ? "…" : "(empty)", Tone::faint, style)};
 
-    const auto marked = std::find_if(lines.begin(), lines.end(), [](const Line& line) { return line.mark; });
+    const auto marked = std::ranges::find_if(lines, [](const Line& line) { return line.mark.has_value(); });
     const std::size_t focus = marked == lines.end() ? 0 : marked - lines.begin();
     const std::size_t lead = std::min({focus, lines_before_mark, most_lines / 2});
     const std::size_t end = std::min(lines.size(), focus - lead + most_lines);

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
-#include "base/text.hpp"
 #include "model/job.hpp"
 #include "report/paint.hpp"
 

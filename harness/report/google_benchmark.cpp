@@ -1,8 +1,6 @@
 
-#include <set>
 #include <thread>
 
-#include "base/units.hpp"
 #include "base/value.hpp"
 #include "report/renderers.hpp"
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "report/paint.hpp"
 #include "report/renderers.hpp"
-#include "report/table.hpp"
 
 namespace gavel {
 namespace {

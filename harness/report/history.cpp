@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/paint.hpp"
 #include "report/renderers.hpp"
-#include "report/table.hpp"
-#include "stats/ratio.hpp"
 #include "stats/shifts.hpp"
 
 namespace gavel {

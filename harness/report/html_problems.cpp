@@ -97,7 +97,7 @@ Value inputs_value(const std::vector<Excerpt>& inputs, std::size_t room) {
 void add_test_figures(Value& value, const std::vector<TestResult>& tests) {
     Value cpu = Value::list(), memory = Value::list(), close = Value::list(), scores = Value::list();
     Strings verdicts;
-    const bool scored = std::any_of(tests.begin(), tests.end(), [](const TestResult& test) { return test.score; });
+    const bool scored = std::ranges::any_of(tests, [](const TestResult& test) { return test.score.has_value(); });
     for (std::size_t i = 0; i < tests.size(); ++i) {
         verdicts.push_back(tests[i].verdict == Verdict::SKIPPED ? "" : verdict_name(tests[i].verdict));
         cpu.push(std::llround(to_milliseconds(tests[i].cpu) * 1000));

@@ -11,9 +11,9 @@ report_sources = files(
   'json.cpp',
   'junit.cpp',
   'paint.cpp',
+  'report_files.cpp',
   'result_tables.cpp',
   'stress.cpp',
   'summary.cpp',
-  'table.cpp',
   'terminal.cpp',
 )

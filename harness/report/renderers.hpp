@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
+#include "model/results.hpp"
 #include "report/paint.hpp"
 #include "report/report.hpp"
 
@@ -50,5 +48,20 @@ std::string render_time_margin(const TimeMargin& margin, const Style& style);
 std::string render_validation(const std::vector<InputCheck>& checks, const Style& style);
 /// The last line of `judge` and `test`, which claims only what was checked.
 std::string render_summary(const Report& report, const Style& style);
+
+std::size_t count_tests(const SolutionResult& solution, Verdict verdict);
+
+/// A row for each solution.
+std::string render_solution_table(const ProblemResult& problem, bool with_promises, const Style& style);
+
+/// A row for each test if they are few, else for the first failures.
+std::string render_test_table(const ProblemResult& problem, const SolutionResult& solution, const Style& style);
+
+/// Whether the command found out anything about any solution. If not, an earlier report is worth more.
+bool has_findings(const Report& report);
+
+/// Throws if the file is a source, a test or a part of a package. A report's option that lacks its value takes the next
+/// word, which may be the user's work.
+void refuse_to_overwrite_work(const std::string& option, const fs::path& path);
 
 }  // namespace gavel

@@ -1,11 +1,10 @@
-#include "report/result_tables.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "report/paint.hpp"
 #include "report/renderers.hpp"
-#include "report/table.hpp"
 
 namespace gavel {
 namespace {
@@ -80,8 +79,7 @@ Row solution_row(const ProblemResult& problem, const SolutionResult& solution, s
 }  // namespace
 
 std::size_t count_tests(const SolutionResult& solution, Verdict verdict) {
-    return std::count_if(solution.tests.begin(), solution.tests.end(),
-                         [verdict](const TestResult& test) { return test.verdict == verdict; });
+    return std::ranges::count_if(solution.tests, [verdict](const TestResult& test) { return test.verdict == verdict; });
 }
 
 std::string render_solution_table(const ProblemResult& problem, bool with_promises, const Style& style) {
@@ -155,7 +153,7 @@ std::string render_scores(const ProblemResult& problem, const Style& style) {
     std::vector<Row> rows(problem.solutions.size() + 1);
     rows.front().push_back({"best", Tone::faint});
     for (std::size_t i = 0; i < problem.solutions.size(); ++i)
-        rows[i + 1].push_back({std::filesystem::path(problem.solutions[i].path).filename()});
+        rows[i + 1].push_back({fs::path(problem.solutions[i].path).filename()});
     // The whole problem is the first group, and the last column.
     for (std::size_t turn = 1; turn <= problem.groups.size(); ++turn) {
         const std::size_t index = turn % problem.groups.size();
@@ -180,7 +178,7 @@ std::string render_catches(const ProblemResult& problem, const Style& style) {
         Strings names;
         for (const std::size_t test : solution.caught_by) names.push_back(problem.test_names[test]);
         const bool is_weak = solution.caught_by_is_complete && names.size() == 1;
-        rows.push_back({{std::filesystem::path(solution.path).filename()},
+        rows.push_back({{fs::path(solution.path).filename()},
                         {std::to_string(names.size()) + (solution.caught_by_is_complete ? "" : "+"),
                          is_weak ? Tone::caution : Tone::plain},
                         {join(names, " "), Tone::faint}});
@@ -193,9 +191,7 @@ std::string render_catches(const ProblemResult& problem, const Style& style) {
 }
 
 std::string render_time_margin(const TimeMargin& margin, const Style& style) {
-    const auto name = [](const std::string& path) {
-        return printable_line(std::filesystem::path(path).filename().native());
-    };
+    const auto name = [](const std::string& path) { return printable_line(fs::path(path).filename().native()); };
     std::string text = fmt::format("  The slowest solution in time takes {} ({}).",
                                    format_duration(margin.slowest_accepted), name(margin.accepted_path));
     if (!margin.too_slow_path.empty())

@@ -4,7 +4,6 @@
 
 #include "report/paint.hpp"
 #include "report/renderers.hpp"
-#include "report/result_tables.hpp"
 
 namespace gavel {
 namespace {
@@ -17,9 +16,9 @@ struct Tally {
     void add(const SolutionResult& solution) {
         const std::size_t errors = count_tests(solution, Verdict::JE);
         const std::size_t accepted = count_tests(solution, Verdict::AC);
-        const std::size_t rejected = std::count_if(
-            solution.tests.begin(), solution.tests.end(),
-            [](const TestResult& test) { return is_failure(test.verdict) && test.verdict != Verdict::JE; });
+        const std::size_t rejected = std::ranges::count_if(solution.tests, [](const TestResult& test) {
+            return is_failure(test.verdict) && test.verdict != Verdict::JE;
+        });
         ++solutions;
         if (errors || solution.verdict == Verdict::JE)
             ++judge_errors;

@@ -3,8 +3,6 @@
 #include "report/evidence.hpp"
 #include "report/paint.hpp"
 #include "report/renderers.hpp"
-#include "report/result_tables.hpp"
-#include "report/table.hpp"
 
 namespace gavel {
 namespace {

@@ -3,7 +3,6 @@
 // Boost.Process 1.81 uses these without including them.
 #include <boost/optional.hpp>
 #include <boost/type_traits.hpp>
-#include <utility>
 
 #include <fcntl.h>
 #include <linux/close_range.h>
@@ -24,7 +23,6 @@ extern "C" [[gnu::returns_twice]] pid_t __vfork() noexcept;
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "base/fd.hpp"
 #include "base/files.hpp"
 
 namespace gavel {

@@ -44,8 +44,7 @@ std::string choose_scratch_path(Tier tier, const Strings& readable) {
         const fs::path temporary = fs::temp_directory_path(error);
         return full_path(error ? "/tmp" : temporary) / ("gavel-" + random_name());
     }
-    const bool taken =
-        std::any_of(readable.begin(), readable.end(), [](const auto& path) { return is_within(path, "/tmp"); });
+    const bool taken = std::ranges::any_of(readable, [](const auto& path) { return is_within(path, "/tmp"); });
     return taken ? "/scratch" : "/tmp";
 }
 

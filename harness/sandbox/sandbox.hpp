@@ -1,14 +1,7 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "base/blob.hpp"
 #include "base/cancellation.hpp"
-#include "base/fd.hpp"
 #include "base/process_facts.hpp"
 #include "sandbox/isolation.hpp"
 #include "sandbox/process.hpp"
@@ -76,7 +69,7 @@ public:
     /// The regular files below a folder of the scratch folder, named from that folder.
     Strings list_files(const std::string& folder) const;
     /// Likewise the links, each with its target.
-    std::map<std::string, std::filesystem::path> list_links(const std::string& folder) const;
+    std::map<std::string, fs::path> list_links(const std::string& folder) const;
     /// Throws if the scratch folder is on a disk that takes no more, which may be why a run failed.
     void require_disk_space() const;
 
@@ -92,7 +85,7 @@ public:
     void retire();
 
 private:
-    std::filesystem::path outside_path(const std::string& name) const;
+    fs::path outside_path(const std::string& name) const;
     void send(const RunRequest& request, int core);
     std::size_t receive(void* message, std::size_t capacity);
 

@@ -8,9 +8,9 @@ struct ListenRequest {
     /// Zero means any free one.
     int port = 10043;
     /// Each problem becomes a new folder in it.
-    std::filesystem::path folder = ".";
+    fs::path folder = ".";
     /// Copied in as sol.EXT. By default it is template.* in the user's settings folder.
-    std::filesystem::path starter{};
+    fs::path starter{};
     /// Returns after one problem or contest.
     bool once = false;
 };

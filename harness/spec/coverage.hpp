@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "spec/instance.hpp"
 
 namespace gavel {

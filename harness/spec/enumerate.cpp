@@ -1,6 +1,5 @@
 #include "spec/enumerate.hpp"
 
-#include <map>
 #include <queue>
 #include <set>
 

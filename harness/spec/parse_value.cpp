@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "spec/instance.hpp"
-
 namespace gavel {
 namespace {
 

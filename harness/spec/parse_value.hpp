@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "spec/scanner.hpp"
 #include "spec/syntax.hpp"
 

@@ -1,7 +1,6 @@
 #include "spec/scanner.hpp"
 
 #include "base/display.hpp"
-#include "base/text.hpp"
 #include "spec/syntax.hpp"
 
 namespace gavel {
@@ -30,8 +29,8 @@ Error spec_error(std::string_view text, std::size_t offset, const std::string& m
     const std::string right = shown(after.substr(0, shown_each_side)) + (after.size() > shown_each_side ? "…" : "");
     const std::string row = lines_before ? "line " + std::to_string(lines_before + 1) + ", " : "";
     return ProblemError("input spec, " + row + "column " + std::to_string(before.size() + 1) + ": " + message,
-                 remedy + "\n" + left + right + "\n" + std::string(display_width(left), ' ') + "^", file,
-                 line || file.empty() ? line : lines_before + 1);
+                        remedy + "\n" + left + right + "\n" + std::string(display_width(left), ' ') + "^", file,
+                        line || file.empty() ? line : lines_before + 1);
 }
 
 bool SpecScanner::take(std::string_view symbol) {

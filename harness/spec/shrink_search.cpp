@@ -3,8 +3,6 @@
 #include <set>
 #include <tuple>
 
-#include "spec/shrink.hpp"
-
 namespace gavel {
 namespace {
 

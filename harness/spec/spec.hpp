@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.hpp"
-#include "base/reader.hpp"
+#include "base/fd.hpp"
 #include "spec/instance.hpp"
 
 namespace gavel {

@@ -1,12 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <optional>
 #include <span>
-#include <string>
 #include <variant>
-#include <vector>
 
 #include "base/overloaded.hpp"
 #include "base/text.hpp"

@@ -80,8 +80,8 @@ double GrowthFit::ms_at(double size) const {
 }
 
 double startup_ceiling_ms(const std::vector<GrowthPoint>& points) {
-    const auto fastest = std::min_element(points.begin(), points.end(),
-                                          [](const auto& a, const auto& b) { return a.cpu_ms < b.cpu_ms; });
+    const auto fastest =
+        std::ranges::min_element(points, [](const auto& a, const auto& b) { return a.cpu_ms < b.cpu_ms; });
     return 1.5 * fastest->cpu_ms + clock_noise_ms;
 }
 

@@ -14,7 +14,7 @@ std::optional<double> ShiftFinder::add(double time_ms) {
             sorted_times_.clear();
         }
     }
-    sorted_times_.insert(std::upper_bound(sorted_times_.begin(), sorted_times_.end(), time_ms), time_ms);
+    sorted_times_.insert(std::ranges::upper_bound(sorted_times_, time_ms), time_ms);
     return shift;
 }
 

@@ -1,17 +1,10 @@
 #pragma once
 
 #include <atomic>
-#include <cstdint>
-#include <filesystem>
-#include <memory>
 #include <mutex>
 #include <optional>
-#include <string>
-#include <utility>
-#include <vector>
 
 #include "base/blob.hpp"
-#include "base/fd.hpp"
 
 namespace gavel {
 

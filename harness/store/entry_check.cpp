@@ -6,12 +6,9 @@
 
 #include <algorithm>
 #include <ctime>
-#include <vector>
 
 #include "base/blob.hpp"
 #include "base/digest.hpp"
-#include "base/fd.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/units.hpp"
 

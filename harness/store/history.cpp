@@ -8,7 +8,6 @@
 #include "base/digest.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "store/history_schema.hpp"
 
 namespace gavel {
 namespace {

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "model/prepared_problem.hpp"
 #include "model/program.hpp"
 #include "spec/enumerate.hpp"

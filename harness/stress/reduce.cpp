@@ -1,11 +1,10 @@
-#include "stress/reduce.hpp"
+#include "stress/search.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "spec/shrink.hpp"
-#include "stress/trial.hpp"
 
 namespace gavel {
 namespace {

@@ -1,13 +1,29 @@
 #pragma once
 
-#include <map>
 #include <unordered_set>
 
-#include "base/progress.hpp"
-#include "stress/reference_range.hpp"
 #include "stress/trial.hpp"
 
 namespace gavel {
+
+/// Learns how large an input the reference can answer in time.
+class ReferenceRange {
+public:
+    bool covers(const Draw& draw) const;
+    void note_answered(const Trial& trial);
+    /// Returns false if size does not explain the timeout, which is then the reference's fault.
+    bool note_timeout(const Trial& trial, Duration limit);
+
+    /// What is left out, if anything is.
+    std::optional<std::string> describe() const;
+
+private:
+    std::int64_t largest_answered_ = 0;
+    Duration slowest_answer_{};
+    bool answered_any_ = false;
+    std::optional<std::int64_t> most_tokens_;
+    std::optional<double> most_magnitude_;
+};
 
 struct SearchBudget {
     std::optional<std::uint64_t> iterations;
@@ -65,5 +81,11 @@ private:
     /// How often each of the first few different answers came, by its start.
     std::map<std::string, std::uint64_t> answers_;
 };
+
+/// Looks for a smaller input on which the trial's one solution gets the same verdict: by shrinking where a spec or a
+/// validator says what is legal, and else among further inputs from `inputs`. The result is confirmed in fresh
+/// processes.
+Trial reduce(const Trial& failure, const TrialRules& rules, InputSource& inputs, bool uses_fork_servers,
+             const Context& context);
 
 }  // namespace gavel

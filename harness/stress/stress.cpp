@@ -8,7 +8,6 @@
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "judge/diagnose.hpp"
-#include "stress/reduce.hpp"
 
 namespace gavel {
 namespace {

@@ -1,13 +1,38 @@
 #pragma once
 
-#include <filesystem>
-
-#include "base/progress.hpp"
 #include "model/prepared_problem.hpp"
-#include "stress/result.hpp"
+#include "model/results.hpp"
 #include "stress/search.hpp"
 
 namespace gavel {
+
+struct StressFailure {
+    std::string path;
+    /// Its verdict, message and evidence, from a fresh process.
+    TestResult result;
+    std::string input;
+    std::optional<Blob> answer{};
+    /// The size of the input that first failed.
+    std::size_t found_bytes = 0;
+    std::string input_file{};
+    std::string answer_file{};
+    std::string rerun_command{};
+};
+
+struct StressResult {
+    Strings solutions{};
+    bool has_reference = false;
+    /// A checker program or an interactor.
+    bool has_referee = false;
+    std::uint64_t seed = 0;
+    std::uint64_t iterations = 0;
+    std::uint64_t distinct_inputs = 0;
+    double seconds = 0;
+    bool exhausted = false;
+    std::vector<StressFailure> failures{};
+    /// False if a fault or an interruption ended the search.
+    bool is_complete = false;
+};
 
 struct StressOptions {
     std::uint64_t seed = 0;
@@ -15,7 +40,7 @@ struct StressOptions {
 
     bool sanitize = false;
     /// Where failing inputs are saved.
-    std::filesystem::path out = ".gavel/failures";
+    fs::path out = ".gavel/failures";
 };
 
 /// Looks for the smallest input on which each submission fails. Inputs come from the problem's spec and its generators.
@@ -24,7 +49,7 @@ void stress_submissions(const PreparedProblem& problem, const std::vector<Submis
                         const StressOptions& options, const Context& context, StressResult& result);
 
 /// Writes NAME.in and NAME.ans, named after the solution and the input, and returns their paths.
-std::pair<std::string, std::string> save_case(const std::filesystem::path& folder, const std::string& solution_path,
+std::pair<std::string, std::string> save_case(const fs::path& folder, const std::string& solution_path,
                                               const std::string& input, const std::optional<Blob>& answer);
 
 }  // namespace gavel

@@ -1,10 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <functional>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "judge/judgement.hpp"
 #include "judge/validation.hpp"

@@ -84,7 +84,7 @@ SplitFlags split_flags(const Language& language, const Program& program) {
 
 bool is_identifier(const std::string& name) {
     const auto is_part = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
-    return !name.empty() && std::all_of(name.begin(), name.end(), is_part);
+    return !name.empty() && std::ranges::all_of(name, is_part);
 }
 
 }  // namespace

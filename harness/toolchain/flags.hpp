@@ -1,9 +1,5 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
-
 #include "model/program.hpp"
 #include "toolchain/language.hpp"
 
@@ -14,7 +10,7 @@ namespace gavel {
 void add_flags(ProgramSource& source, const Strings& flags);
 
 /// Whether pip has installed packages there. They may hold native code, so a run reads them where they are.
-bool holds_installed_packages(const std::filesystem::path& folder);
+bool holds_installed_packages(const fs::path& folder);
 /// Adds the folders that the language's variables name, such as CPLUS_INCLUDE_PATH.
 void add_search_path(ProgramSource& source, const Language& language);
 

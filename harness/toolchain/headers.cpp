@@ -1,11 +1,8 @@
-#include "toolchain/headers.hpp"
+#include "toolchain/source_access.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/files.hpp"
-#include "base/text.hpp"
 
 namespace gavel {
 namespace {
@@ -55,7 +52,7 @@ private:
     void add(const fs::path& file) {
         if (files_.size() > max_headers)
             throw SubmissionError(fmt::format("it includes more than {} local headers", max_headers), "include fewer",
-                                 source_.path);
+                                  source_.path);
         files_[file] = read_source(file, source_);
         pending_.push_back(file);
         if (is_header(file)) headers_.push_back(file);

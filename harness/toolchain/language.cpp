@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "base/resources.hpp"
 
 namespace gavel {
@@ -102,7 +101,7 @@ Limits Allowance::applied_to(Limits limits) const {
     return limits;
 }
 
-bool Language::has_extension_of(const std::filesystem::path& file) const {
+bool Language::has_extension_of(const fs::path& file) const {
     const std::string extension = ascii_lower(file.extension().native());
     // The ICPC format counts .C as C++; elsewhere it is C, saved in capitals.
     if (file.extension() == ".C" && contains(extensions, "cpp")) return true;
@@ -116,7 +115,7 @@ bool Language::is_variant_of(const Language& other) const {
 Languages Languages::built_in() {
     Languages languages;
     languages.merge(parse_json(resource("languages.json"), Location::labelled("the built-in language table")));
-    std::reverse(languages.languages_.begin(), languages.languages_.end());
+    std::ranges::reverse(languages.languages_);
     return languages;
 }
 
@@ -163,16 +162,16 @@ const Language& Languages::named(std::string_view name) const {
     Strings names;
     for (const Language& language : languages_) names.push_back(language.name);
     throw RequestError(fmt::format("there is no language '{}'", name),
-                fmt::format("did you mean '{}'? gavel doctor lists them", nearest_word(name, names)));
+                       fmt::format("did you mean '{}'? gavel doctor lists them", nearest_word(name, names)));
 }
 
-const Language* Languages::for_file(const std::filesystem::path& file) const {
+const Language* Languages::for_file(const fs::path& file) const {
     for (const Language& language : languages_)
         if (language.has_extension_of(file)) return &language;
     return nullptr;
 }
 
-Diagnostic Languages::unknown_language(const std::filesystem::path& file) const {
+Diagnostic Languages::unknown_language(const fs::path& file) const {
     Strings known;
     for (const Language& language : languages_)
         for (const std::string& extension : language.extensions)
@@ -180,7 +179,7 @@ Diagnostic Languages::unknown_language(const std::filesystem::path& file) const 
     return {"this is in no known language", "the known extensions are " + join(known, " "), file};
 }
 
-Diagnostic Languages::not_judged(const std::filesystem::path& file) const {
+Diagnostic Languages::not_judged(const fs::path& file) const {
     const Diagnostic unknown = unknown_language(file);
     return warning(unknown.message + ", so it is not judged", unknown.help, unknown.file);
 }

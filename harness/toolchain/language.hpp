@@ -1,13 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "base/text.hpp"
-#include "base/units.hpp"
 #include "base/value.hpp"
 #include "model/job.hpp"
 
@@ -68,7 +60,7 @@ struct Language {
     /// Whether a user's file changed how it compiles.
     bool has_custom_compile = false;
 
-    bool has_extension_of(const std::filesystem::path& file) const;
+    bool has_extension_of(const fs::path& file) const;
     /// Whether it is another way to build or run the same sources, as PyPy is for Python.
     bool is_variant_of(const Language& other) const;
 };
@@ -87,10 +79,10 @@ public:
     const Language& named(std::string_view name) const;
     /// The variant of that language that was preferred, or else the language itself.
     const Language& preferred_variant(std::string_view name) const;
-    const Language* for_file(const std::filesystem::path& file) const;
+    const Language* for_file(const fs::path& file) const;
     /// An error and a warning for a file in no language. Their help lists the known extensions.
-    Diagnostic unknown_language(const std::filesystem::path& file) const;
-    Diagnostic not_judged(const std::filesystem::path& file) const;
+    Diagnostic unknown_language(const fs::path& file) const;
+    Diagnostic not_judged(const fs::path& file) const;
 
 private:
     std::vector<Language> languages_;

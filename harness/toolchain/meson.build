@@ -3,7 +3,6 @@ toolchain_sources = files(
   'headers.cpp',
   'language.cpp',
   'modules.cpp',
-  'prebuilt.cpp',
   'program_loader.cpp',
   'source_access.cpp',
   'source_outline.cpp',

@@ -1,4 +1,4 @@
-#include "toolchain/modules.hpp"
+#include "toolchain/source_access.hpp"
 
 #include <fmt/core.h>
 
@@ -13,14 +13,14 @@ namespace {
 constexpr std::size_t max_modules = 2000;
 
 Strings words_of(std::string text, std::string_view separators) {
-    std::replace_if(
-        text.begin(), text.end(), [&](char c) { return separators.find(c) != std::string_view::npos; }, ' ');
+    std::ranges::replace_if(
+        text, [&](char c) { return separators.find(c) != std::string_view::npos; }, ' ');
     return split_words(text);
 }
 
 /// The texts between quotes.
 Strings literals_in(std::string line) {
-    std::replace(line.begin(), line.end(), '\'', '"');
+    std::ranges::replace(line, '\'', '"');
     const Strings parts = split(line, '"');
     Strings literals;
     for (std::size_t i = 1; i + 1 < parts.size(); i += 2) literals.push_back(parts[i]);
@@ -38,7 +38,7 @@ Strings python_imports(const std::string& text) {
             line += " " + lines[i].substr(0, lines[i].find('#'));
         for (const std::string& statement : split(line, ';')) {
             const Strings words = words_of(statement, ",():*'\"");
-            const auto keyword = std::find(words.begin(), words.end(), "import");
+            const auto keyword = std::ranges::find(words, "import");
             if (keyword == words.end()) continue;
             std::string package;
             if (keyword - words.begin() >= 2 && keyword[-2] == "from") package = names.emplace_back(keyword[-1]);
@@ -92,7 +92,8 @@ private:
                               : access_.may_import(file, source_, language_)))
             return false;
         if (found_.size() == max_modules)
-            throw SubmissionError(fmt::format("it has more than {} modules", max_modules), "import fewer", source_.path);
+            throw SubmissionError(fmt::format("it has more than {} modules", max_modules), "import fewer",
+                                  source_.path);
         taken_.insert(place);
         found_.push_back({file, place, language_.modules == "names"});
         pending_.push_back({found_.back(), read_source(file, source_)});

@@ -10,11 +10,31 @@
 #include "base/resources.hpp"
 #include "sandbox/isolation.hpp"
 #include "toolchain/flags.hpp"
-#include "toolchain/headers.hpp"
-#include "toolchain/modules.hpp"
 #include "toolchain/source_outline.hpp"
 
 namespace gavel {
+namespace {
+
+bool is_unchanged(const std::string& path, const Value& digest) {
+    return is_file(path) && Blob::from_file(path).digest() == digest.text();
+}
+
+}  // namespace
+
+Prebuilt::Prebuilt(const fs::path& list) : entries_(parse_json(read_text_file(list), list).at("entries")) {}
+
+std::optional<std::string> Prebuilt::find(const fs::path& source, const Strings& flags) const {
+    for (const Value& entry : entries_.items()) {
+        std::error_code ignored;
+        if (!fs::equivalent(entry.at("source").text(), source, ignored) || entry["flags"].words() != flags) continue;
+        const auto& files = entry.at("files").members();
+        if (std::ranges::all_of(files, [](const auto& file) { return is_unchanged(file.first, file.second); }) &&
+            is_unchanged(entry.at("executable").text(), entry.at("executable_sha256")))
+            return entry["executable"].text();
+    }
+    return std::nullopt;
+}
+
 namespace {
 
 constexpr std::size_t max_program_files = 2000;
@@ -53,7 +73,7 @@ bool declares_encoding(const std::string& text) {
 /// The sandbox shows these as they are, so nothing need be copied from them.
 bool is_system_folder(const fs::path& folder) {
     const Strings paths = system_paths();
-    return std::any_of(paths.begin(), paths.end(), [&](const std::string& path) { return is_within(folder, path); });
+    return std::ranges::any_of(paths, [&](const std::string& path) { return is_within(folder, path); });
 }
 
 void require_allowed_language(const ProgramSource& source, const Language& language, const Languages& languages) {
@@ -62,7 +82,7 @@ void require_allowed_language(const ProgramSource& source, const Language& langu
         return allowed && language.is_variant_of(*allowed);
     };
     const Strings& names = source.allowed_languages;
-    if (!names.empty() && std::none_of(names.begin(), names.end(), allows))
+    if (!names.empty() && std::ranges::none_of(names, allows))
         throw SubmissionError(language.title + " is not among the problem's languages", "use " + join(names, " or "));
 }
 
@@ -147,7 +167,7 @@ private:
         const bool is_source = language_.has_extension_of(file) || (file == path_ && !language_.extensions.empty());
         const bool is_text = is_source || is_script_saved_on_windows(content) || !source_.constants.empty() ||
                              (language_.local_headers && contains(file.extension().native(), ".h"));
-        if (is_source && std::find(sources_.begin(), sources_.end(), file) == sources_.end()) sources_.push_back(file);
+        if (is_source && std::ranges::count(sources_, file) == 0) sources_.push_back(file);
         if (!is_text || contains(content.read(4), "\177ELF")) {
             data_[file] = content;
             return;
@@ -194,7 +214,7 @@ private:
     /// A lone source loses its name, so that equal sources share a build and no name is mistaken for an option.
     std::string name_of(const fs::path& file, const fs::path& root) const {
         fs::path name = file.lexically_relative(root);
-        const bool is_source = std::find(sources_.begin(), sources_.end(), file) != sources_.end();
+        const bool is_source = std::ranges::count(sources_, file) > 0;
         if (is_source && language_.java_naming) {
             const JavaNames names = find_java_names(texts_.at(file));
             if (sources_.size() == 1) return names.file_stem + ".java";
@@ -213,11 +233,9 @@ private:
         const std::vector<fs::path>& system = source_.system_include_folders;
         for (const fs::path& given : source_.include_folders) {
             const fs::path folder = full_path(given);
-            const std::string option =
-                std::find(system.begin(), system.end(), given) == system.end() ? "-I" : "-isystem";
-            const bool used = std::any_of(texts_.begin(), texts_.end(), [&](const auto& file) {
-                return file.first != path_ && is_within(file.first, folder);
-            });
+            const std::string option = std::ranges::count(system, given) == 0 ? "-I" : "-isystem";
+            const bool used = std::ranges::any_of(
+                texts_, [&](const auto& file) { return file.first != path_ && is_within(file.first, folder); });
             if (is_system_folder(folder))
                 flags.push_back(option + folder.native());
             else if (used)

@@ -1,12 +1,25 @@
 #pragma once
 
+#include "base/value.hpp"
 #include "model/problem.hpp"
 #include "model/program.hpp"
 #include "toolchain/language.hpp"
-#include "toolchain/prebuilt.hpp"
 #include "toolchain/source_access.hpp"
 
 namespace gavel {
+
+/// Meson's list of the sources that it has built.
+class Prebuilt {
+public:
+    Prebuilt() = default;
+    explicit Prebuilt(const fs::path& list);
+
+    /// The executable, while the source, its headers, the flags and the executable itself are those in the list.
+    std::optional<std::string> find(const fs::path& source, const Strings& flags) const;
+
+private:
+    Value entries_;
+};
 
 /// Reads sources into Programs, and gathers the headers and modules that they need.
 class ProgramLoader {

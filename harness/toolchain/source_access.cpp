@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/decoding.hpp"
 #include "base/files.hpp"
 
 namespace gavel {
@@ -15,8 +14,8 @@ bool has_extension(const fs::path& path, std::string_view extensions) {
 }
 
 bool is_within_any(const fs::path& real, const std::vector<fs::path>& places) {
-    return std::any_of(places.begin(), places.end(),
-                       [&](const fs::path& place) { return is_within(real, fs::weakly_canonical(full_path(place))); });
+    return std::ranges::any_of(
+        places, [&](const fs::path& place) { return is_within(real, fs::weakly_canonical(full_path(place))); });
 }
 
 /// A solution that is named Stack.java is not what its neighbours mean by `new Stack()`.
@@ -95,7 +94,7 @@ bool SourceAccess::holds_several_programs(const fs::path& folder, const ProgramS
 bool SourceAccess::is_in_anothers_folder(const fs::path& file, const fs::path& own, const fs::path& boundary,
                                          const Language& language) {
     const bool own_folder_is_shared = own.parent_path() == boundary;
-    return std::any_of(submissions_.begin(), submissions_.end(), [&](const fs::path& other) {
+    return std::ranges::any_of(submissions_, [&](const fs::path& other) {
         const fs::path folder = other.parent_path();
         if (!is_within(file, folder) || is_within(own, folder)) return false;
         const bool is_below_own = is_within(folder, own.parent_path());

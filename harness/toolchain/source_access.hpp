@@ -1,11 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <set>
-#include <string>
-
-#include "base/error.hpp"
 #include "model/program.hpp"
 #include "toolchain/language.hpp"
 #include "toolchain/source_outline.hpp"
@@ -13,13 +7,13 @@
 namespace gavel {
 
 /// Content by full path.
-using FileContents = std::map<std::filesystem::path, std::string>;
+using FileContents = std::map<fs::path, std::string>;
 
 /// Whether the file is named like a C or C++ header.
-bool is_header(const std::filesystem::path& file);
+bool is_header(const fs::path& file);
 
 /// Reads a source file as the program's build will see it.
-std::string read_source(const std::filesystem::path& file, const ProgramSource& source);
+std::string read_source(const fs::path& file, const ProgramSource& source);
 
 /// Decides which files a program may take as its headers and modules. They are gathered outside the sandbox, so this
 /// is all that keeps a submission from the jury's code and from the other submissions.
@@ -28,27 +22,48 @@ public:
     /// For a problem's own tools, which are judged beside no submission.
     SourceAccess() = default;
     /// Takes the full path of every submission in a run.
-    explicit SourceAccess(std::set<std::filesystem::path> submissions) : submissions_(std::move(submissions)) {}
+    explicit SourceAccess(std::set<fs::path> submissions) : submissions_(std::move(submissions)) {}
 
-    bool may_include(const std::filesystem::path& file, const ProgramSource& source, const Language& language);
+    bool may_include(const fs::path& file, const ProgramSource& source, const Language& language);
     /// For a source file of the program's language.
-    bool may_import(const std::filesystem::path& file, const ProgramSource& source, const Language& language);
+    bool may_import(const fs::path& file, const ProgramSource& source, const Language& language);
 
-    const SourceOutline& outline(const std::filesystem::path& file, const Language& language);
+    const SourceOutline& outline(const fs::path& file, const Language& language);
 
 private:
-    bool is_in_reach(const std::filesystem::path& file, const ProgramSource& source, const Language& language);
-    bool is_in_anothers_folder(const std::filesystem::path& file, const std::filesystem::path& own,
-                               const std::filesystem::path& boundary, const Language& language);
-    bool is_entry_point(const std::filesystem::path& file, const Language& language);
+    bool is_in_reach(const fs::path& file, const ProgramSource& source, const Language& language);
+    bool is_in_anothers_folder(const fs::path& file, const fs::path& own, const fs::path& boundary,
+                               const Language& language);
+    bool is_entry_point(const fs::path& file, const Language& language);
     /// Whether the submissions directly in the folder are several programs, and not the files of one.
-    bool holds_several_programs(const std::filesystem::path& folder, const ProgramSource& source,
-                                const Language& language);
+    bool holds_several_programs(const fs::path& folder, const ProgramSource& source, const Language& language);
     /// Whether a program may take this file, though it could be run by itself.
-    bool may_import_program(const std::filesystem::path& file, const ProgramSource& source, const Language& language);
+    bool may_import_program(const fs::path& file, const ProgramSource& source, const Language& language);
 
-    std::set<std::filesystem::path> submissions_;
-    std::map<std::filesystem::path, SourceOutline> outlines_;
+    std::set<fs::path> submissions_;
+    std::map<fs::path, SourceOutline> outlines_;
 };
+
+/// Adds the local headers that the files include, at any remove, and the sources that implement them. One that is
+/// forbidden is left out, so the compiler reports it as missing. Returns those sources.
+std::vector<fs::path> add_local_headers(FileContents& files, const ProgramSource& source, const Language& language,
+                                        SourceAccess& access);
+
+/// Whether the first thing that the preprocessor sees is `#include <header>`, comments and system headers aside.
+bool starts_by_including(std::string_view text, std::string_view header);
+
+/// A further source file that a program needs.
+struct ModuleFile {
+    fs::path file;
+    /// Where the build must see it. One from a search path is put beside the main file.
+    fs::path place;
+    /// The compiler must be told of it, and would not find it by itself.
+    bool is_named_to_compiler = false;
+};
+
+/// The modules that these files of a program need, at any remove. `folder` holds its main file. One that is forbidden
+/// is left out, so the compiler or the interpreter reports it as missing.
+std::vector<ModuleFile> find_modules(const FileContents& files, const fs::path& folder, const ProgramSource& source,
+                                     const Language& language, SourceAccess& access);
 
 }  // namespace gavel

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
-
 namespace gavel {
 namespace {
 
@@ -25,7 +23,7 @@ Strings tokens_of(std::string_view text) {
             const std::string_view quote = text.substr(0, text.starts_with(R"(""")") ? 3 : 1);
             skip_past(quote, quote.size(), true);
         } else {
-            const std::size_t length = std::find_if_not(text.begin(), text.end(), is_name_part) - text.begin();
+            const std::size_t length = std::ranges::find_if_not(text, is_name_part) - text.begin();
             text.remove_prefix(tokens.emplace_back(text.substr(0, std::max<std::size_t>(length, 1))).size());
         }
     }
@@ -67,8 +65,8 @@ std::set<std::string> words_near_imports(std::string_view source) {
     std::set<std::string> names;
     for (std::string& line : split_lines(source)) {
         if (!contains_any(line, {"import", "require"})) continue;
-        std::replace_if(
-            line.begin(), line.end(), [](char c) { return c == '.' || (c != '-' && !is_name_part(c)); }, ' ');
+        std::ranges::replace_if(
+            line, [](char c) { return c == '.' || (c != '-' && !is_name_part(c)); }, ' ');
         for (std::string& word : split_words(line)) names.insert(std::move(word));
     }
     return names;
@@ -82,7 +80,7 @@ void add_declarations(const Strings& tokens, SourceOutline& outline) {
     bool opens_namespace = false;
     for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
         const std::string &token = tokens[i], &next = tokens[i + 1];
-        const bool is_top = std::find(hides.begin(), hides.end(), true) == hides.end();
+        const bool is_top = std::ranges::count(hides, true) == 0;
         if (token == "{") hides.push_back(!std::exchange(opens_namespace, false));
         if (token == "}" && !hides.empty()) hides.pop_back();
         if (token == "namespace" || token == ";") opens_namespace = token == "namespace";
@@ -108,8 +106,7 @@ void add_declarations(const Strings& tokens, SourceOutline& outline) {
 
 bool is_pascal_unit(std::string_view source) {
     const Strings lines = split_lines(ascii_lower(source));
-    return std::any_of(lines.begin(), lines.end(),
-                       [](const std::string& line) { return trim(line).starts_with("unit "); });
+    return std::ranges::any_of(lines, [](const std::string& line) { return trim(line).starts_with("unit "); });
 }
 
 }  // namespace

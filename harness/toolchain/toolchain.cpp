@@ -6,7 +6,6 @@
 
 #include <algorithm>
 
-#include "base/blob.hpp"
 #include "base/files.hpp"
 #include "sandbox/process.hpp"
 #include "toolchain/flags.hpp"
@@ -132,8 +131,7 @@ using Placeholders = std::vector<std::pair<std::string_view, Strings>>;
 Strings expand(const Strings& words, const Placeholders& placeholders) {
     Strings expanded;
     for (const std::string& word : words) {
-        const auto whole = std::find_if(placeholders.begin(), placeholders.end(),
-                                        [&](const auto& each) { return each.first == word; });
+        const auto whole = std::ranges::find_if(placeholders, [&](const auto& each) { return each.first == word; });
         if (whole != placeholders.end()) {
             append(expanded, whole->second);
             continue;

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <map>
-#include <string>
-
-#include "base/error.hpp"
 #include "model/program.hpp"
 #include "toolchain/language.hpp"
 

@@ -15,8 +15,6 @@
 #include <cerrno>
 #include <memory>
 
-#include "base/error.hpp"
-#include "base/fd.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "sandbox/wire.hpp"

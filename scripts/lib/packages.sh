@@ -40,6 +40,7 @@ is_present() {
         '') [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ;;
         clang-format | clang-tidy) clang_tool "$proof" >/dev/null ;;
         boost/*) has_header "$proof" || [[ -f $unpacked_boost/$proof ]] ;;
+        libboost_*) [[ $(g++ "-print-file-name=$proof" 2>/dev/null) == /* || -f $unpacked_boost/../lib/$proof ]] ;;
         *.h | *.hpp) has_header "$proof" ;;
         *) command -v "$proof" >/dev/null ;;
     esac
@@ -61,15 +62,20 @@ offered_package() {
     if [[ $(LC_ALL=C apt-cache policy "${1%%|*}") =~ Candidate:\ [0-9] ]]; then echo "${1%%|*}"; else echo "${1##*|}"; fi
 }
 
-# Boost's -dev packages conflict with each other, and the user's must stay. gavel needs only the headers.
+# Boost's -dev packages conflict with each other, and the user's must stay.
 unpack_boost() {
     local staging=$build/boost.partial
-    say "Installing $1 would remove another package, so its headers go under $build/boost instead."
-    rm -rf "$staging" "$build/boost"
-    mkdir -p "$staging"
+    say "Installing $1 would remove another package, so its files go under $build/boost instead."
+    rm -rf "$staging"
+    mkdir -p "$staging" "$build/boost/usr/lib"
     (cd "$staging" && apt-get download "$1" && dpkg-deb --extract ./*.deb . && rm ./*.deb) >&2 ||
         die "cannot download $1. Check the network, or put Boost 1.81 or later under /usr/local."
-    mv "$staging" "$build/boost"
+    find "$staging" -name '*.a' -exec mv -t "$build/boost/usr/lib" {} +
+    if [[ -d $staging/usr/include ]]; then
+        rm -rf "$unpacked_boost"
+        mv "$staging/usr/include" "$unpacked_boost"
+    fi
+    rm -rf "$staging"
 }
 
 # install_missing SECTION...
@@ -87,7 +93,7 @@ install_missing() {
     as_root apt-get update -qq >&2 || say "apt-get update failed; trying the package lists that are already here."
     for package in "${missing[@]}"; do
         package=$(offered_package "$package")
-        if [[ $package == libboost[0-9]*-dev && $(apt-get install --simulate "$package" 2>&1) == *$'\nRemv '* ]]; then
+        if [[ $package == libboost*[0-9]-dev && $(apt-get install --simulate "$package" 2>&1) == *$'\nRemv '* ]]; then
             unpack_boost "$package"
         else
             wanted+=("$package")

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "base/files.hpp"
 #include "cli/command.hpp"
 
 namespace gavel {

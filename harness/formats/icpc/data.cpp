@@ -4,9 +4,6 @@
 
 #include <algorithm>
 
-#include "formats/icpc/package.hpp"
-#include "formats/icpc/programs.hpp"
-
 namespace gavel::icpc {
 namespace {
 
@@ -54,9 +51,9 @@ private:
         package_.warn_of_forbidden_names(path);
         package_.faults.required([&] { add_static_test(folder); });
         // A dialogue may do without answers, but one that is missing among others has been lost.
-        const bool needs_answers =
-            !package_.has_dialogue() || std::any_of(entries.begin(), entries.end(),
-                                                    [](const fs::path& each) { return each.extension() == ".ans"; });
+        const bool needs_answers = !package_.has_dialogue() || std::ranges::any_of(entries, [](const fs::path& each) {
+            return each.extension() == ".ans";
+        });
         for (const auto& [base, is_group] : children_of(entries, name.empty())) {
             const std::string child = name.empty() ? base : fmt::format("{}/{}", name, base);
             if (is_group && may_enter(path / base))

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
 #include "formats/icpc/package.hpp"
 
 namespace gavel::icpc {
@@ -24,5 +22,14 @@ const Value& static_validation_score(const DataFolder& folder);
 
 /// Adds the tests to the problem. The first folder is data/ itself, and a folder comes before those in it.
 std::vector<DataFolder> read_data(Package& package);
+
+/// Warns of the tests that generators/generators.yaml lists and data/ does not hold.
+void warn_of_ungenerated_tests(Package& package);
+
+/// Makes a group of every folder, and gives each test its points.
+Scoring read_legacy_scoring(const std::vector<DataFolder>& folders, Package& package);
+
+/// Makes groups of sample, secret and the test groups in secret, and gives each test its points.
+Scoring read_modern_scoring(const std::vector<DataFolder>& folders, Package& package);
 
 }  // namespace gavel::icpc

@@ -1,4 +1,4 @@
-#include "formats/icpc/expectations.hpp"
+#include "formats/icpc/package.hpp"
 
 #include <fmt/core.h>
 
@@ -90,8 +90,7 @@ void add_rules_for_tests(const Value& entry, Package& package, Submission& solut
             member.second.fail(fmt::format("unknown key '{}'", glob),
                                fmt::format("did you mean '{}'?", nearest_word(glob, keys)));
         member.second.allow_keys(rule_keys);
-        if (std::none_of(tests.begin(), tests.end(),
-                         [&](const TestDefinition& test) { return glob_matches(glob, test.name); }))
+        if (std::ranges::none_of(tests, [&](const TestDefinition& test) { return glob_matches(glob, test.name); }))
             package.faults.add_warning(
                 member.second.fault(fmt::format("'{}' matches no test", glob), "give a path below data/"));
         add_rule({.tests = {glob}}, member.second, package, solution);
@@ -176,8 +175,7 @@ void expect_modern(const std::string& folder, const std::vector<Value::Member>& 
     const auto names_folder = [&](const Value::Member& entry) {
         return entry.first == folder || entry.first == folder + "/";
     };
-    if (std::none_of(entries.begin(), entries.end(), names_folder))
-        add_rule(default_rule(folder), Value(), package, solution);
+    if (std::ranges::none_of(entries, names_folder)) add_rule(default_rule(folder), Value(), package, solution);
     for (const Value::Member& entry : entries) {
         add_rule(names_folder(entry) ? default_rule(folder) : PromiseRule{}, entry.second, package, solution);
         add_rules_for_tests(entry.second, package, solution);

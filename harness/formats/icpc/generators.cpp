@@ -1,7 +1,6 @@
-#include "formats/icpc/generators.hpp"
+#include "formats/icpc/data.hpp"
 
 #include <fmt/core.h>
-#include <algorithm>
 
 namespace gavel::icpc {
 namespace {

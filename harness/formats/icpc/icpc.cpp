@@ -1,14 +1,9 @@
-#include "formats/icpc/icpc.hpp"
+#include "formats/load.hpp"
 
 #include <algorithm>
 
 #include "formats/icpc/data.hpp"
-#include "formats/icpc/generators.hpp"
-#include "formats/icpc/legacy_scoring.hpp"
-#include "formats/icpc/metadata.hpp"
-#include "formats/icpc/modern_scoring.hpp"
-#include "formats/icpc/programs.hpp"
-#include "formats/icpc/submissions.hpp"
+#include "formats/icpc/package.hpp"
 
 namespace gavel {
 namespace icpc {
@@ -64,8 +59,7 @@ std::uint64_t default_output_limit(const std::vector<TestDefinition>& tests) {
 void warn_of_unused_validators(Package& package) {
     const std::vector<TestDefinition>& tests = package.problem.tests;
     if (!entries_of(package.folder / "static_validator").empty() &&
-        std::none_of(tests.begin(), tests.end(),
-                     [](const TestDefinition& test) { return test.static_check.has_value(); }))
+        std::ranges::none_of(tests, [](const TestDefinition& test) { return test.static_check.has_value(); }))
         package.warn("this validator is not run, since no group asks for it",
                      "set static_validation_score in a test_group.yaml", package.folder / "static_validator");
     if (!entries_of(package.folder / "answer_validators").empty())
@@ -80,7 +74,7 @@ bool is_icpc_package(const fs::path& folder) {
     if (!is_file(folder / "problem.yaml") && !is_file(folder / "domjudge-problem.ini"))
         return is_folder(folder / "data/secret");
     const Strings parts{"data", "submissions", "problem_statement", "statement"};
-    return std::any_of(parts.begin(), parts.end(), [&](const std::string& part) { return is_folder(folder / part); });
+    return std::ranges::any_of(parts, [&](const std::string& part) { return is_folder(folder / part); });
 }
 
 bool is_plainly_icpc_package(const fs::path& folder) {

@@ -1,8 +1,8 @@
-#include "formats/icpc/legacy_scoring.hpp"
+#include "formats/icpc/data.hpp"
 
 #include <fmt/core.h>
 
-#include "formats/icpc/programs.hpp"
+#include "formats/icpc/package.hpp"
 
 namespace gavel::icpc {
 namespace {
@@ -60,7 +60,7 @@ ProgramSource find_scorer(Package& package) {
     const std::vector<fs::path> graders = programs_in(package.folder / "graders");
     if (graders.size() != 1)
         throw ProblemError(fmt::format("'grading: custom' needs one grader, but there are {}", graders.size()),
-                    "keep exactly one program here", package.folder / "graders");
+                           "keep exactly one program here", package.folder / "graders");
     return tool_at(graders.front(), package);
 }
 

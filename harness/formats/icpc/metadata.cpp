@@ -1,8 +1,6 @@
-#include "formats/icpc/metadata.hpp"
+#include "formats/icpc/package.hpp"
 
 #include <fmt/core.h>
-
-#include "formats/icpc/programs.hpp"
 
 namespace gavel::icpc {
 namespace {

@@ -1,4 +1,4 @@
-#include "formats/icpc/modern_scoring.hpp"
+#include "formats/icpc/data.hpp"
 
 #include <fmt/core.h>
 
@@ -30,8 +30,7 @@ std::optional<double> maximum_of(const DataFolder& folder, std::optional<double>
 /// Until test_group.yaml came, groups could nest, and score.txt held a factor.
 bool is_early_draft(const std::vector<DataFolder>& folders, const Package& package) {
     const auto uses = [&](const char* name) {
-        return std::any_of(folders.begin(), folders.end(),
-                           [&](const DataFolder& each) { return each.settings_file == name; });
+        return std::ranges::any_of(folders, [&](const DataFolder& each) { return each.settings_file == name; });
     };
     return package.dialect == Dialect::draft && !uses("test_group.yaml") &&
            (uses("testdata.yaml") || !is_folder(package.folder / "statement"));
@@ -98,13 +97,13 @@ private:
         }
         const auto is_group = [](const Group::Member& part) { return part.is_group; };
         const auto is_test = [&](const Group::Member& part) { return !part.is_group && !is_static(part); };
-        if (package_.dialect == Dialect::modern && std::any_of(parts.members.begin(), parts.members.end(), is_group)) {
+        if (package_.dialect == Dialect::modern && std::ranges::any_of(parts.members, is_group)) {
             if (folder.name != "secret")
                 throw ProblemError("this group holds further groups, which the format does not allow",
-                            "remove the test_group.yaml files below it", folder.path);
-            if (std::any_of(parts.members.begin(), parts.members.end(), is_test))
+                                   "remove the test_group.yaml files below it", folder.path);
+            if (std::ranges::any_of(parts.members, is_test))
                 throw ProblemError("this folder has both test groups and tests outside them",
-                            "put every test in a folder that has a test_group.yaml", folder.path);
+                                   "put every test in a folder that has a test_group.yaml", folder.path);
         }
         return parts.members;
     }
@@ -158,12 +157,10 @@ private:
         // With no test to fail, every solution would get the points.
         if (parts.empty()) {
             groups_[index].points.reset();
-            package_.faults.add_error(
-                {"this group has no tests, so it scores nothing", "add some", folder.path});
+            package_.faults.add_error({"this group has no tests, so it scores nothing", "add some", folder.path});
         }
         // One failed test makes the minimum 0.
-        const bool has_groups =
-            std::any_of(parts.begin(), parts.end(), [](const Group::Member& part) { return part.is_group; });
+        const bool has_groups = std::ranges::any_of(parts, [](const Group::Member& part) { return part.is_group; });
         groups_[index].stops_on_reject = groups_[index].combine == Group::Combine::min && !has_groups;
     }
 
@@ -172,7 +169,7 @@ private:
         const auto maximum = maximum_of(folder, package_.dialect == Dialect::draft ? share : std::nullopt);
         if (share && !maximum)
             throw ProblemError("this group is unbounded, but secret is not", "give it a max_score",
-                        folder.path / "test_group.yaml");
+                               folder.path / "test_group.yaml");
         read_group(folder, index, maximum, "pass-fail");
     }
 
@@ -201,7 +198,7 @@ private:
         group.all_or_nothing = aggregation == "pass-fail";
         if (group.all_or_nothing && !maximum)
             throw ProblemError("a pass-fail group cannot be unbounded", "give it a max_score",
-                        folder.path / "test_group.yaml");
+                               folder.path / "test_group.yaml");
         if (group.all_or_nothing) group.points = maximum;
         const Value& draft = folder.own_settings["scoring"];
         if (draft) draft.allow_keys({"score", "aggregation", "require-pass", "require_pass"});

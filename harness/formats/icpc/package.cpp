@@ -12,7 +12,7 @@ bool is_allowed_name(const fs::path& entry) {
     // The format's own table of languages has this extension.
     const std::string name = entry.extension() == ".c++" ? entry.stem() : entry.filename();
     const auto is_allowed = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '.' || c == '-'; };
-    return !name.starts_with('-') && std::all_of(name.begin(), name.end(), is_allowed);
+    return !name.starts_with('-') && std::ranges::all_of(name, is_allowed);
 }
 
 }  // namespace

@@ -1,10 +1,5 @@
 #pragma once
 
-#include <map>
-#include <set>
-#include <string>
-#include <vector>
-
 #include "base/files.hpp"
 #include "base/value.hpp"
 #include "formats/package_faults.hpp"
@@ -49,5 +44,46 @@ std::vector<fs::path> entries_of(const fs::path& folder);
 /// Gives a test the arguments that its settings hold for the solution and the validators. Without a custom output
 /// validator, that one's arguments become the test's comparator.
 void apply_arguments(const Value& settings, Package& package, TestDefinition& test);
+
+/// Reads problem.yaml, and the files that some judges keep the time limit in.
+void read_metadata(Package& package);
+
+/// Gavel's name for one of the format's language codes, if it has that language.
+std::optional<std::string> language_for_code(const std::string& code);
+
+/// The programs in a folder, without the headers and notes that lie beside them.
+std::vector<fs::path> programs_in(const fs::path& folder);
+
+/// With the package's constants, and with the language where the format and gavel read an extension differently.
+ProgramSource program_at(const fs::path& path, const Package& package);
+
+bool asks_for_python2(const fs::path& program);
+
+/// A validator or a scorer.
+ProgramSource tool_at(const fs::path& path, Package& package);
+
+void read_input_validators(Package& package);
+void read_output_validators(Package& package);
+/// Puts include/ and the constants in the problem's `solution_template`.
+void read_included_files(Package& package);
+
+/// Adds the solutions, and chooses the reference among them. The tests and the included files must have been read.
+void read_submissions(Package& package);
+
+/// Whether an entry of submissions.yaml does more than describe its submissions.
+bool states_rules(const Value::Member& entry);
+
+/// Sets the promise and the timing role of a folder of submissions/. False if the format has no such folder.
+bool expect_legacy(const std::string& folder, Submission& solution);
+
+/// Likewise for partially_accepted, where groups are scored as the later versions say.
+void expect_partial_score(Submission& solution);
+
+/// Likewise from DOMjudge's @EXPECTED_RESULTS@ in the source. False if there is none.
+bool expect_tagged_results(const std::string& folder, Submission& solution);
+
+/// Sets them from the folder's defaults and the matching entries of submissions.yaml, given with their globs.
+void expect_modern(const std::string& folder, const std::vector<Value::Member>& entries, Package& package,
+                   Submission& solution);
 
 }  // namespace gavel::icpc

@@ -1,4 +1,4 @@
-#include "formats/icpc/programs.hpp"
+#include "formats/icpc/package.hpp"
 
 #include <algorithm>
 
@@ -44,13 +44,13 @@ std::vector<fs::path> programs_in(const fs::path& folder) {
 ProgramSource program_at(const fs::path& path, const Package& package) {
     const std::vector<fs::path> files = files_of(path);
     const bool has_capital_c =
-        std::any_of(files.begin(), files.end(), [](const fs::path& file) { return file.extension() == ".C"; });
+        std::ranges::any_of(files, [](const fs::path& file) { return file.extension() == ".C"; });
     return {.path = path, .language = has_capital_c ? "cpp" : "", .constants = package.constants};
 }
 
 bool asks_for_python2(const fs::path& program) {
     const std::vector<fs::path> files = files_of(program);
-    return std::any_of(files.begin(), files.end(), [](const fs::path& file) {
+    return std::ranges::any_of(files, [](const fs::path& file) {
         if (file.extension() != ".py" || !is_file(file)) return file.extension() == ".py2";
         const std::string start = Blob::from_file(file).read(200), line = start.substr(0, start.find('\n'));
         return line.starts_with("#!") && (contains(line, "python2") || contains(line, "pypy2"));
@@ -96,8 +96,8 @@ void read_output_validators(Package& package) {
     if (programs.empty())
         throw ProblemError("the problem needs an output validator, but there is none", "add it here", folder);
     if (programs.size() > 1 && package.has_dialogue())
-        throw ProblemError("an interactive or multi-pass problem can have only one output validator", "remove the others",
-                    programs.front().parent_path());
+        throw ProblemError("an interactive or multi-pass problem can have only one output validator",
+                           "remove the others", programs.front().parent_path());
     for (const fs::path& path : programs) {
         const RefereeSource referee{tool_at(path, package), Protocol::icpc};
         if (package.is_interactive)

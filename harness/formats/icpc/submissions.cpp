@@ -1,13 +1,10 @@
-#include "formats/icpc/submissions.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "formats/icpc/expectations.hpp"
-#include "formats/icpc/programs.hpp"
+#include "formats/icpc/package.hpp"
 #include "model/glob.hpp"
-#include "model/promise.hpp"
 
 namespace gavel::icpc {
 namespace {
@@ -58,7 +55,7 @@ private:
     }
 
     bool find_promise(const std::string& folder, const std::vector<Value::Member>& entries, Submission& solution) {
-        if (std::none_of(entries.begin(), entries.end(), states_rules)) {
+        if (std::ranges::none_of(entries, states_rules)) {
             const bool is_partial = folder == "partially_accepted";
             if (!is_partial && expect_tagged_results(folder, solution)) return true;
             if (is_partial && package_.is_scored && !package_.has_legacy_scoring) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "sandbox/wire.hpp"
 
 namespace gavel::helper {

@@ -12,7 +12,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
-#include <vector>
 
 #include "sandbox/helper/fault.hpp"
 

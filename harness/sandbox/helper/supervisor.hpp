@@ -2,7 +2,6 @@
 
 #include <sys/types.h>
 
-#include <chrono>
 #include <string>
 
 #include "sandbox/helper/notifications.hpp"

@@ -4,7 +4,7 @@
 #include <random>
 #include <string_view>
 
-#include "base/reader.hpp"
+#include "base/fd.hpp"
 
 namespace gavel {
 

@@ -1,4 +1,4 @@
-#include "check/hints.hpp"
+#include "check/compare.hpp"
 
 #include <gtest/gtest.h>
 

@@ -12,10 +12,9 @@
 #include "base/error.hpp"
 #include "base/fd.hpp"
 #include "base/files.hpp"
-#include "perf/trend.hpp"
+#include "perf/records.hpp"
 #include "stats/ratio.hpp"
 #include "stats/shifts.hpp"
-#include "store/history_schema.hpp"
 
 namespace gavel {
 namespace {

@@ -3,8 +3,8 @@
 #include "base/display.hpp"
 #include "base/value.hpp"
 #include "report/evidence.hpp"
+#include "report/paint.hpp"
 #include "report/renderers.hpp"
-#include "report/table.hpp"
 #include "seeded_property.hpp"
 
 namespace gavel {
