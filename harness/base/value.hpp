@@ -28,6 +28,13 @@ public:
     Value(const std::optional<T>& maybe) : Value(maybe ? Value(*maybe) : Value()) {}
 
     static Value list(std::vector<Value> items = {});
+    /// What `convert` makes of each item.
+    template <class Items, class Convert>
+    static Value list(const Items& items, Convert convert) {
+        Value value = list();
+        for (const auto& item : items) value.push(convert(item));
+        return value;
+    }
     static Value map(std::vector<Member> members = {});
     void push(Value item);
     void set(std::string key, Value value);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
@@ -212,7 +211,7 @@ std::vector<TestDefinition> find_tests_directly_in(const fs::path& folder) {
 
 void sort_tests(std::vector<TestDefinition>& tests) {
     const auto natural = [](const TestDefinition& a, const TestDefinition& b) { return natural_less(a.name, b.name); };
-    std::sort(tests.begin(), tests.end(), natural);
+    std::ranges::sort(tests, natural);
     for (TestDefinition& test : tests) test.is_sample = is_sample_name(test.name);
     std::ranges::stable_partition(tests, &TestDefinition::is_sample);
 }

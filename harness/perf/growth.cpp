@@ -72,8 +72,7 @@ private:
         }
         // Noise only ever adds time.
         growth_.points.push_back({size, std::ranges::min(times)});
-        std::sort(growth_.points.begin(), growth_.points.end(),
-                  [](const auto& a, const auto& b) { return a.size < b.size; });
+        std::ranges::sort(growth_.points, {}, &GrowthPoint::size);
     }
 
     void stop_at(const GrowthStop& stop) {

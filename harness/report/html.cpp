@@ -20,18 +20,18 @@ std::string policy_hash(std::string_view text) {
 }
 
 Value page_data(const Report& report) {
-    Value diagnostics = Value::list(), remarks = Value::list();
+    Value diagnostics = Value::list();
     for (const Diagnostic& each : report.diagnostics)
         diagnostics.push(Value::map({{"is_error", each.severity == Severity::error},
                                      {"message", page_text(each.message)},
                                      {"file", page_text(each.file.text())},
                                      {"line", each.line},
                                      {"help", page_text(each.help)}}));
-    for (const std::string& remark : report.remarks) remarks.push(page_text(remark));
+
     Value data = Value::map({{"status", exit_status(report)},
                              {"isolation", report.isolation},
                              {"diagnostics", diagnostics},
-                             {"remarks", remarks}});
+                             {"remarks", Value::list(report.remarks, page_text)}});
     data.set("problems", page_problems(report.problems));
     if (report.stress) data.set("stress", page_stress(*report.stress));
     if (report.bench) data.set("bench", page_bench(*report.bench));
@@ -57,8 +57,7 @@ std::string render_html(const Report& report) {
 }
 
 Value page_stress(const StressResult& stress) {
-    Value solutions = Value::list(), failures = Value::list();
-    for (const std::string& path : stress.solutions) solutions.push(page_text(path));
+    Value failures = Value::list();
     for (const StressFailure& failure : stress.failures) {
         const auto& evidence = failure.result.evidence;
         failures.push(
@@ -79,7 +78,7 @@ Value page_stress(const StressResult& stress) {
                        {"seconds", stress.seconds},
                        {"exhausted", stress.exhausted},
                        {"is_checked", stress.has_reference || stress.has_referee},
-                       {"solutions", solutions},
+                       {"solutions", Value::list(stress.solutions, page_text)},
                        {"failures", failures}});
 }
 

@@ -58,7 +58,7 @@ std::vector<Details> choose_details(const ProblemResult& problem, std::size_t pr
             turn += 2;
         }
     }
-    std::stable_sort(claims.begin(), claims.end(), [](const Claim& a, const Claim& b) { return a.turn < b.turn; });
+    std::ranges::stable_sort(claims, {}, &Claim::turn);
 
     std::vector<Details> details(solutions.size());
     Budget evidence(evidence_bytes / problem_count), messages(message_bytes / problem_count);
@@ -112,7 +112,7 @@ void add_test_figures(Value& value, const std::vector<TestResult>& tests) {
     value.set("scores", std::move(scores));
 }
 
-Value solution_value(const SolutionResult& solution, Details details) {
+Value page_solution(const SolutionResult& solution, Details details) {
     Value groups = Value::list(), caught_by = Value::list();
     for (const GroupResult& group : solution.groups)
         groups.push(Value::map({{"verdict", verdict_name(group.verdict)}, {"score", group.score}}));
@@ -143,21 +143,20 @@ Value margin_value(const TimeMargin& margin) {
                        {"is_lower_bound", margin.is_lower_bound}});
 }
 
-Value problem_value(const ProblemResult& problem, std::size_t problem_count) {
-    Value tests = Value::list(), groups = Value::list(), solutions = Value::list();
-    for (const std::string& name : problem.test_names) tests.push(page_text(name));
+Value page_problem(const ProblemResult& problem, std::size_t problem_count) {
+    Value groups = Value::list(), solutions = Value::list();
     for (const GroupSummary& group : problem.groups)
         groups.push(
             Value::map({{"name", page_text(group.name)}, {"best", group.best}, {"has_tests", group.has_tests}}));
     std::vector<Details> details = choose_details(problem, problem_count);
     for (std::size_t i = 0; i < details.size(); ++i)
-        solutions.push(solution_value(problem.solutions[i], std::move(details[i])));
+        solutions.push(page_solution(problem.solutions[i], std::move(details[i])));
     Value value = Value::map({{"name", page_text(problem.name)},
                               {"limit_ms", to_milliseconds(problem.limits.time)},
                               {"limit_is_inferred", problem.time_limit_is_inferred},
                               {"memory_kib", problem.limits.memory_bytes / kib},
                               {"margin", problem.time_margin ? margin_value(*problem.time_margin) : Value()},
-                              {"tests", tests},
+                              {"tests", Value::list(problem.test_names, page_text)},
                               {"groups", groups}});
     value.set("inputs", inputs_value(problem.test_inputs, input_bytes / problem_count));
     value.set("solutions", std::move(solutions));
@@ -168,7 +167,7 @@ Value problem_value(const ProblemResult& problem, std::size_t problem_count) {
 
 Value page_problems(const std::vector<ProblemResult>& problems) {
     Value list = Value::list();
-    for (const ProblemResult& problem : problems) list.push(problem_value(problem, problems.size()));
+    for (const ProblemResult& problem : problems) list.push(page_problem(problem, problems.size()));
     return list;
 }
 

@@ -71,16 +71,15 @@ Value growth_page_value(const Growth& growth) {
 }  // namespace
 
 Value page_bench(const BenchResult& bench) {
-    Value comparisons = Value::list(), measurements = Value::list(), growth = Value::list();
-    for (const TimingComparison& each : bench.comparisons) comparisons.push(comparison_value(each));
+    Value measurements = Value::list();
     for (const Measurement& each : bench.measurements)
         measurements.push(
             Value::map({{"path", page_text(each.path)}, {"cpu_ms", each.cpu_ms}, {"memory_kib", each.memory_kib}}));
-    for (const Growth& each : bench.growth) growth.push(growth_page_value(each));
+
     return Value::map({{"threshold", bench.threshold},
-                       {"comparisons", comparisons},
+                       {"comparisons", Value::list(bench.comparisons, comparison_value)},
                        {"measurements", measurements},
-                       {"growth", growth}});
+                       {"growth", Value::list(bench.growth, growth_page_value)}});
 }
 
 Value page_history(const HistoryResult& history) {

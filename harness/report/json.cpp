@@ -51,10 +51,9 @@ Value solution_value(const SolutionResult& solution, const ProblemResult& proble
 Value problem_value(const ProblemResult& problem) {
     const Value limits = Value::map({{"time_ms", to_milliseconds(problem.limits.time)},
                                      {"memory_mib", static_cast<double>(problem.limits.memory_bytes) / mib}});
-    Value solutions = Value::list();
-    for (const SolutionResult& solution : problem.solutions) solutions.push(solution_value(solution, problem));
     Value value = Value::map({{"name", problem.name}, {"limits", limits}});
-    value.set("solutions", std::move(solutions));
+    value.set("solutions",
+              Value::list(problem.solutions, [&](const auto& each) { return solution_value(each, problem); }));
     return value;
 }
 
@@ -139,9 +138,9 @@ Value bench_value(const BenchResult& bench) {
     }
     for (const Measurement& each : bench.measurements)
         measurements.push(Value::map({{"path", each.path}, {"cpu_ms", each.cpu_ms}, {"memory_kib", each.memory_kib}}));
-    Value growth = Value::list();
-    for (const Growth& each : bench.growth) growth.push(growth_value(each));
-    return Value::map({{"comparisons", comparisons}, {"measurements", measurements}, {"growth", growth}});
+    return Value::map({{"comparisons", comparisons},
+                       {"measurements", measurements},
+                       {"growth", Value::list(bench.growth, growth_value)}});
 }
 
 Value record_value(const HistoryRecord& record) {
@@ -200,9 +199,7 @@ std::string render_json(const Report& report) {
                              {"command", report.command},
                              {"ok", exit_status(report) == 0},
                              {"isolation", report.isolation}});
-    Value problems = Value::list();
-    for (const ProblemResult& problem : report.problems) problems.push(problem_value(problem));
-    root.set("problems", std::move(problems));
+    root.set("problems", Value::list(report.problems, problem_value));
     if (report.comparison) root.set("comparison", comparison_value(*report.comparison));
     if (report.machine) {
         root.set("tiers", capabilities_value(report.machine->tiers));
@@ -212,9 +209,7 @@ std::string render_json(const Report& report) {
     if (report.stress) root.set("stress", stress_value(*report.stress));
     if (report.bench) root.set("bench", bench_value(*report.bench));
     if (report.history) root.set("history", history_value(*report.history));
-    Value diagnostics = Value::list();
-    for (const Diagnostic& diagnostic : report.diagnostics) diagnostics.push(diagnostic_value(diagnostic));
-    root.set("diagnostics", std::move(diagnostics));
+    root.set("diagnostics", Value::list(report.diagnostics, diagnostic_value));
     return to_json(root) + '\n';
 }
 

@@ -31,7 +31,7 @@ void throw_if_fault(const wire::Fault& fault) {
 
 /// Drops each path that lies within another.
 Strings outermost(Strings paths) {
-    std::sort(paths.begin(), paths.end(), natural_less);
+    std::ranges::sort(paths, natural_less);
     Strings kept;
     for (std::string& path : paths)
         if (kept.empty() || !is_within(path, kept.back())) kept.push_back(std::move(path));

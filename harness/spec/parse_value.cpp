@@ -109,23 +109,23 @@ private:
     }
 
     bool at_any_of(std::string_view symbols) const { return symbols.find(scanner_.peek()) != std::string_view::npos; }
-    bool at_literal() const { return is_decimal_digit(scanner_.peek(scanner_.peek() == '-')); }
+    bool at_literal() const { return is_digit(scanner_.peek(scanner_.peek() == '-')); }
 
     Literal literal() {
         Literal number{scanner_.take("-") ? "-" : ""};
-        while (is_decimal_digit(scanner_.peek())) number.digits += scanner_.next();
-        if (scanner_.peek() == '.' && is_decimal_digit(scanner_.peek(1))) {
+        while (is_digit(scanner_.peek())) number.digits += scanner_.next();
+        if (scanner_.peek() == '.' && is_digit(scanner_.peek(1))) {
             scanner_.next();
-            while (is_decimal_digit(scanner_.peek())) {
+            while (is_digit(scanner_.peek())) {
                 number.digits += scanner_.next();
                 --number.exponent;
             }
         }
         const bool negative = scanner_.peek(1) == '-';
-        if ((scanner_.peek() == 'e' || scanner_.peek() == 'E') && is_decimal_digit(scanner_.peek(1 + negative))) {
+        if ((scanner_.peek() == 'e' || scanner_.peek() == 'E') && is_digit(scanner_.peek(1 + negative))) {
             scanner_.move_to(scanner_.offset() + 1 + negative);
             int power = 0;
-            while (is_decimal_digit(scanner_.peek()))
+            while (is_digit(scanner_.peek()))
                 power = std::min(power * 10 + (scanner_.next() - '0'), most_exponent);
             number.exponent += negative ? -power : power;
         }

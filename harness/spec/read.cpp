@@ -12,7 +12,7 @@ namespace gavel {
 namespace {
 
 bool is_digits(std::string_view text) {
-    return !text.empty() && std::ranges::all_of(text, is_decimal_digit);
+    return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
 bool is_plain_number(std::string_view text) {

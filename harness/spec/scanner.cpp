@@ -68,7 +68,7 @@ bool SpecScanner::take_call(std::string_view name) {
 
 std::string SpecScanner::take_name() {
     std::string name;
-    while (is_name_start(peek()) || (!name.empty() && is_decimal_digit(peek()))) name += next();
+    while (is_name_start(peek()) || (!name.empty() && is_digit(peek()))) name += next();
     check_length();
     return name;
 }

@@ -1,16 +1,13 @@
 #pragma once
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace gavel {
 
 /// An Error that gives the column of `offset` in a spec's text, and points at it.
 Error spec_error(std::string_view text, std::size_t offset, const std::string& message, const std::string& remedy,
                  const Location& file = {}, int line = 0);
-
-inline bool is_decimal_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 /// A position in a spec's text.
 class SpecScanner {

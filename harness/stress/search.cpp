@@ -244,8 +244,7 @@ Diagnostics Search::weaknesses() const {
             warning(fmt::format("the generator printed only {} different inputs in {} runs", seen_.size(), iterations_),
                     "seed it with its first argument, not the clock, or widen its ranges",
                     rules_.problem.generators.front().built.source));
-    const auto usual =
-        std::ranges::max_element(answers_, [](const auto& a, const auto& b) { return a.second < b.second; });
+    const auto usual = std::ranges::max_element(answers_, {}, &decltype(answers_)::value_type::second);
     if (usual != answers_.end() && !exhausted() && seen_.size() >= enough_to_judge_variety &&
         usual->second * 100 >= seen_.size() * 95)
         weaknesses.push_back(warning(fmt::format("{}% of the inputs have the same answer, \"{}\", so they test little",

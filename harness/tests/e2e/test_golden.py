@@ -77,7 +77,8 @@ class Reports(GavelTest):
                           "rerun": re.findall(r"rerun\s+(gavel .*)", run.stdout)})
         path = GOLDEN / f"{name}.json"
         if os.environ.get("GAVEL_UPDATE_GOLDEN") == "1":
-            path.write_text("[\n" + ",\n".join(json.dumps(each, ensure_ascii=False) for each in found) + "\n]\n", "utf-8")
+            rows = ",\n".join(json.dumps(each, ensure_ascii=False) for each in found)
+            path.write_text(f"[\n{rows}\n]\n", "utf-8")
         self.assertEqual(json.dumps(found, indent=1), json.dumps(json.loads(path.read_text("utf-8")), indent=1))
 
     def test_test(self):

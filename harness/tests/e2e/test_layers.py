@@ -20,7 +20,8 @@ OUTSIDE_THE_LAYERS = {"tests", "benchmarks", "pch", "tools"}
 SEPARATE_PROGRAMS = ("sandbox/helper/", "toolchain/fork_servers/", "app/starter/")
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">]+)', re.MULTILINE)
-HEAVY_HEADER = re.compile(r"(boost|cereal|CLI|nlohmann|yaml-cpp|SQLiteCpp|nats|toml\+\+)/|(sqlite3|nats|httplib|pugixml)\.h")
+HEAVY_HEADER = re.compile(r"(boost|cereal|CLI|nlohmann|yaml-cpp|SQLiteCpp|nats|toml\+\+)/"
+                          r"|(sqlite3|nats|httplib|pugixml)\.h")
 COMMENT_OR_LITERAL = re.compile(
     r"""//[^\n]*|/\*.*?\*/|R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\\n])*"|'(?:\\\w+|\\.|[^'\\\n])'""", re.DOTALL)
 PRINT_OR_EXIT = re.compile(r"""

@@ -52,4 +52,5 @@ class ReportFiles(GavelTest):
 
     def test_a_report_may_go_to_a_pipe_by_its_path(self):
         self.write({"piped/sum.py": "print(3)", "piped/1.in": "", "piped/1.ans": "3"})
-        self.assertIn('"verdict":"AC"', self.gavel("test", "piped/sum.py", "--json", "/dev/stderr", report=False).stderr)
+        run = self.gavel("test", "piped/sum.py", "--json", "/dev/stderr", report=False)
+        self.assertIn('"verdict":"AC"', run.stderr)
