@@ -87,6 +87,32 @@ std::vector<TimedProblem> timed_problems(const TimedPrograms& programs, Session&
     return problems;
 }
 
+/// Makes each solution's slowest input a test.
+void use_worst_inputs(TimedProblem& timed, const TimedPrograms& programs, Session& session) {
+    const std::vector<TestDefinition> models = timed.preparation.tests.value_or(timed.definition.tests);
+    const auto is_seeded = [](const TestDefinition& test) {
+        return test.generation && !test.generation->spec && test.generation->is_repeatable();
+    };
+    if (!timed.definition.input_spec && std::ranges::none_of(models, is_seeded))
+        throw RequestError("--worst has nothing to make inputs with",
+                           "give --spec or --gen, or a problem with a spec or a seeded generator");
+    // Its diagnostics are told when it is prepared for timing.
+    Messages search_messages;
+    Session search(session, search_messages, session.call.progress);
+    const PreparedProblem problem =
+        prepare_for(timed.submissions, timed.definition,
+                    {timed.preparation.line_ends, std::vector<TestDefinition>(), models}, search);
+    std::vector<TestDefinition>& tests = timed.preparation.tests.emplace();
+    for (const Submission& submission : timed.submissions) {
+        const std::optional<SlowestTry> slowest = find_slowest_input(problem, submission, session.context());
+        if (slowest) tests.push_back({{fmt::format("worst/{}", tests.size() + 1)}, Blob::from_bytes(slowest->input)});
+        // The first source stands in for a reference, which it cannot be on an input that it may fail on.
+        if (slowest && slowest->has_failed && programs.problem.kind != ProblemChoice::Kind::problem)
+            timed.definition.reference.reset();
+    }
+    if (tests.empty()) timed.preparation.tests = models;
+}
+
 BuiltProgram baseline_of(const std::string& name, const fs::path& path, const ProgramPtr& program) {
     const std::string id = name + ":" + shown_path(path);
     return {.id = id, .program = program, .language = program->language, .source = Location::labelled(id)};
@@ -153,13 +179,16 @@ void run_bench(const BenchRequest& request, Session& session, Response<BenchResu
     const std::optional<std::string>& save = request.save;
     if (save && (save->empty() || save->starts_with("git:")))
         throw RequestError("--save needs a name that does not start with git:", "choose another");
-    const std::vector<TimedProblem> problems = timed_problems(request.programs, session);
+    std::vector<TimedProblem> problems = timed_problems(request.programs, session);
     std::size_t solutions = 0;
     for (const TimedProblem& timed : problems) solutions += timed.submissions.size();
     const HistoryPlace place = history_place(request.history, problem_path_of(request.programs));
     BenchOptions options = bench_options(request, solutions, place, session.call.runtime);
     // Refuses a foreign file before any time is spent.
     if (save) History(place.file, History::Access::read).find(*save);
+    for (TimedProblem& timed : problems)
+        if (request.programs.on_worst_inputs && !timed.submissions.empty())
+            use_worst_inputs(timed, request.programs, session);
     std::vector<HistoryRecord> records;
     if (save || (!options.first_is_baseline && !options.find_baseline))
         options.on_measured = [&](const BuiltProgram& solution, const Measurement& measurement) {
@@ -191,15 +220,29 @@ void measure_growth_on(const TimedProblem& timed, const GrowthRequest& request, 
                                                 {timed.preparation.line_ends, std::vector<TestDefinition>()}, session);
     const Context context = session.context();
     const std::optional<Generation> generation = generation_of(request.programs);
-    std::optional<Spec> spec;
-    std::optional<ScalableInput> input;
     if (generation && !generation->spec)
-        input = scalable_input(*generation, *request.max_size, context);
-    else if (problem.input_spec)
-        input = scalable_input(spec.emplace(parse_spec(*problem.input_spec)), request.max_size);
-    if (input) return measure_growth(problem, timed.submissions, *input, context, results);
-    context.warn(spec ? "the spec has no size variable, such as the n of a[n]" : "this problem has no input spec",
-                 "use --gen with --max-size", generation ? "" : problem.folder);
+        return measure_growth(problem, timed.submissions, scalable_input(*generation, *request.max_size, context),
+                              context, results);
+    const Location place = generation ? "" : problem.folder;
+    if (!problem.input_spec) return context.warn("this problem has no input spec", "use --gen with --max-size", place);
+    const Spec spec = parse_spec(*problem.input_spec);
+    const auto random_input =
+        scalable_input([&](std::int64_t size) { return input_of_size(spec, 1, size); }, request.max_size);
+    if (!random_input)
+        return context.warn("the spec has no size variable, such as the n of a[n]", "use --gen with --max-size", place);
+    if (!request.programs.on_worst_inputs)
+        return measure_growth(problem, timed.submissions, *random_input, context, results);
+    for (const Submission& submission : timed.submissions) {
+        std::optional<SlowestTry> slowest = find_slowest_input(problem, submission, context);
+        const auto draw = [&](std::int64_t size) {
+            Recipe recipe = *slowest->recipe;
+            recipe.size_cap = size;
+            recipe.values_per_size = max_input_values;
+            return draw_input(spec, recipe, slowest->hints);
+        };
+        const auto worst_input = slowest && slowest->recipe ? scalable_input(draw, request.max_size) : std::nullopt;
+        measure_growth(problem, {submission}, worst_input.value_or(*random_input), context, results);
+    }
 }
 
 }  // namespace
@@ -215,6 +258,9 @@ Response<BenchResult> predict_growth(const GrowthRequest& request, const Call& c
         if (generation && !contains(join(generation->arguments, " "), "{size}"))
             throw RequestError("--gen-args has no {size}, so the inputs would not grow",
                                "write it as --gen-args '{seed} {size}'");
+        if (generation && request.programs.on_worst_inputs)
+            throw RequestError("--worst cannot scale a generator's input to other sizes",
+                               "give --spec, or leave --growth out");
         if (generation && !request.max_size)
             throw RequestError("--growth does not know the generator's largest legal size",
                                "give it, as in --max-size 200000");

@@ -24,8 +24,8 @@ std::vector<TestDefinition> inputs_at(const std::vector<fs::path>& paths) {
     return tests;
 }
 
-Rejections validate_by_problem(const fs::path& path, const std::vector<TestDefinition>& tests, Session& session) {
-    const ProblemDefinition problem = load_single_problem(path, session.archives());
+Rejections validate_by_problem(const ProblemDefinition& problem, const std::vector<TestDefinition>& tests,
+                               Session& session) {
     if (!problem.input_spec && problem.validators.empty())
         throw ProblemError("this problem does not say what a legal input is", problem.advice.add_input_rules,
                            problem.folder);
@@ -47,9 +47,20 @@ Rejections validate_by_problem(const fs::path& path, const std::vector<TestDefin
 Response<InputChecks> validate_files(const ValidateRequest& request, const Call& call) {
     return Session::serve<Response<InputChecks>>(call, [&](Session& session, auto& response) {
         const std::vector<TestDefinition> tests = inputs_at(request.paths);
-        const Spec* spec = std::get_if<Spec>(&request.rules);
-        const Rejections rejections = spec ? validate_with_spec(*spec, tests)
-                                           : validate_by_problem(std::get<fs::path>(request.rules), tests, session);
+        std::optional<Spec> spec;
+        Rejections rejections;
+        if (const auto* path = std::get_if<fs::path>(&request.rules)) {
+            const ProblemDefinition problem = load_single_problem(*path, session.archives());
+            rejections = validate_by_problem(problem, tests, session);
+            if (problem.input_spec) spec = parse_spec(*problem.input_spec);
+        } else {
+            rejections = validate_with_spec(spec.emplace(std::get<Spec>(request.rules)), tests);
+        }
+        for (std::size_t i = 0; i < tests.size() && request.is_strict; ++i) {
+            if (rejections.contains(i) || !tests[i].input) continue;
+            if (auto fault = loose_white_space(tests[i].input->read(), spec ? &*spec : nullptr))
+                rejections[i] = std::move(*fault);
+        }
         InputChecks& checks = response.findings.emplace();
         for (const TestDefinition& test : tests) checks.push_back({test.origin.text(), std::nullopt});
         for (const auto& [index, rejection] : rejections) checks[index].rejection = rejection;

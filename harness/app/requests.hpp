@@ -97,6 +97,8 @@ struct TimedPrograms {
     ProblemChoice problem{};
     InputChoice inputs{};
     RunSettings settings{};
+    /// The tests are the inputs that cost each solution most.
+    bool on_worst_inputs = false;
 };
 
 struct BenchRequest {
@@ -149,6 +151,8 @@ struct ValidateRequest {
     std::vector<fs::path> paths;
     /// A spec, or the path of a problem.
     std::variant<Spec, fs::path> rules;
+    /// Loose white space is not legal either.
+    bool is_strict = false;
 };
 
 /// A problem as the Competitive Companion browser extension sends it.

@@ -128,9 +128,12 @@ std::vector<Command> all_commands() {
              runtime,
          run_gen});
     add({"validate", "Check that inputs are legal", "gavel validate tests/*.in --spec 'n:1..100; a[n]:1..1e9'",
-         Options{{"FILE", "", "An input, or a folder of tests", Count::at_least_one},
-                 spec,
-                 {"--problem", "PATH", "Use this problem's spec and validators"}} +
+         Options{
+             {"FILE", "", "An input, or a folder of tests", Count::at_least_one},
+             spec,
+             {"--problem", "PATH", "Use this problem's spec and validators"},
+             {"--strict", "",
+              "Also reject spaces at the end of a line, blank lines at the end, CRLF and a missing final newline"}} +
              runtime,
          run_validate});
     const Options stress{
@@ -139,7 +142,10 @@ std::vector<Command> all_commands() {
         spec,
         generator,
         {"--gen-args", "TEXT", "Its arguments, with {seed} filled in (default: the seed alone)"},
-        {"--validator", "SOURCE", "Reads an input and exits 0 or 42 if it is legal, which allows shrinking"},
+        {"--validator", "SOURCE",
+         "Reads an input and exits 0 or 42 if it is legal; it filters a spec's inputs, and allows shrinking a "
+         "generator's"},
+        {"--slowest", "", "Search for the legal input that costs the solution most, and save it"},
         {"--problem", "PATH", "Use this problem's spec, generators, checker, limits and reference"},
         {"--seed", "N", "The same seed gives the same failure (default: a random one)"},
         {"--iterations", "N", "Stop after this many inputs"},
@@ -159,6 +165,7 @@ std::vector<Command> all_commands() {
                         {"--threshold", "PERCENT", "The smallest change that counts (default: 3)"},
                         {"--seconds", "S", "The time for each comparison (default: 15, or what 14 pairs need)"},
                         history,
+                        {"--worst", "", "Time on the inputs that stress --slowest finds"},
                         {"--growth", "", "Time ever larger inputs, and predict the time of the largest"},
                         {"--max-size", "N", "The largest legal size, for --growth (default: the spec's)"}};
     add({"bench", "Say whether a solution got slower", "gavel bench sol.cpp --tests tests --baseline git:HEAD",

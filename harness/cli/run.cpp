@@ -114,8 +114,10 @@ Result<double> parse_percent(std::string_view text) {
 TimedPrograms timed_programs(const Invocation& invocation, const std::string& generator_arguments) {
     const Arguments& arguments = invocation.arguments;
     arguments.allow_one_of({"--tests", "--spec", "--gen"});
+    arguments.allow_one_of({"--tests", "--worst"});
+    arguments.allow_one_of({"--with-tests", "--worst"});
     return {submissions_option(arguments), problem_choice(arguments), input_choice(arguments, generator_arguments),
-            run_settings(arguments, invocation.report.diagnostics)};
+            run_settings(arguments, invocation.report.diagnostics), arguments.has("--worst")};
 }
 
 void run_growth(const Invocation& invocation) {
@@ -186,7 +188,7 @@ void run_validate(const Invocation& invocation) {
     arguments.allow_one_of({"--spec", "--problem"});
     if (!arguments.has("--spec") && !arguments.has("--problem"))
         throw RequestError("there is nothing to validate against", "give --spec or --problem");
-    ValidateRequest request{arguments.paths("FILE"), fs::path(arguments.text("--problem"))};
+    ValidateRequest request{arguments.paths("FILE"), fs::path(arguments.text("--problem")), arguments.has("--strict")};
     if (arguments.has("--spec")) request.rules = spec_option(arguments);
     call_app(invocation, validate_files, request);
 }
@@ -212,14 +214,16 @@ void run_stress(const Invocation& invocation) {
         options.budget = {arguments.integer("--iterations", 1, INT64_MAX),
                           arguments.parsed("--seconds", parse_duration)};
     options.out = arguments.text("--out", options.out);
+    options.slowest = arguments.has("--slowest");
     call_app(invocation, stress_test, request);
     if (!invocation.report.stress) return;
     const std::string tests =
         request.problem ? "--problem " + shell_quote(request.problem->native()) + " --with-tests" : "--tests";
     for (StressFailure& failure : invocation.report.stress->failures)
         if (!failure.input_file.empty())
-            failure.rerun_command = fmt::format("gavel test {} {} {}{}", shell_quote(failure.path), tests,
-                                                shell_quote(options.out.native()), options_to_repeat(arguments));
+            failure.rerun_command = fmt::format("gavel test {} {} {}{}{}", shell_quote(failure.path), tests,
+                                                shell_quote(options.out.native()), options_to_repeat(arguments),
+                                                failure.needs_sanitizers ? " --sanitize" : "");
 }
 
 void run_bench_command(const Invocation& invocation) {

@@ -46,7 +46,7 @@ GAVEL_FIELDS(CheckResult, decision, message, difference, score, multiplier, tole
 GAVEL_FIELDS(Excerpt, text, first_line, mark, cut_before, cut_after)
 GAVEL_FIELDS(Evidence, input, output, answer, errors, dialogue, hint, interactive)
 GAVEL_FIELDS(Outcome, judge_error, unfit, compile_error, run, errors, cause, thread_crashed, heap_exhausted, too_long,
-             check, interactor_first, evidence, output, files, worker)
+             check, interactor_first, evidence, output, files, coverage, worker)
 
 template <class Archive>
 void serialize(Archive& archive, Program& program) {

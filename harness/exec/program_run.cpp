@@ -153,8 +153,9 @@ Fd run_solution(const TestJob& job, SandboxPool& sandboxes, Outcome& outcome) {
     TextSource text(job.data.input, job.data.line_ends);
     // With a named input file, that takes the whole text and standard input is left empty.
     if (!job.input_file.empty()) launch.sandbox.put_file(job.input_file, text);
-    auto [result, output] = launch.runner.run(launch, text);
+    auto [result, output, coverage] = launch.runner.run(launch, text);
     record_end(job, launch, result, outcome);
+    outcome.coverage = std::move(coverage);
 
     std::uint64_t other_output = 0;
     if (job.run.limits.counts_all_output)
@@ -176,7 +177,7 @@ void run_tool_job(const ToolJob& job, SandboxPool& sandboxes, Outcome& outcome) 
     launch.request.output_through_pipe = job.run.program->reopens_output;
     launch.request.output_to_errors = job.keep == ToolJob::Keep::messages;
     TextSource text(job.input, job.line_ends);
-    auto [result, output] = launch.runner.run(launch, text);
+    auto [result, output, coverage] = launch.runner.run(launch, text);
     record_end(*job.run.program, launch, result, outcome);
     outcome.output_too_long =
         size_of(output.get()) > job.run.limits.output_bytes || outcome.run.stopped_for == StopReason::output;

@@ -11,6 +11,8 @@
 namespace gavel {
 namespace {
 
+constexpr std::size_t most_counters = 1 << 14;
+
 class ProcessRunner final : public Runner {
     FinishedRun run(const Launch& launch, Reader& input) override {
         const Fd input_file = sealed_memory_file(input);
@@ -30,7 +32,8 @@ void rewind_file(const Fd& file, bool empty) {
 ///
 /// A request is the CPU limit in microseconds, whether the run may start processes, then the arguments, each ended by a
 /// NUL. One that starts a process without leave fails, so that a fresh run decides. A reply is the wait status,
-/// the CPU microseconds and the peak KiB. Every number has 64 bits. The standard streams are files that last.
+/// the CPU microseconds and the peak KiB, then the counters of a traced program. Every number has 64 bits. The standard
+/// streams are files that last.
 class ForkServerRunner final : public Runner {
     FinishedRun run(const Launch& launch, Reader& input) override {
         if (launch.request.limits != limits_) stop(launch.sandbox);
@@ -40,12 +43,13 @@ class ForkServerRunner final : public Runner {
         rewind_file(input_, false);
         rewind_file(output_, true);
         send_request(launch);
-        const ProcessFacts facts = await_reply(launch.sandbox);
+        std::string coverage;
+        const ProcessFacts facts = await_reply(launch.sandbox, coverage);
         // The signal may have hit a fork that was still waiting, whose successor would then answer one request late.
         if (facts.signal) stop(launch.sandbox);
         Fd output(::fcntl(output_.get(), F_DUPFD_CLOEXEC, 0));
         if (!output) throw_system_error("read a run's output");
-        return {{facts, ""}, std::move(output)};
+        return {{facts, ""}, std::move(output), std::move(coverage)};
     }
 
     void start(const Launch& launch) {
@@ -76,22 +80,28 @@ class ForkServerRunner final : public Runner {
         ::send(channel_.get(), request.data(), request.size(), MSG_NOSIGNAL);
     }
 
-    ProcessFacts await_reply(const Sandbox& sandbox) const {
+    ProcessFacts await_reply(const Sandbox& sandbox, std::string& coverage) const {
         const auto began = Clock::now();
         pollfd events[] = {
             {channel_.get(), POLLIN, 0}, {sandbox.finished_fd(), POLLIN, 0}, {sandbox.cancellation().fd(), POLLIN, 0}};
         const bool timed_out = ::poll(events, std::size(events), to_milliseconds(limits_.wall) + 1) == 0;
         sandbox.cancellation().throw_if_requested();
         ProcessFacts facts{.wall = std::chrono::duration_cast<Duration>(Clock::now() - began)};
-        std::int64_t reply[3];
-        if (::recv(channel_.get(), reply, sizeof reply, MSG_DONTWAIT) != sizeof reply) {
+        struct {
+            std::int64_t numbers[3];
+            char counters[most_counters];
+        } reply;
+        const ssize_t counters =
+            ::recv(channel_.get(), &reply, sizeof reply, MSG_DONTWAIT) - static_cast<ssize_t>(sizeof reply.numbers);
+        if (counters < 0) {
             facts.signal = SIGKILL;
             if (timed_out) facts.stopped_for = StopReason::wall;
             return facts;
         }
-        facts.set_wait_status(reply[0]);
-        facts.cpu = Duration(reply[1]);
-        facts.memory_bytes = reply[2] * kib;
+        facts.set_wait_status(reply.numbers[0]);
+        facts.cpu = Duration(reply.numbers[1]);
+        facts.memory_bytes = reply.numbers[2] * kib;
+        coverage.assign(reply.counters, counters);
         return facts;
     }
 

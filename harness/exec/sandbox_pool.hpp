@@ -24,6 +24,7 @@ struct Launch {
 struct FinishedRun {
     RunResult result;
     Fd output;
+    std::string coverage{};
 };
 
 /// Runs a program on one input. Each sandbox has its own.

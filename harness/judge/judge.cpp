@@ -107,7 +107,10 @@ void add_verdict_diagnostics(const PreparedProblem& problem, const ProblemResult
     for (const Test& test : problem.tests)
         if (!test.answer && !problem.has_referee()) unchecked.push_back(test.name);
     if (unchecked.empty()) return;
-    const bool is_error = requires_answers || unchecked.size() == problem.tests.size();
+    // A crash or a timeout is a verdict even with no answer.
+    const bool all_failed = std::ranges::all_of(
+        result.solutions, [](const SolutionResult& each) { return each.first_failure.has_value(); });
+    const bool is_error = requires_answers || (unchecked.size() == problem.tests.size() && !all_failed);
     diagnostics.push_back({fmt::format("{} cannot be checked, for lack of an answer: {}",
                                        count_of(unchecked.size(), "test"), join_first_few(unchecked, ", ")),
                            "add the answers (1.ans beside 1.in), a checker program or a reference solution",

@@ -169,6 +169,9 @@ struct Outcome {
     std::shared_ptr<const Evidence> evidence{};
     Blob output{};
     std::vector<NamedBlob> files{};
+    /// From a traced fork server: a counter for each branch and for each way that a comparison came near to equal, by
+    /// hash.
+    std::string coverage{};
     /// The machine that ran the job. Empty for this one.
     std::string worker{};
 };

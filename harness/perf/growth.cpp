@@ -98,11 +98,12 @@ GrowthFit fit_with_stop(const Growth& growth) {
 
 }  // namespace
 
-std::optional<ScalableInput> scalable_input(const Spec& spec, std::optional<std::int64_t> most) {
-    const SizedInput largest = input_of_size(spec, seed, most.value_or(INT64_MAX));
+std::optional<ScalableInput> scalable_input(const std::function<SizedInput(std::int64_t)>& draw,
+                                            std::optional<std::int64_t> most) {
+    const SizedInput largest = draw(most.value_or(INT64_MAX));
     if (largest.size <= 0) return std::nullopt;
-    return ScalableInput{largest.size_name, 1, largest.size, [&spec](std::int64_t size) {
-                             SizedInput input = input_of_size(spec, seed, size);
+    return ScalableInput{largest.size_name, 1, largest.size, [draw](std::int64_t size) {
+                             SizedInput input = draw(size);
                              return std::pair(Blob::from_bytes(std::move(input.text)), input.size);
                          }};
 }

@@ -16,8 +16,10 @@ struct ScalableInput {
     std::function<std::pair<Blob, std::int64_t>(std::int64_t)> make;
 };
 
-/// Nothing if the spec has no size variable.
-std::optional<ScalableInput> scalable_input(const Spec& spec, std::optional<std::int64_t> most);
+/// `draw` makes an input from a spec, with no size above the one that it is given. Nothing if there is no size
+/// variable.
+std::optional<ScalableInput> scalable_input(const std::function<SizedInput(std::int64_t)>& draw,
+                                            std::optional<std::int64_t> most);
 /// "{seed}" and "{size}" are filled into the arguments.
 ScalableInput scalable_input(const Generation& generation, std::int64_t largest, const Context& context);
 

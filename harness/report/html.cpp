@@ -74,7 +74,7 @@ Value page_stress(const StressResult& stress) {
     // The seed is text, since JavaScript would round it.
     return Value::map({{"seed", std::to_string(stress.seed)},
                        {"iterations", stress.iterations},
-                       {"distinct_inputs", stress.distinct_inputs},
+                       {"distinct_inputs", stress.checked_inputs > 0 ? stress.checked_inputs : stress.distinct_inputs},
                        {"seconds", stress.seconds},
                        {"exhausted", stress.exhausted},
                        {"is_checked", stress.has_reference || stress.has_referee},

@@ -83,12 +83,24 @@ Value stress_value(const StressResult& stress) {
                                   {"verdict", verdict_name(failure.result.verdict)},
                                   {"message", failure.result.message},
                                   {"input_file", path_or_null(failure.input_file)},
-                                  {"answer_file", path_or_null(failure.answer_file)}}));
+                                  {"answer_file", path_or_null(failure.answer_file)},
+                                  {"needs_sanitizers", failure.needs_sanitizers}}));
+    Value slowest;
+    if (stress.slowest)
+        slowest = Value::map({{"path", stress.slowest->path},
+                              {"cpu_ms", to_milliseconds(stress.slowest->cpu)},
+                              {"input_file", path_or_null(stress.slowest->input_file)}});
     return Value::map({{"iterations", stress.iterations},
                        {"distinct_inputs", stress.distinct_inputs},
                        {"seconds", stress.seconds},
                        {"seed", stress.seed},
                        {"exhausted", stress.exhausted},
+                       {"cases", stress.cases},
+                       {"checked_inputs", stress.checked_inputs},
+                       {"rejected_inputs", stress.rejected},
+                       {"largest_size", stress.largest.size},
+                       {"largest_checked_size", stress.largest_checked.size},
+                       {"slowest", slowest},
                        {"failures", failures}});
 }
 

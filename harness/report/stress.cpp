@@ -22,6 +22,33 @@ std::string failure_section(const StressFailure& failure, const Style& style) {
     return text + '\n';
 }
 
+std::string size_text(const LargestInput& input) {
+    const std::string bytes = format_bytes(input.bytes);
+    return input.size > 0 ? fmt::format("{} = {}, {}", input.size_name, input.size, bytes) : bytes;
+}
+
+std::string coverage_section(const StressResult& stress, const Style& style) {
+    std::string text;
+    const bool checks_some = stress.checked_inputs > 0 && stress.checked_inputs < stress.distinct_inputs;
+    if (stress.cases > stress.iterations) text += render_field("cases", {std::to_string(stress.cases)}, style);
+    if (checks_some) text += render_field("checked", {"up to " + size_text(stress.largest_checked)}, style);
+    Strings largest{"up to " + size_text(stress.largest)};
+    if (checks_some)
+        largest.front() += fmt::format("; {} without the reference",
+                                       count_of(stress.distinct_inputs - stress.checked_inputs, "input"));
+    if (stress.sanitized > 0) largest.front() += fmt::format("; {} with sanitizers", stress.sanitized);
+    if (!stress.exhausted) text += render_field("ran", largest, style);
+    return text;
+}
+
+std::string slowest_field(const StressResult& stress, const Style& style) {
+    const SlowestTry& slowest = *stress.slowest;
+    std::string text = format_duration(slowest.cpu);
+    if (stress.solutions.size() > 1) text += " for " + printable_line(slowest.path);
+    if (!slowest.input_file.empty()) text += " on " + printable_line(slowest.input_file);
+    return render_field("slowest", {text}, style);
+}
+
 }  // namespace
 
 std::string render_stress(const StressResult& stress, bool completed, const Style& style) {
@@ -31,8 +58,10 @@ std::string render_stress(const StressResult& stress, bool completed, const Styl
         text += failure_section(failure, style);
         failed.push_back(failure.path);
     }
-    const std::string inputs = stress.exhausted ? fmt::format("every legal input ({})", stress.distinct_inputs)
-                                                : count_of(stress.distinct_inputs, "different input");
+    const std::string inputs =
+        stress.exhausted
+            ? fmt::format("every legal input ({})", stress.distinct_inputs)
+            : count_of(stress.checked_inputs > 0 ? stress.checked_inputs : stress.distinct_inputs, "different input");
     for (const std::string& path : stress.solutions) {
         if (contains(failed, path) || !completed) continue;
         text += fmt::format("{} {} {} {}\n", paint("✓", Tone::good, style),
@@ -42,7 +71,15 @@ std::string render_stress(const StressResult& stress, bool completed, const Styl
                                                  : "ran within its limits on",
                             inputs);
     }
-    if (!stress.has_reference && !stress.has_referee && completed && failed.empty())
+    const bool any_passed = completed && failed.size() < stress.solutions.size();
+    if (any_passed) text += coverage_section(stress, style);
+    if (stress.slowest && (any_passed || stress.sought_slowest)) text += slowest_field(stress, style);
+    if (stress.rejected > 0) {
+        const std::uint64_t drawn = stress.rejected + stress.iterations;
+        text += fmt::format("A validator rejected {} of {} inputs from the spec ({:.0f}%), which were skipped.\n",
+                            stress.rejected, drawn, 100.0 * stress.rejected / drawn);
+    }
+    if (!stress.has_reference && !stress.has_referee && !stress.sought_slowest && completed && failed.empty())
         text += "No output was checked. To check it, name a solution that you trust with --ref.\n";
     if (stress.iterations == 0) return text;
     return text +

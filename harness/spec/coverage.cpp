@@ -7,26 +7,31 @@
 namespace gavel {
 
 void BoundCoverage::walk(const SpecBlock& block, const Instance& instance) {
+    const auto named = [&](const auto& item, const Datum& datum) {
+        note(item, datum);
+        bind_item(item, datum, bindings_);
+    };
     visit_items(block, instance,
-                Overloaded{[&](const ScalarItem& item, const Datum& datum) { note(item, item.domain, datum); },
-                           [&](const VariableItem& item, const Datum& datum) {
-                               note(item, item.domain, datum);
-                               variables_[item.slot] = datum.numbers.front();
-                           },
-                           [&](const ArrayItem& item, const Datum& datum) { note(item, item.domain, datum); },
-                           [&](const MatrixItem& item, const Datum& datum) { note(item, item.domain, datum); },
-                           [](const ParentsItem&, const Datum&) {}, [](const TreeItem&, const Datum&) {},
-                           [](const GraphItem&, const Datum&) {},
+                Overloaded{[&](const VariableItem& item, const Datum& datum) { named(item, datum); },
+                           [&](const WordItem& item, const Datum& datum) { named(item, datum); },
+                           [&](const ArrayItem& item, const Datum& datum) { named(item, datum); },
+                           [&](const MatrixItem& item, const Datum& datum) { named(item, datum); },
+                           [](const VertexItem&, const Datum&) {}, [](const PolygonItem&, const Datum&) {},
+                           [](const ConditionItem&, const Datum&) {},
                            [&](const RepeatItem& item, const Datum& datum) {
                                for (const Instance& round : datum.rounds) walk(item.body, round);
+                           },
+                           [&](const EitherItem& item, const Datum& datum) {
+                               walk(item.forms[datum.size], datum.rounds.front());
                            }});
 }
 
-void BoundCoverage::note(const ItemLabel& item, const Domain& domain, const Datum& datum) {
+void BoundCoverage::note(const NamedItem& item, const Datum& datum) {
+    const Domain& domain = item.domain;
     const bool is_word = domain.is_word();
     const bool is_plain_integer = domain.traits().is_integer && !domain.only_primes();
-    const auto low = evaluate(domain.low, variables_);
-    const auto high = evaluate(domain.high, variables_);
+    const auto low = evaluate(domain.low, bindings_);
+    const auto high = evaluate(domain.high, bindings_);
     if (!(is_word || is_plain_integer) || !low || !high) return;
     Reached& reached = reached_[item.offset];
     reached.name = is_word ? "the length of " + item.name : item.name;

@@ -7,9 +7,9 @@ namespace gavel {
 /// Notes which of a spec's bounds on integers and on lengths of words a set of inputs reaches.
 class BoundCoverage {
 public:
-    explicit BoundCoverage(const Spec& spec) : spec_(spec), variables_(spec.slots) {}
+    explicit BoundCoverage(const Spec& spec) : spec_(spec), bindings_(spec.slots) {}
 
-    void add(const Instance& instance) { walk(spec_.lines, instance); }
+    void add(const Instance& instance) { walk(spec_.items, instance); }
     /// Such as "n is at most 10, but may be 100000".
     Strings unreached() const;
 
@@ -26,10 +26,10 @@ private:
     };
 
     void walk(const SpecBlock& block, const Instance& instance);
-    void note(const ItemLabel& item, const Domain& domain, const Datum& datum);
+    void note(const NamedItem& item, const Datum& datum);
 
     const Spec& spec_;
-    Numbers variables_;
+    Bindings bindings_;
     /// By the item's place in the spec.
     std::map<std::size_t, Reached> reached_;
 };

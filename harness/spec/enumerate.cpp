@@ -3,9 +3,11 @@
 #include <queue>
 #include <set>
 
+#include <unordered_set>
 #include "spec/graph.hpp"
 #include "spec/instance.hpp"
 #include "spec/primes.hpp"
+#include "spec/rounds.hpp"
 #include "spec/spec.hpp"
 
 namespace gavel {
@@ -52,10 +54,10 @@ OptionalInt nth_simplest(Int low, Int high, Int index) {
 class InputBuilder {
 public:
     InputBuilder(const Spec& spec, const std::vector<std::uint32_t>& choices, PrimeLists& primes)
-        : choices_(choices), primes_(primes), variables_(spec.slots), allowances_(spec.slots) {}
+        : choices_(choices), primes_(primes), bindings_(spec.slots), allowances_(spec.slots) {}
 
-    BuiltInput run(const SpecBlock& lines) {
-        result_.instance = block(lines);
+    BuiltInput run(const SpecBlock& items) {
+        result_.instance = block(items);
         return std::move(result_);
     }
 
@@ -73,7 +75,7 @@ private:
     }
 
     Int value_of(const Expression& expression) {
-        const auto value = evaluate(expression, variables_);
+        const auto value = evaluate(expression, bindings_);
         if (!value) stop();
         return value.value_or(0);
     }
@@ -133,8 +135,10 @@ private:
         if (count == 0) return;
         Int low = value_of(domain.low);
         const Int high = value_of(domain.high);
-        if (const std::string* alphabet = domain.traits().alphabet) {
-            for (Int i = 0; i < count && is_running(); ++i) datum.words.push_back(word(*alphabet, low, high));
+        if (domain.is_word()) {
+            std::string marks(domain.marks());
+            for (Int left = count; left > 0 && is_running(); --left)
+                datum.words.push_back(word(domain, {low, high}, marks, clamp_to_int(Wide{left - 1} * high)));
             return;
         }
         const auto option = [&](Int index) { return nth_value(domain, low, high, index); };
@@ -152,25 +156,41 @@ private:
         }
     }
 
-    std::string word(const std::string& alphabet, Int shortest, Int longest) {
+    /// Takes some of the `marks`, and leaves no more than the `later` letters of the item can.
+    std::string word(const Domain& domain, Interval lengths, std::string& marks, Int later) {
+        if (const auto* text = std::get_if<PatternDomain>(&domain.kind)) {
+            const PatternChoices choices{
+                [&](Int count) { return count > 1 ? decide_between(0, count - 1) : 0; },
+                [&](Interval times) { return decide_between(times.low, times.high, size_cost); }};
+            return spend(text->pattern.least_steps) ? spell(text->pattern, choices, most_work_per_attempt) : "";
+        }
+        const Int length = decide_between(std::max<Int>(lengths.low, 0), lengths.high, size_cost);
         std::string text;
-        const Int length = decide_between(std::max<Int>(shortest, 0), longest, size_cost);
-        while (std::ssize(text) < length && is_running()) {
-            text += alphabet[decide_between(0, std::ssize(alphabet) - 1)];
+        Int depth = 0;
+        for (Int left = length; left > 0 && is_running(); --left) {
+            std::string options = Wide{left} + later > std::ssize(marks) ? *domain.traits().alphabet + marks : marks;
+            if (std::holds_alternative<BracketsDomain>(domain.kind))
+                options = depth == 0 ? "(" : depth == left ? ")" : ")(";
+            text += options[decide_between(0, std::ssize(options) - 1)];
+            depth += text.back() == '(' ? 1 : -1;
+            std::erase(marks, text.back());
         }
         return text;
     }
 
     void fill(const VariableItem& item, Datum& datum) {
-        const Int low = value_of(item.domain.low);
+        Int low = value_of(item.domain.low);
         Int high = value_of(item.domain.high);
+        low = std::max(low, item.feasible.low);
+        // The room for a convex polygon is not known exactly.
+        if (!item.is_size) high = std::min(high, item.feasible.high);
         // A sum's allowance binds only if no later round can give some back.
         const bool binds = allowances_[item.slot] && item.domain.low.kind == Expression::Kind::constant && low >= 0;
         if (binds) high = std::min(high, *allowances_[item.slot]);
         const Int value =
             decide([&](Int index) { return nth_value(item.domain, low, high, index); }, item.is_size ? size_cost : 1);
         if (binds && is_running()) *allowances_[item.slot] -= value;
-        variables_[item.slot] = value;
+        bindings_.numbers[item.slot] = value;
         datum.numbers.push_back(value);
     }
 
@@ -192,11 +212,13 @@ private:
         if (!spend(std::min<std::size_t>(vertices, most_work_per_attempt + 1))) return;
         if (left > most_edges(rules, vertices)) stop();
         if (rules.connected && left < vertices - 1) stop();
+        datum.size = vertices;
         DisjointSets groups(vertices);
         std::set<VertexPair> made;
         const auto vertex = [&](Int index) { return nth_simplest(1, vertices, index); };
         const auto may_link = [&](Int u, Int v) {
-            if (u == v || made.contains({u, v}) || (!rules.directed && made.contains({v, u}))) return false;
+            const bool is_repeated = made.contains({u, v}) || (!rules.directed && made.contains({v, u}));
+            if ((u == v && !rules.loops) || (is_repeated && !rules.multi)) return false;
             if (rules.connected && left < groups.count() && groups.root(u) == groups.root(v)) return false;
             return !rules.acyclic || !reaches(made, v, u);
         };
@@ -221,24 +243,45 @@ private:
         for (const auto& sum : item.sums) {
             if (sum.term.kind == Expression::Kind::variable) allowances_[sum.term.value] = value_of(sum.most);
         }
-        for (Int left = count_in(item.count); left > 0; --left) {
-            if (!spend()) break;
+        RoundChecker checker(item);
+        for (Int left = count_in(item.count); left > 0 && spend(); --left) {
             datum.rounds.push_back(block(item.body));
+            if (is_running() && checker.add(bindings_)) stop();
         }
         for (const auto& sum : item.sums) {
             if (sum.term.kind == Expression::Kind::variable) allowances_[sum.term.value].reset();
         }
     }
 
-    void fill(const ScalarItem& item, Datum& datum) { tokens(item.domain, 1, {}, datum); }
+    void fill(const EitherItem& item, Datum& datum) {
+        datum.size = decide_between(0, std::ssize(item.forms) - 1);
+        datum.rounds.push_back(block(item.forms[datum.size]));
+    }
 
-    void fill(const ArrayItem& item, Datum& datum) { tokens(item.domain, count_in(item.length), item.order, datum); }
+    void fill(const ConditionItem& item, Datum&) {
+        if (!is_met(item.condition, bindings_)) stop();
+    }
+
+    void fill(const WordItem& item, Datum& datum) {
+        tokens(item.domain, 1, {}, datum);
+        bind_item(item, datum, bindings_);
+    }
+
+    void fill(const ArrayItem& item, Datum& datum) {
+        tokens(item.domain, count_in(item.length), item.order, datum);
+        bind_item(item, datum, bindings_);
+    }
 
     void fill(const MatrixItem& item, Datum& datum) {
-        for (Int left = count_in(item.rows); left > 0; --left) {
-            if (!spend()) break;
-            tokens(item.domain, count_in(item.columns), {}, datum);
-        }
+        datum.size = count_in(item.rows);
+        if (!spend(std::min<std::size_t>(datum.size, most_work_per_attempt + 1)) || datum.size == 0)
+            return bind_item(item, {}, bindings_);
+        tokens(item.domain, clamp_to_int(Wide{datum.size} * count_in(item.columns)), {}, datum);
+        if (is_running()) bind_item(item, datum, bindings_);
+    }
+
+    void fill(const PolygonItem& item, Datum& datum) {
+        tokens(item.coordinate, clamp_to_int(Wide{2} * count_in(item.corners, 3)), {}, datum);
     }
 
     void fill(const ParentsItem& item, Datum& datum) {
@@ -257,19 +300,17 @@ private:
         edges(item, item.rules, count_in(item.vertices), count_in(item.edges), datum);
     }
 
-    Instance block(const SpecBlock& lines) {
+    Instance block(const SpecBlock& items) {
         Instance instance;
-        for (const auto& line : lines) {
-            for (const auto& item : line) {
-                if (is_running()) std::visit([&](const auto& kind) { fill(kind, instance.emplace_back()); }, item);
-            }
+        for (const SpecItem& item : items) {
+            if (is_running()) std::visit([&](const auto& kind) { fill(kind, instance.emplace_back()); }, item);
         }
         return instance;
     }
 
     const std::vector<std::uint32_t>& choices_;
     PrimeLists& primes_;
-    Numbers variables_;
+    Bindings bindings_;
     std::vector<OptionalInt> allowances_;
     std::uint32_t position_ = 0;
     BuiltInput result_;
@@ -297,6 +338,8 @@ struct Enumerator::State {
     std::vector<Node> nodes{Node{}};
     std::priority_queue<CostAndNode, std::vector<CostAndNode>, std::greater<>> open{};
     PrimeLists primes{};
+    /// Kept only if different choices may give one text.
+    std::unordered_set<std::string> given{};
     bool skipped_some = false;
     bool ended = false;
 
@@ -333,7 +376,7 @@ std::optional<std::string> Enumerator::next() {
         const auto cheapest = state.open.top();
         state.open.pop();
         const auto choices = state.choices_of(cheapest.second);
-        const BuiltInput built = InputBuilder(state.spec, choices, state.primes).run(state.spec.lines);
+        const BuiltInput built = InputBuilder(state.spec, choices, state.primes).run(state.spec.items);
         work += built.work + work_per_attempt;
         if (built.outcome == BuiltInput::Outcome::too_large) {
             state.skipped_some = true;
@@ -342,7 +385,8 @@ std::optional<std::string> Enumerator::next() {
         state.open_branches(cheapest, built.branches);
         if (built.outcome == BuiltInput::Outcome::dead_end) continue;
         std::string text = write_input(state.spec, built.instance);
-        if (read_input(state.spec, text)) return text;
+        const bool is_new = !state.spec.may_be_ambiguous || state.given.insert(text).second;
+        if (is_new && read_input(state.spec, text)) return text;
         work += text.size() + work_per_attempt;
     }
     state.ended = true;

@@ -1,6 +1,7 @@
 #include "spec/forecast.hpp"
 
 #include "spec/graph.hpp"
+#include "spec/polygon.hpp"
 #include "spec/primes.hpp"
 
 namespace gavel {
@@ -10,211 +11,15 @@ Int capped(Wide values) {
     return static_cast<Int>(std::clamp<Wide>(values, 1, Forecast::max_count));
 }
 
-/// Narrowing only helps generation, so it is skipped in a spec that is intricate enough to make it slow.
-constexpr Int most_narrowing_work = 5'000'000;
-constexpr int narrowing_steps = 200;
 /// The work of finding a prime within 32 bits, and beyond them.
 constexpr Int small_prime_work = 20;
 constexpr Int large_prime_work = 1000;
-constexpr Int most_sieving_work = 20'000'000;
 
-/// Finds which variables are sizes, and which are used at all.
-class RoleMarker {
-public:
-    explicit RoleMarker(std::size_t slots) : sizes_(slots), used_(slots) {}
-
-    /// Goes backwards, since a name is used only after it is made.
-    void mark_block(SpecBlock& block) {
-        for (auto line = block.rbegin(); line != block.rend(); ++line) {
-            for (auto item = line->rbegin(); item != line->rend(); ++item) {
-                std::visit([this](auto& kind) { mark(kind); }, *item);
-            }
-        }
-    }
-
-private:
-    void use(const Expression& expression, bool as_size = true) {
-        if (expression.kind == Expression::Kind::variable) {
-            used_[expression.value] = true;
-            if (as_size) sizes_[expression.value] = true;
-        }
-        for (const Expression& operand : expression.operands) use(operand, as_size);
-    }
-
-    void use_bounds(const Domain& domain, bool as_size = false) {
-        use(domain.low, as_size || domain.is_word());
-        use(domain.high, as_size || domain.is_word());
-    }
-
-    void mark(ScalarItem& item) { use_bounds(item.domain); }
-
-    void mark(VariableItem& item) {
-        item.is_size = sizes_[item.slot];
-        item.is_used = used_[item.slot];
-        use_bounds(item.domain, item.is_size);
-    }
-
-    void mark(ArrayItem& item) {
-        use(item.length);
-        use_bounds(item.domain);
-    }
-
-    void mark(MatrixItem& item) {
-        use(item.rows);
-        use(item.columns);
-        use_bounds(item.domain);
-    }
-
-    void mark(ParentsItem& item) { use(item.vertices); }
-
-    void mark(TreeItem& item) {
-        use(item.vertices);
-        if (item.weight) use_bounds(*item.weight);
-    }
-
-    void mark(GraphItem& item) {
-        use(item.vertices);
-        use(item.edges);
-        if (item.weight) use_bounds(*item.weight);
-    }
-
-    void mark(RepeatItem& item) {
-        for (const SumBound& sum : item.sums) {
-            use(sum.term, false);
-            use(sum.most, false);
-        }
-        mark_block(item.body);
-        use(item.count);
-    }
-
-    std::vector<bool> sizes_;
-    std::vector<bool> used_;
-};
-
-/// Narrows each variable to the values that can be completed, and refuses a spec that has no legal input.
-class Analyser {
-public:
-    Analyser(std::size_t slots, const SpecScanner& scanner) : forecast_(slots), scanner_(scanner) {}
-
-    void narrow(SpecBlock& block) {
-        for (std::size_t line = 0; line < block.size(); ++line) {
-            for (std::size_t i = 0; i < block[line].size() && forecast_.work() < most_narrowing_work; ++i) {
-                visit_cases(
-                    block[line][i],
-                    [&](VariableItem& item) {
-                        narrow_variable(item, block, {line, i + 1});
-                    },
-                    [&](ArrayItem& item) { count_primes(item); }, [&](RepeatItem& item) { narrow(item.body); },
-                    [](ScalarItem&) {}, [](MatrixItem&) {}, [](ParentsItem&) {}, [](TreeItem&) {}, [](GraphItem&) {});
-            }
-        }
-    }
-
-    void check(const SpecBlock& block, std::size_t slots) const {
-        Forecast forecast(slots);
-        Int total = 0;
-        for (const SpecLine& line : block) {
-            for (const SpecItem& item : line) {
-                const auto values = forecast.least_values(item);
-                if (const ItemLabel* overflowing = forecast.overflowing()) {
-                    scanner_.fail(overflowing->offset,
-                                  "a bound of " + overflowing->name + " overflows 64 bits or divides by zero",
-                                  "narrow the ranges of the names that it uses");
-                }
-                if (!values) {
-                    const Forecast::Obstacle& obstacle = forecast.obstacle();
-                    scanner_.fail(obstacle.item->offset,
-                                  "nothing is legal for " + obstacle.item->name + ": " + obstacle.reason,
-                                  "check its bounds, and those of the names that it uses");
-                }
-                total += *values;
-                if (total <= max_input_values) continue;
-                scanner_.fail(label_of(item).offset,
-                              "every input is larger than the limit of " + count_of(max_input_values, "value"),
-                              "lower the size of " + label_of(item).name);
-            }
-        }
-    }
-
-private:
-    void narrow_variable(VariableItem& item, const SpecBlock& block, SpecPlace next) {
-        if (!item.is_used || !forecast_.least_values_of(item)) return;
-        const Interval range = forecast_.assumed(item.slot);
-        const auto allowed = allowed_part(range, narrowing_steps, [&](Interval part) {
-            forecast_.assume(item.slot, part);
-            return forecast_.least_values(block, next).has_value();
-        });
-        item.feasible = allowed.value_or(range);
-        forecast_.assume(item.slot, item.feasible);
-    }
-
-    void count_primes(ArrayItem& item) {
-        if (!item.domain.only_primes() || !(item.order.distinct || item.order.sorted)) return;
-        const Interval range{std::max<Int>(forecast_.span(item.domain.low).low, 2),
-                             forecast_.span(item.domain.high).high};
-        if (range.empty()) return;
-        // Above 32 bits the sieve leaves numbers that need a test each.
-        const Wide effort = Wide{range.high - range.low} * (range.high >> 32 ? 20 : 1);
-        if (effort > sieving_left_) return;
-        sieving_left_ -= static_cast<Int>(effort);
-        item.most_distinct = std::ssize(primes_in(range));
-    }
-
-    Forecast forecast_;
-    const SpecScanner& scanner_;
-    Int sieving_left_ = most_sieving_work;
-};
+Interval product_of(Interval a, Interval b) {
+    return {clamp_to_int(Wide{a.low} * b.low), clamp_to_int(Wide{a.high} * b.high)};
+}
 
 }  // namespace
-
-Interval Forecast::fit(Wide low, Wide high) {
-    if ((low > INT64_MAX || high < INT64_MIN) && !overflowing_) overflowing_ = current_;
-    return {clamp_to_int(low), clamp_to_int(high)};
-}
-
-Interval Forecast::quotient(Interval dividend, Interval divisor) {
-    Wide low = Wide{INT64_MAX} + 1, high = INT64_MIN;
-    for (const Int by : {divisor.low, divisor.high, Int{-1}, Int{1}}) {
-        if (by == 0 || by < divisor.low || by > divisor.high) continue;
-        for (const Int end : {dividend.low, dividend.high}) {
-            low = std::min(low, floor_quotient(end, by));
-            high = std::max(high, floor_quotient(end, by));
-        }
-    }
-    const Interval result = fit(low, high);
-    // Only zero divides. That is for `evaluate` to report, so it must not look like an empty range.
-    return low > high ? Interval{} : result;
-}
-
-Interval Forecast::span(const Expression& expression) {
-    using enum Expression::Kind;
-    ++work_;
-    if (expression.kind == constant) return {expression.value, expression.value};
-    if (expression.kind == variable) return ranges_[expression.value];
-    const Interval a = span(expression.operands.front());
-    const Interval b = span(expression.operands.back());
-    switch (expression.kind) {
-        case add:
-            return fit(Wide{a.low} + b.low, Wide{a.high} + b.high);
-        case multiply: {
-            const auto ends =
-                std::minmax({Wide{a.low} * b.low, Wide{a.low} * b.high, Wide{a.high} * b.low, Wide{a.high} * b.high});
-            return fit(ends.first, ends.second);
-        }
-        case divide:
-            return quotient(a, b);
-        case min:
-            return {std::min(a.low, b.low), std::min(a.high, b.high)};
-        case max:
-            return {std::max(a.low, b.low), std::max(a.high, b.high)};
-        case subtract:
-            return fit(Wide{a.low} - b.high, Wide{a.high} - b.low);
-        case constant:
-        case variable:
-            break;
-    }
-    return {};
-}
 
 std::nullopt_t Forecast::blocked(const ItemLabel& item, const char* reason) {
     obstacle_ = {&item, reason};
@@ -236,7 +41,7 @@ OptionalInt Forecast::tokens(const ItemLabel& item, const Domain& domain, Interv
     if (count == 0) return 0;
     if (range.empty()) return blocked(item, "its range is empty");
     if (domain.only_primes()) {
-        work_ += range.low > INT32_MAX ? large_prime_work : small_prime_work;
+        add_work(range.low > INT32_MAX ? large_prime_work : small_prime_work);
         if (!first_prime(range)) return blocked(item, "its range has no prime");
     }
     return capped(Wide{capped(count)} * (domain.is_word() ? capped(range.low) : 1));
@@ -247,15 +52,35 @@ OptionalInt Forecast::edges(const EdgeLines& item, Int count) {
     return capped(Wide{count} * item.numbers_per_edge());
 }
 
-OptionalInt Forecast::least_values_of(const ScalarItem& item) {
-    return tokens(item, item.domain, range_of(item.domain), 1);
+bool Forecast::assume_tokens(const NamedItem& item, Interval range, Interval count, bool is_array, bool distinct) {
+    const std::string* alphabet = item.domain.traits().alphabet;
+    const Interval size = alphabet ? product_of(range, count) : count;
+    const Int marks = std::ssize(item.domain.marks());
+    if (marks > 0 && size.high < marks) {
+        blocked(item, "it is too small for the characters of once()");
+        return false;
+    }
+    if (!item.is_used) return true;
+    if (alphabet) {
+        const auto [lowest, highest] = std::ranges::minmax(*alphabet + std::string(item.domain.marks()));
+        range = {lowest, highest};
+    }
+    assume_sequence(item.slot, is_array ? count : size, size, range, distinct);
+    return true;
+}
+
+OptionalInt Forecast::least_values_of(const WordItem& item) {
+    Interval lengths = range_of(item.domain);
+    if (!lengths.empty() && !assume_tokens(item, lengths, {1, 1}, false)) return std::nullopt;
+    lengths.low = std::max(lengths.low, std::ssize(item.domain.marks()));
+    return tokens(item, item.domain, lengths, 1);
 }
 
 OptionalInt Forecast::least_values_of(const VariableItem& item) {
     const Interval bounds = range_of(item.domain);
     const Interval range{std::max(bounds.low, item.feasible.low), std::min(bounds.high, item.feasible.high)};
     const auto values = tokens(item, item.domain, range, 1);
-    if (values) ranges_[item.slot] = range;
+    if (values) assume(item.slot, range);
     return values;
 }
 
@@ -267,6 +92,7 @@ OptionalInt Forecast::least_values_of(const ArrayItem& item) {
     if (!values) return std::nullopt;
     const Wide available = std::clamp<Wide>(Wide{range.high} - range.low + 1, 0, item.most_distinct);
     if (item.order.distinct && length->low > available) return blocked(item, "its range has too few distinct values");
+    if (!assume_tokens(item, range, *length, true, item.order.distinct)) return std::nullopt;
     return capped(*values);
 }
 
@@ -275,8 +101,9 @@ OptionalInt Forecast::least_values_of(const MatrixItem& item) {
     if (!rows) return std::nullopt;
     const auto columns = size(item, item.columns);
     if (!columns) return std::nullopt;
-    const auto values = tokens(item, item.domain, range_of(item.domain), Wide{rows->low} * columns->low);
-    if (!values) return std::nullopt;
+    const Interval range = range_of(item.domain);
+    const auto values = tokens(item, item.domain, range, Wide{rows->low} * columns->low);
+    if (!values || !assume_tokens(item, range, product_of(*rows, *columns), false)) return std::nullopt;
     return capped(std::max(*values, rows->low));
 }
 
@@ -302,6 +129,53 @@ OptionalInt Forecast::least_values_of(const GraphItem& item) {
     return edges(item, count);
 }
 
+OptionalInt Forecast::least_values_of(const PolygonItem& item) {
+    const Interval corners = span(item.corners);
+    if (corners.high < 3) return blocked(item, "it has fewer than 3 corners");
+    const Interval range = range_of(item.coordinate);
+    const Int fewest = std::max<Int>(corners.low, 3);
+    if (fewest > most_corners(range, item.convex)) return blocked(item, "its range has no room for so many corners");
+    return capped(Wide{2} * fewest);
+}
+
+OptionalInt Forecast::least_values_of(const ConditionItem& item) {
+    return distance(item.condition) == 0 ? OptionalInt(0) : blocked(item, "no values meet the condition");
+}
+
+OptionalInt Forecast::least_values_of(const EitherItem& item) {
+    OptionalInt least;
+    std::vector<Interval> hulls(item.slots.size(), {INT64_MAX, INT64_MIN});
+    for (const SpecBlock& form : item.forms) {
+        for (const std::size_t slot : item.slots) assume(slot, {0, 0});
+        const auto values = least_values(form);
+        if (!values) continue;
+        least = std::min(least.value_or(*values), *values);
+        for (std::size_t i = 0; i < hulls.size(); ++i) {
+            const Interval range = assumed(item.slots[i]);
+            hulls[i] = {std::min(hulls[i].low, range.low), std::max(hulls[i].high, range.high)};
+        }
+    }
+    for (std::size_t i = 0; least && i < hulls.size(); ++i) assume(item.slots[i], hulls[i]);
+    return least;
+}
+
+Wide Forecast::most_keys(const SpecBlock& body, const RoundRule& rule) const {
+    Wide keys = 1;
+    for (const std::size_t index : rule.items) {
+        const NamedItem& item = *as_named(body[index]);
+        const Interval range = assumed(item.slot);
+        Wide values = std::holds_alternative<VariableItem>(body[index]) ? Wide{range.high} - range.low + 1 : max_count;
+        if (std::holds_alternative<WordItem>(body[index]) && range.high < 64) {
+            const Wide letters = item.domain.traits().alphabet->size() + item.domain.marks().size();
+            values = 0;
+            for (Int length = range.low; length <= range.high; ++length)
+                values += capped(apply_operator(Expression::Kind::power, letters, length).value_or(max_count));
+        }
+        keys = capped(keys * capped(values));
+    }
+    return keys;
+}
+
 OptionalInt Forecast::least_values_of(const RepeatItem& item) {
     const auto rounds = size(item, item.count);
     if (!rounds) return std::nullopt;
@@ -309,7 +183,10 @@ OptionalInt Forecast::least_values_of(const RepeatItem& item) {
     const Int most_rounds = span(item.count).high;
     const auto body = least_values(item.body);
     if (!body && rounds->low > 0) return std::nullopt;
-    current_ = &item;
+    for (const RoundRule& rule : item.rules) {
+        if (body && rule.order.distinct && rounds->low > most_keys(item.body, rule))
+            return blocked(item, "it has more rounds than distinct values");
+    }
     for (const SumBound& sum : item.sums) {
         const Int term = body ? span(sum.term).low : 0;
         if (Wide{term} * (term < 0 ? most_rounds : rounds->low) > span(sum.most).high) {
@@ -320,29 +197,31 @@ OptionalInt Forecast::least_values_of(const RepeatItem& item) {
 }
 
 OptionalInt Forecast::least_values(const SpecItem& item) {
-    current_ = &label_of(item);
-    return std::visit([this](const auto& kind) { return least_values_of(kind); }, item);
+    const auto values = std::visit([this](const auto& kind) { return least_values_of(kind); }, item);
+    if (take_overflow() && !overflowing_) overflowing_ = &label_of(item);
+    return values;
 }
 
-OptionalInt Forecast::least_values(const SpecBlock& block, SpecPlace from) {
+OptionalInt Forecast::least_values(const SpecBlock& block, std::size_t from) {
     Int total = 0;
-    for (std::size_t line = from.line; line < block.size(); ++line) {
-        for (std::size_t i = line == from.line ? from.item : 0; i < block[line].size(); ++i) {
-            const auto values = least_values(block[line][i]);
-            if (!values) return std::nullopt;
-            total = std::min(total + *values, max_count);
-        }
+    for (; from < block.size(); ++from) {
+        const auto values = least_values(block[from]);
+        if (!values) return std::nullopt;
+        total = std::min(total + *values, max_count);
     }
     return total;
 }
 
-void analyse_spec(Spec& spec, const SpecScanner& scanner) {
-    RoleMarker(spec.slots).mark_block(spec.lines);
-    Analyser analyser(spec.slots, scanner);
-    // Before narrowing too, since the cause is plainer there.
-    analyser.check(spec.lines, spec.slots);
-    analyser.narrow(spec.lines);
-    analyser.check(spec.lines, spec.slots);
+Wide Forecast::distance_of_rest(const SpecBlock& block, std::size_t from) {
+    Wide total = 0;
+    for (; from < block.size(); ++from) {
+        const auto* condition = std::get_if<ConditionItem>(&block[from]);
+        if (!condition && !least_values(block[from])) return total + 1;
+        const Wide own = condition ? std::min<Wide>(distance(condition->condition), Wide{1} << 100) : 0;
+        if (own > 0) blocked(*condition, "no values meet the condition");
+        total += own;
+    }
+    return total;
 }
 
 }  // namespace gavel

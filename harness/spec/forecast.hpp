@@ -1,19 +1,13 @@
 #pragma once
 
-#include "spec/scanner.hpp"
+#include "spec/ranges.hpp"
 #include "spec/syntax.hpp"
 
 namespace gavel {
 
-/// Where an item stands in its block.
-struct SpecPlace {
-    std::size_t line = 0;
-    std::size_t item = 0;
-};
-
 /// Looks ahead in a spec by interval arithmetic, to see whether an input can still be completed. It never rejects a
 /// legal input, but may allow an impossible one.
-class Forecast {
+class Forecast : public Ranges {
 public:
     /// Counts of values stop growing here.
     static constexpr Int max_count = Int{1} << 40;
@@ -24,48 +18,46 @@ public:
         const char* reason = "";
     };
 
-    explicit Forecast(std::size_t slots) : ranges_(slots) {}
-
-    void assume(std::size_t slot, Interval range) { ranges_[slot] = range; }
-    Interval assumed(std::size_t slot) const { return ranges_[slot]; }
-
-    /// Holds every value of the expression. What overflows is cut to 64 bits.
-    Interval span(const Expression& expression);
+    explicit Forecast(std::size_t slots) : Ranges(slots) {}
 
     /// The fewest values that it can take, or nothing if it is impossible. The variables that it makes are then
     /// assumed to be anywhere in their ranges.
     OptionalInt least_values(const SpecItem& item);
-    OptionalInt least_values(const SpecBlock& block, SpecPlace from = {});
-    OptionalInt least_values_of(const ScalarItem& item);
+    OptionalInt least_values(const SpecBlock& block, std::size_t from = 0);
+    OptionalInt least_values_of(const WordItem& item);
     OptionalInt least_values_of(const VariableItem& item);
     OptionalInt least_values_of(const ArrayItem& item);
     OptionalInt least_values_of(const MatrixItem& item);
     OptionalInt least_values_of(const ParentsItem& item);
     OptionalInt least_values_of(const TreeItem& item);
     OptionalInt least_values_of(const GraphItem& item);
+    OptionalInt least_values_of(const PolygonItem& item);
+    OptionalInt least_values_of(const ConditionItem& item);
     OptionalInt least_values_of(const RepeatItem& item);
+    OptionalInt least_values_of(const EitherItem& item);
+
+    /// Zero if the items from there on may be possible. Otherwise, how far their conditions are from that.
+    Wide distance_of_rest(const SpecBlock& block, std::size_t from);
+    /// The most different values that these items of a round can take together, once the body has been looked at.
+    Wide most_keys(const SpecBlock& body, const RoundRule& rule) const;
 
     /// Why the last impossible thing was so.
     const Obstacle& obstacle() const { return obstacle_; }
     /// The first item seen that can only overflow or divide by zero.
     const ItemLabel* overflowing() const { return overflowing_; }
-    /// Steps taken so far.
-    Int work() const { return work_; }
 
 private:
-    Interval fit(Wide low, Wide high);
-    Interval quotient(Interval dividend, Interval divisor);
     std::nullopt_t blocked(const ItemLabel& item, const char* reason);
     std::optional<Interval> size(const ItemLabel& item, const Expression& expression, bool needs_root = false);
     Interval range_of(const Domain& domain);
     OptionalInt tokens(const ItemLabel& item, const Domain& domain, Interval range, Wide count);
     OptionalInt edges(const EdgeLines& item, Int count);
+    /// Assumes what an item of so many tokens may hold. False if it has no room for its marks.
+    bool assume_tokens(const NamedItem& item, Interval range, Interval count, bool is_array, bool distinct = false);
 
-    std::vector<Interval> ranges_;
     Obstacle obstacle_;
-    const ItemLabel* current_ = nullptr;
+
     const ItemLabel* overflowing_ = nullptr;
-    Int work_ = 0;
 };
 
 /// The lowest value, or the highest, for which `allows` holds, by halving. `allows` says whether some value of an
@@ -93,9 +85,5 @@ std::optional<Interval> allowed_part(Interval range, int steps, const Allows& al
     }
     return range;
 }
-
-/// Fills in what follows from a parsed spec: `is_size`, `is_used`, `feasible` and `most_distinct`. Refuses, through the
-/// scanner, a spec that is seen to have no input within the limits.
-void analyse_spec(Spec& spec, const SpecScanner& scanner);
 
 }  // namespace gavel

@@ -1,22 +1,26 @@
-#include "spec/forecast.hpp"
+
+#include "spec/biased_sampler.hpp"
+#include "spec/polygon.hpp"
 #include "spec/primes.hpp"
-#include "spec/sampler.hpp"
-#include "spec/spec.hpp"
+#include "spec/round_plan.hpp"
+#include "spec/solver.hpp"
+#include "spec/token_drawer.hpp"
 
 namespace gavel {
 namespace {
 
-using Style = Sampler::Style;
-
 constexpr Int most_wasted_work = 10'000'000;
+/// Under conditions, some rounds of any long input fail.
+constexpr Int wasted_work_per_value = 1000;
 constexpr Int work_per_failed_attempt = 50;
 constexpr Int work_per_dropped_value = 4;
 constexpr Int work_per_failed_array = 1000;
 constexpr Int work_per_failed_token = 40;
 constexpr int tries_per_round = 20;
 constexpr int tries_per_size = 8;
-
+constexpr int tries_before_widening = 3;
 constexpr int search_steps = 4000;
+constexpr int search_steps_under_conditions = 600;
 constexpr Int most_forecast_work = 30'000'000;
 constexpr Int most_work_per_value = 5000;
 
@@ -24,42 +28,33 @@ constexpr Int small_size = 8;
 constexpr Int small_budget = 300;
 constexpr Int random_budget = 3'000'000;
 
-Int budget_for(Int size, Int values_each) {
-    return std::clamp<Int>(size, 1, max_input_values / values_each) * values_each;
-}
-
-enum class Sizes { any, at_cap };
-
-/// What kind of input to make.
-struct InputPlan {
-    Style style = Style::even;
-    Sizes sizes = Sizes::any;
-    /// For each size variable and word length, and for the values of the whole input. The spec overrides both.
-    Int size_cap = INT64_MAX;
-    Int budget = INT64_MAX;
-    /// Writes nothing, and only finds out whether the input would be past the limit.
-    bool dry = false;
-};
-
 /// Makes one input, item by item. A variable takes only values after which the forecast finds that the input can be
 /// completed, so starting again is rare.
 class InputGenerator {
 public:
-    InputGenerator(const Spec& spec, std::uint64_t seed, const InputPlan& plan)
+    /// The budget is for the values of the whole input, and the spec overrides it. A dry run writes nothing, and only
+    /// finds out whether the input would be past the limit.
+    InputGenerator(const Spec& spec, Sampler& sampler, Int budget, bool is_dry = false)
         : spec_(spec),
-          plan_(plan),
-          sampler_(seed, plan.style),
+          sampler_(sampler),
+          budget_(budget),
+          is_dry_(is_dry),
           forecast_(spec.slots),
-          variables_(spec.slots),
-          failed_item_(&label_of(spec.lines.front().front())) {}
+          bindings_(spec.slots),
+          planned_(spec.slots),
+          failed_item_(&label_of(spec.items.front())) {}
 
     SizedInput make() {
         std::vector<Allowance> none;
-        const Int least = forecast_.least_values(spec_.lines).value_or(0);
-        const Int budget = plan_.budget > max_input_values ? 4 * Forecast::max_count
-                                                           : std::min(least + plan_.budget, max_input_values);
-        if (!attempt(spec_.lines, budget, none, INT32_MAX)) throw_no_input();
-        return {std::move(text_), largest_.first, largest_.second ? largest_.second->name : ""};
+        const Int least = forecast_.least_values(spec_.items).value_or(0);
+        const Int budget =
+            budget_ > max_input_values ? 4 * Forecast::max_count : std::min(least + budget_, max_input_values);
+        const auto is_readable = [&] { return !spec_.may_be_ambiguous || reads_back(); };
+        if (!attempt(
+                spec_.items, budget, none, INT32_MAX, [](int) { return true; }, is_readable))
+            throw_no_input();
+        return {std::move(writer_.text), largest_.first, largest_.second ? largest_.second->name : "",
+                was_capped_ || sampler_.was_capped()};
     }
 
 private:
@@ -79,12 +74,21 @@ private:
         /// The count of values at which it should have ended.
         Int deadline;
         std::vector<Allowance>& allowances;
-        SpecPlace next{};
+        std::size_t next = 0;
+    };
+
+    /// A number that later items depend on: a variable, or the length of a word.
+    struct Unknown {
+        std::size_t slot;
+        bool is_size;
+        bool only_primes;
+        std::function<Int(Interval)> propose;
     };
 
     Int compute(const ItemLabel& item, const Expression& expression) const {
-        if (const auto value = evaluate(expression, variables_)) return *value;
-        throw spec_error(spec_.text, item.offset, "a bound of " + item.name + " overflows 64 bits or divides by zero",
+        if (const auto value = evaluate(expression, bindings_)) return *value;
+        throw spec_error(spec_.text, item.offset,
+                         "a bound of " + item.name + " overflows 64 bits, divides by zero or reads past the end",
                          "narrow the ranges of the names that it uses");
     }
 
@@ -102,40 +106,81 @@ private:
         return false;
     }
 
-    [[noreturn]] void throw_no_input() const {
-        throw spec_error(
-            spec_.text, failed_item_->offset,
-            "no legal input was found: every choice of " + failed_item_->name + " left a range empty or too large",
-            "check the bounds, or narrow the earlier ranges to values that can be completed");
+    /// The forecast has turned everything down, perhaps because of a condition.
+    bool fail_ahead(const ItemLabel& item) {
+        const ItemLabel* obstacle = forecast_.obstacle().item;
+        return fail_at(obstacle && obstacle->name.starts_with("where(") ? *obstacle : item);
     }
 
-    bool attempt(const SpecBlock& block, Int budget, std::vector<Allowance>& allowances, int tries) {
-        const std::size_t bytes = text_.size();
-        const Int values = values_;
-        const auto largest = largest_;
-        for (int left = tries; left > 0; --left) {
-            const Int work = forecast_.work();
-            if (make_block({block, values + budget, allowances})) return true;
-            wasted_ += work_per_failed_attempt + forecast_.work() - work + work_per_dropped_value * (values_ - values);
-            if (wasted_ > most_wasted_work) throw_no_input();
-            text_.resize(bytes);
-            values_ = values;
-            largest_ = largest;
-            // The same sizes would only fail again.
-            if (left % tries_per_size == 0) plan_.sizes = Sizes::any;
-        }
+    [[noreturn]] void throw_no_input() const {
+        const std::string& name = failed_item_->name;
+        if (!ambiguity_.empty())
+            throw spec_error(spec_.text, 0, "the inputs that this spec makes cannot be read back: " + ambiguity_,
+                             "start each form with a literal of its own, and end each repeat in a way that no round "
+                             "can be taken for");
+        if (name.starts_with("where("))
+            throw spec_error(spec_.text, failed_item_->offset,
+                             "no legal input was found: no values were found that meet the condition " + name,
+                             "check the condition, or say it with bounds, as in r:l..n");
+        throw spec_error(spec_.text, failed_item_->offset,
+                         "no legal input was found: every choice of " + name + " left a range empty or too large",
+                         "check the bounds, or narrow the earlier ranges to values that can be completed");
+    }
+
+    bool reads_back() {
+        const auto read = read_input(spec_, writer_.text);
+        if (read) return true;
+        ambiguity_ = read.error().message;
+        wasted_ += most_wasted_work / 1000;
         return false;
     }
 
+    /// Makes the block, in lines of its own. `begin` is told how many tries have failed, and both may turn a try down.
+    template <class Begin, class Accept>
+    bool attempt(const SpecBlock& block, Int budget, std::vector<Allowance>& allowances, int tries, const Begin& begin,
+                 const Accept& accept) {
+        const std::size_t bytes = writer_.text.size();
+        const Int values = values_;
+        const auto largest = largest_;
+        const bool was_wide = is_wide_;
+        bool is_made = false;
+        for (int left = tries; left > 0 && begin(tries - left); --left) {
+            const Int work = forecast_.work();
+            is_made = make_block({block, values + budget, allowances});
+            writer_.end_line();
+            is_made = is_made && accept();
+            if (is_made) break;
+            wasted_ += work_per_failed_attempt + forecast_.work() - work + work_per_dropped_value * (values_ - values);
+            if (wasted_ > most_wasted_work + (spec_.has_conditions ? wasted_work_per_value * values : 0))
+                throw_no_input();
+            writer_.text.resize(bytes);
+            values_ = values;
+            largest_ = largest;
+            // The same sizes would only fail again. Under conditions, that is likelier to be so of a round's values.
+            if (left % tries_per_size == 0 && (!spec_.has_conditions || &block == &spec_.items))
+                sampler_.give_up_sizes();
+            if (spec_.has_conditions && tries - left >= tries_before_widening) widen(true);
+            if (spec_.has_conditions && left % tries_per_size == 0 && &block == &spec_.items) sampler_.raise_cap();
+        }
+        widen(was_wide);
+        return is_made;
+    }
+
+    void widen(bool is_wide) {
+        is_wide_ = is_wide;
+        sampler_.widen(is_wide);
+    }
+
     bool make_block(Frame frame) {
-        for (std::size_t line = 0; line < frame.block.size(); ++line) {
-            const SpecLine& items = frame.block[line];
-            for (std::size_t i = 0; i < items.size(); ++i) {
-                frame.next = {line, i + 1};
-                if (!std::visit([&](const auto& kind) { return make_item(kind, frame); }, items[i])) return false;
-                if (!plan_.dry) write_item(text_, items[i], datum_, variables_);
-            }
-            if (!plan_.dry && !makes_own_lines(items.front())) text_ += '\n';
+        for (const SpecItem& item : frame.block) {
+            ++frame.next;
+            writer_.begin(item);
+            sampler_.begin_item(label_of(item), place_);
+            if (!std::visit([&](const auto& kind) { return make_item(kind, frame); }, item)) return false;
+            const bool is_written =
+                is_dry_ || std::holds_alternative<RepeatItem>(item) || std::holds_alternative<EitherItem>(item);
+            if (!is_written) writer_.write(item, datum_);
+            if (label_of(item).ends_line) writer_.end_line();
         }
         return true;
     }
@@ -153,31 +198,125 @@ private:
         return true;
     }
 
-    bool make_item(const ScalarItem& item, Frame& frame) {
-        const Interval range = bounds_of(item, item.domain);
+    Int spare_values(const Frame& frame) {
+        const Int later = forecast_.least_values(frame.block, frame.next).value_or(0);
+        return std::max<Int>(frame.deadline - values_ - later, 0);
+    }
+
+    bool make_item(const ConditionItem& item, Frame&) { return is_met(item.condition, bindings_) || fail_at(item); }
+
+    bool make_item(const WordItem& item, Frame& frame) {
+        Interval lengths = bounds_of(item, item.domain);
         if (!reserve(item)) return false;
-        if (item.domain.is_word()) return make_tokens(item, item.domain, {}, range, 1, frame);
-        if (!plan_.dry) datum_.numbers.assign(1, sampler_.scalar(item.domain, range));
-        return true;
+        lengths.low = std::max(lengths.low, std::ssize(item.domain.marks()));
+        if (item.is_used) {
+            const OptionalInt length =
+                choose({item.slot, true, false, [&](Interval part) { return propose_length(item, part, frame); }},
+                       lengths, frame);
+            if (!length) return fail_ahead(item);
+            spend(item, std::max<Int>(*length - std::max<Int>(lengths.low, 1), 0));
+            lengths = {*length, *length};
+            note_size(*length, item);
+        }
+        return make_tokens(item, {}, lengths, 1, frame);
+    }
+
+    Int propose_length(const WordItem& item, Interval lengths, const Frame& frame) {
+        const Int most = std::max(lengths.low, std::max<Int>(frame.deadline - values_, 0) + 1);
+        was_capped_ |= most < lengths.high;
+        lengths.high = std::min(lengths.high, most);
+        return std::holds_alternative<WordDomain>(item.domain.kind) ? sampler_.word_length(lengths)
+                                                                    : sampler_.size(lengths, false);
     }
 
     bool make_item(const ArrayItem& item, Frame& frame) {
         const Interval range = bounds_of(item, item.domain);
         const Int length = compute(item, item.length);
-        return reserve(item) && make_tokens(item, item.domain, item.order, range, length, frame);
+        return reserve(item) && make_tokens(item, item.order, range, length, frame);
     }
 
     bool make_item(const MatrixItem& item, Frame& frame) {
         const Interval range = bounds_of(item, item.domain);
-        const Int rows = compute(item, item.rows);
+        datum_.size = compute(item, item.rows);
         const Int columns = compute(item, item.columns);
-        return reserve(item) && make_tokens(item, item.domain, {}, range, rows * columns, frame);
+        return reserve(item) && make_tokens(item, {}, range, datum_.size * columns, frame);
+    }
+
+    template <class Item>
+    bool make_tokens(const Item& item, ArrayOrder order, Interval range, Int count, Frame& frame) {
+        const TokenDrawer drawer(sampler_, item.domain, order);
+        datum_.numbers.clear();
+        datum_.words.clear();
+        const bool is_drawn = item.domain.is_word()
+                                  ? make_words(item, drawer, {std::max<Int>(range.low, 0), range.high}, count, frame)
+                                  : is_dry_ || drawer.draw_numbers(datum_, range, count);
+        if (is_drawn && (!item.is_used || adjust(item, drawer, order, range, frame))) return true;
+        wasted_ += work_per_failed_array + work_per_failed_token * count;
+        return is_drawn ? fail_ahead(item) : fail_at(item);
+    }
+
+    /// Changes the datum until the rest of the block is possible with it.
+    template <class Item>
+    bool adjust(const Item& item, const TokenDrawer& drawer, ArrayOrder order, Interval range, Frame& frame) {
+        bind_item(item, datum_, bindings_);
+        Sequence& sequence = bindings_.sequences[item.slot];
+        if (const std::string* alphabet = item.domain.traits().alphabet) {
+            const auto [lowest, highest] = std::ranges::minmax(*alphabet + std::string(item.domain.marks()));
+            range = {lowest, highest};
+        }
+        const bool was_wide = is_wide_;
+        int redraws = 0;
+        const auto redraw = [&](Interval part) {
+            widen(was_wide || ++redraws > tries_before_widening);
+            if (!drawer.redraw(datum_, part)) return false;
+            bind_item(item, datum_, bindings_);
+            return true;
+        };
+        const auto distance = [&] {
+            forecast_.know_sequence(item.slot, sequence);
+            Wide total = forecast_.distance_of_rest(frame.block, frame.next);
+            for (const Allowance& sum : frame.allowances)
+                total += std::max<Wide>(forecast_.span(*sum.term).low - sum.fair, 0);
+            return total;
+        };
+
+        const bool is_met =
+            meet_conditions({sequence, item.domain, order, range, redraw, distance}, forecast_, sampler_.random());
+        widen(was_wide);
+        wasted_ += is_met ? 0 : work_per_dropped_value * std::ssize(sequence.values());
+        if (!is_met) return false;
+
+        store_sequence(sequence, datum_);
+        bindings_.bind(item.slot, std::move(sequence));
+        return true;
+    }
+
+    bool make_words(const NamedItem& item, const TokenDrawer& drawer, Interval lengths, Int count, Frame& frame) {
+        if (count == 0) return true;
+        const Int paid = std::max<Int>(lengths.low, 1);
+        if (lengths.low < lengths.high) {
+            const Int most = paid + spare_values(frame) / count;
+            was_capped_ |= most < lengths.high;
+            lengths.high = std::min(lengths.high, most);
+        }
+        if (is_dry_) {
+            spend(item, Wide{count} * std::max<Int>(std::min(lengths.high, sampler_.size_cap()) - paid, 0));
+            return true;
+        }
+        if (lengths.low == lengths.high) datum_.words = drawer.draw_rows(count, lengths.low);
+        while (std::ssize(datum_.words) < count) {
+            const Int length = sampler_.word_length(lengths);
+            spend(item, std::max<Int>(length - paid, 0));
+            datum_.words.push_back(drawer.draw_word(length));
+            if (length > largest_.first) largest_ = {length, &item};
+        }
+        return drawer.place_marks(datum_.words);
     }
 
     bool make_item(const ParentsItem& item, Frame&) {
         const Int vertices = compute(item, item.vertices);
         if (!reserve(item)) return false;
-        if (!plan_.dry) datum_.numbers = random_parents(sampler_.random(), vertices);
+        if (!is_dry_) datum_.numbers = sampler_.parents(vertices);
         return true;
     }
 
@@ -190,47 +329,12 @@ private:
         return make_edges(item, item.rules, compute(item, item.vertices), compute(item, item.edges));
     }
 
-    bool make_tokens(const ItemLabel& item, const Domain& domain, ArrayOrder order, Interval range, Int count,
-                     Frame& frame) {
-        if (const std::string* alphabet = domain.traits().alphabet) {
-            make_words(item, *alphabet, {std::max<Int>(range.low, 0), range.high}, count, frame);
-            return true;
-        }
-        if (plan_.dry || sampler_.fill(datum_.numbers, domain, order, range, count)) return true;
-        wasted_ += work_per_failed_array + work_per_failed_token * count;
-        return fail_at(item);
-    }
-
-    Int spare_values(const Frame& frame) {
-        const Int later = forecast_.least_values(frame.block, frame.next).value_or(0);
-        return std::max<Int>(frame.deadline - values_ - later, 0);
-    }
-
-    void make_words(const ItemLabel& item, const std::string& alphabet, Interval lengths, Int count, Frame& frame) {
-        datum_.words.clear();
-        if (count == 0) return;
-        const Int paid = std::max<Int>(lengths.low, 1);
-        if (lengths.low < lengths.high) lengths.high = std::min(lengths.high, paid + spare_values(frame) / count);
-        if (plan_.dry)
-            return spend(item, Wide{count} * std::max<Int>(std::min(lengths.high, plan_.size_cap) - paid, 0));
-        // The rows of a grid are drawn as one text, so that they share a pattern.
-        const bool is_grid = lengths.low == lengths.high;
-        const std::string cells = is_grid ? sampler_.letters(alphabet, count * lengths.low) : "";
-        for (Int i = 0; i < count; ++i) {
-            const Int length = is_grid ? lengths.low : propose_size(lengths);
-            spend(item, std::max<Int>(length - paid, 0));
-            datum_.words.push_back(is_grid ? cells.substr(i * length, length) : sampler_.letters(alphabet, length));
-            if (!is_grid && length > largest_.first) largest_ = {length, &item};
-        }
-    }
-
     template <class Item>
     bool make_edges(const Item& item, GraphRules rules, Int vertices, Wide count) {
         const Interval weights = item.weight ? bounds_of(item, *item.weight) : Interval{};
         if (!reserve(item)) return false;
-        if (plan_.dry) return true;
-        const bool shuffled = !sampler_.is_biased() || !sampler_.random().one_in(3);
-        const std::vector<VertexPair> edges = random_edges(sampler_.random(), rules, vertices, count, shuffled);
+        if (is_dry_) return true;
+        const std::vector<VertexPair> edges = sampler_.edges(rules, vertices, count);
         Numbers drawn;
         if (item.weight) sampler_.fill(drawn, *item.weight, {}, weights, count);
         datum_.numbers.clear();
@@ -240,6 +344,36 @@ private:
             if (item.weight) datum_.numbers.push_back(drawn[i]);
         }
         return true;
+    }
+
+    bool make_item(const PolygonItem& item, Frame&) {
+        const Interval range = bounds_of(item, item.coordinate);
+        const Int corners = compute(item, item.corners);
+        if (!reserve(item)) return false;
+        if (is_dry_) return true;
+        sampler_.begin_item(item, {});
+        datum_.words.clear();
+        datum_.numbers = random_polygon(sampler_.random(), range, corners, item.convex,
+                                        [&] { return sampler_.scalar(item.coordinate, range); });
+        return true;
+    }
+
+    bool make_item(const EitherItem& item, Frame& frame) {
+        const Int deadline = values_ + spare_values(frame);
+        const Int forms = std::ssize(item.forms);
+        const auto clear_names = [&] {
+            for (const std::size_t slot : item.slots) set_variable(slot, 0);
+        };
+        const Int first = sampler_.scalar({ChoiceDomain{}}, {0, forms - 1});
+        // A form that takes more than its share of a sum is the last resort.
+        for (Int i = 0; i < 2 * forms; ++i) {
+            const SpecBlock& form = item.forms[(first + i) % forms];
+            if (i == forms) open_allowances(frame);
+            clear_names();
+            if (!forecast_.least_values(form) || !keeps_to_shares(frame)) continue;
+            return make_block({form, deadline, frame.allowances});
+        }
+        return fail_ahead(item);
     }
 
     bool make_item(const RepeatItem& item, Frame& frame) {
@@ -253,18 +387,43 @@ private:
             const Int term = forecast_.span(sum.term).low;
             allowances.push_back({&sum.term, term, compute(item, sum.most) - Wide{term} * count});
         }
-        // Either the first rounds take all that they can, or each takes about its share.
-        const bool is_greedy = plan_.sizes == Sizes::at_cap || sampler_.random().one_in(4);
+        const bool is_greedy = sampler_.has_greedy_rounds();
+        RoundPlan plan(item);
+        if (!plan.prepare(count, forecast_, sampler_)) return fail_at(item);
+        const RoundPlace outer = std::exchange(place_, {++repeats_, 0, count, place_.case_number, item.has_cases});
+        const bool is_made = make_rounds(item, plan, allowances, least, deadline, is_greedy);
+        plan.clear(planned_);
+        place_ = outer;
+        return is_made &&
+               (std::ranges::all_of(allowances, [](const Allowance& sum) { return sum.spare >= 0; }) || fail_at(item));
+    }
+
+    bool make_rounds(const RepeatItem& item, RoundPlan& plan, std::vector<Allowance>& allowances, Int least,
+                     Int deadline, bool is_greedy) {
+        const Int count = place_.count;
         for (Int left = count; left > 0; --left) {
             const auto share = [&](Wide spare) {
                 return is_greedy ? spare : std::min(spare, (2 * spare + left - 1) / left);
             };
             for (Allowance& sum : allowances) sum.fair = sum.least + share(sum.spare);
             const Int before = values_;
+            const std::size_t start = writer_.text.size();
             const Wide spare = std::max<Wide>(deadline - values_ - Wide{least} * left, 0);
-            if (!attempt(item.body, least + static_cast<Int>(share(spare)), allowances, tries_per_round)) return false;
+            place_.index = count - left;
+            if (item.has_cases) place_.case_number = ++cases_;
+            const auto begin = [&](int failures) { return plan.begin_try(count - left, failures, planned_); };
+            const auto accept = [&] {
+                const bool looks_like_the_end =
+                    item.terminator && item.terminator->starts(std::string_view(writer_.text).substr(start));
+                return (!looks_like_the_end && plan.accept(bindings_)) || fail_at(item);
+            };
+            // The last distinct value may take about as many tries as there are rounds.
+            const int tries =
+                tries_per_round * static_cast<int>(item.rules.empty() ? 1 + 4 * spec_.has_conditions : 5 + count);
+            if (!attempt(item.body, least + static_cast<Int>(share(spare)), allowances, tries, begin, accept))
+                return false;
             // The largest rounds are all alike until a sum runs out, so a dry run need not make each.
-            Wide alike = plan_.dry ? left : 1;
+            Wide alike = is_dry_ ? left : 1;
             const auto excess = [&](const Allowance& sum) { return Wide{compute(item, *sum.term)} - sum.least; };
             for (const Allowance& sum : allowances) {
                 if (alike > 1 && excess(sum) > 0) alike = std::clamp<Wide>(sum.spare / excess(sum), 1, alike);
@@ -273,114 +432,152 @@ private:
             spend(item, (values_ - before) * (alike - 1));
             left -= static_cast<Int>(alike - 1);
         }
-        for (const Allowance& sum : allowances) {
-            if (sum.spare < 0) return fail_at(item);
-        }
         return true;
     }
 
-    Int propose_size(Interval range) {
-        range.high = std::clamp(plan_.size_cap, range.low, range.high);
-        SpecRandom& random = sampler_.random();
-        if (plan_.sizes == Sizes::at_cap) return range.high;
-        if (sampler_.is_biased()) {
-            if (random.one_in(3)) return range.high;
-            if (random.one_in(3)) return static_cast<Int>(range.low + random.logarithmic(extent(range)));
-        } else if (extent(range) >= 16 && random.one_in(8)) {
-            return random.one_in(2) ? range.low : range.high;
-        }
-        return random.within(range);
-    }
-
     Int propose(const VariableItem& item, Interval range) {
-        if (!item.is_size) return sampler_.scalar(item.domain, range);
-        const Int size = propose_size(range);
+        const OptionalInt planned = planned_[item.slot].value;
+        if (!planned && !item.is_size && !(item.is_ceiling && sampler_.sizes_ceilings(spec_)))
+            return sampler_.scalar(item.domain, range);
+        const Int size =
+            planned ? std::clamp(*planned, range.low, range.high) : sampler_.size(range, item.counts_cases);
         if (!item.domain.only_primes()) return size;
         const auto below = last_prime({range.low, size});
         return below ? *below : *first_prime(range);
     }
 
-    bool allows(const VariableItem& item, Interval part, const Frame& frame) {
-        if (forecast_.work() > most_forecast_work + most_work_per_value * values_) throw_no_input();
-        if (item.domain.only_primes() && !first_prime(part)) return false;
-        forecast_.assume(item.slot, part);
-        const auto later = forecast_.least_values(frame.block, frame.next);
-        if (!later || (item.is_size && values_ + *later > frame.deadline)) return false;
-        return std::ranges::all_of(frame.allowances, [&](const Allowance& allowance) {
-            return forecast_.span(*allowance.term).low <= allowance.fair;
-        });
+    bool keeps_to_shares(const Frame& frame) {
+        return std::ranges::all_of(frame.allowances,
+                                   [&](const Allowance& sum) { return forecast_.span(*sum.term).low <= sum.fair; });
     }
 
-    OptionalInt search(const VariableItem& item, Interval range, Frame& frame) {
-        const auto allowed = [&](Interval part) { return allows(item, part, frame); };
-        auto part = allowed_part(range, search_steps, allowed);
+    static void open_allowances(Frame& frame) {
+        for (Allowance& sum : frame.allowances) sum.fair = sum.least + sum.spare;
+    }
+
+    bool allows(const Unknown& unknown, Interval part, const Frame& frame) {
+        if (forecast_.work() > most_forecast_work + most_work_per_value * values_) throw_no_input();
+        if (unknown.only_primes && !first_prime(part)) return false;
+        forecast_.assume(unknown.slot, part);
+        const auto later = forecast_.least_values(frame.block, frame.next);
+        if (!later) return false;
+        const bool is_too_large = unknown.is_size && values_ + *later > frame.deadline;
+        was_capped_ |= is_too_large;
+        return !is_too_large && keeps_to_shares(frame);
+    }
+
+    OptionalInt search(const Unknown& unknown, Interval range, Frame& frame) {
+        const int most_steps = spec_.has_conditions ? search_steps_under_conditions : search_steps;
+        const auto allowed = [&](Interval part) { return allows(unknown, part, frame); };
+        auto part = allowed_part(range, most_steps, allowed);
         if (!part) {
-            for (Allowance& allowance : frame.allowances) allowance.fair = allowance.least + allowance.spare;
-            part = allowed_part(range, search_steps, allowed);
+            open_allowances(frame);
+            part = allowed_part(range, most_steps, allowed);
         }
-        while (!part && item.is_size && frame.deadline < max_input_values) {
+        while (!part && unknown.is_size && frame.deadline < max_input_values) {
             frame.deadline = std::min(std::max(frame.deadline, values_) * 2 + 8, max_input_values);
-            part = allowed_part(range, search_steps, allowed);
+            part = allowed_part(range, most_steps, allowed);
         }
-        if (!part || (item.domain.only_primes() && !first_prime(*part))) return std::nullopt;
-        const Int proposal = propose(item, *part);
+        if (!part || (unknown.only_primes && !first_prime(*part))) return std::nullopt;
+        const Int proposal = unknown.propose(*part);
         if (allowed({proposal, proposal})) return proposal;
-        int steps = search_steps;
-        const auto found = first_allowed({proposal, part->high}, false, steps, allowed);
-        return found && allowed({*found, *found}) ? found : std::nullopt;
+        // A condition leaves gaps. A size that goes up across one might pass its cap.
+        for (const bool goes_down : {spec_.has_conditions && unknown.is_size, !unknown.is_size}) {
+            int steps = most_steps;
+            const auto found = first_allowed(goes_down ? Interval{part->low, proposal} : Interval{proposal, part->high},
+                                             goes_down, steps, allowed);
+            if (found && allowed({*found, *found})) return found;
+            if (!spec_.has_conditions) return std::nullopt;
+        }
+        return allowed({part->low, part->low}) ? OptionalInt(part->low) : std::nullopt;
+    }
+
+    OptionalInt choose(const Unknown& unknown, Interval range, Frame& frame) {
+        const Int value = unknown.propose(range);
+        return allows(unknown, {value, value}, frame) ? value : search(unknown, range, frame);
+    }
+
+    void set_variable(std::size_t slot, Int value) {
+        bindings_.numbers[slot] = value;
+        forecast_.assume(slot, {value, value});
+    }
+
+    void note_size(Int size, const ItemLabel& item) {
+        if (!largest_.second || size > largest_.first) largest_ = {size, &item};
     }
 
     bool make_item(const VariableItem& item, Frame& frame) {
         const Interval bounds = bounds_of(item, item.domain);
         if (!reserve(item)) return false;
         if (!item.is_used) {
-            if (!plan_.dry) datum_.numbers.assign(1, sampler_.scalar(item.domain, bounds));
+            if (!is_dry_) datum_.numbers.assign(1, sampler_.scalar(item.domain, bounds));
             return true;
         }
-        const Interval range = forecast_.assumed(item.slot);
-        OptionalInt value = propose(item, range);
-        if (!allows(item, {*value, *value}, frame)) value = search(item, range, frame);
-        if (!value) return fail_at(item);
-        variables_[item.slot] = *value;
-        forecast_.assume(item.slot, {*value, *value});
+        const auto& [planned, is_required, floor] = planned_[item.slot];
+        Interval range = forecast_.assumed(item.slot);
+        range.low = std::max(range.low, floor);
+        if (is_required) range = {std::max(range.low, *planned), std::min(range.high, *planned)};
+        if (range.empty() || (planned && item.domain.only_primes() && !first_prime(range))) return fail_at(item);
+        const OptionalInt value = choose(
+            {item.slot, item.is_size, item.domain.only_primes(), [&](Interval part) { return propose(item, part); }},
+            range, frame);
+        if (!value) return fail_ahead(item);
+        set_variable(item.slot, *value);
         datum_.numbers.assign(1, *value);
-        if (item.is_size && (!largest_.second || *value > largest_.first)) largest_ = {*value, &item};
+        if (item.is_size) note_size(*value, item);
         return true;
     }
 
     const Spec& spec_;
-    InputPlan plan_;
-    Sampler sampler_;
+    Sampler& sampler_;
+    Int budget_;
+    bool is_dry_;
     Forecast forecast_;
-    Numbers variables_;
+    Bindings bindings_;
+    std::vector<PlannedValue> planned_;
     Datum datum_;
-    std::string text_;
+    InputWriter writer_;
     Int values_ = 0;
+    RoundPlace place_;
+    std::uint64_t repeats_ = 0;
+    std::uint64_t cases_ = 0;
+    bool is_wide_ = false;
+    bool was_capped_ = false;
     /// The work of attempts that came to nothing.
     Int wasted_ = 0;
     const ItemLabel* failed_item_;
+    /// Why the last whole input was not legal.
+    std::string ambiguity_;
     std::pair<Int, const ItemLabel*> largest_{};
 };
 
 }  // namespace
 
 std::string generate_input(const Spec& spec, std::uint64_t seed, InputSize size) {
-    InputPlan plan{.budget = random_budget};
-    if (size == InputSize::small) plan = {Style::small, Sizes::any, small_size, small_budget};
-    if (size == InputSize::max) {
-        plan = {.sizes = Sizes::at_cap};
-        InputGenerator(spec, seed, {.sizes = Sizes::at_cap, .dry = true}).make();
-    }
-    return InputGenerator(spec, seed, plan).make().text;
+    const bool is_small = size == InputSize::small;
+    Sampler sampler(seed, is_small ? Spread::small : Spread::even, is_small ? small_size : INT64_MAX,
+                    size == InputSize::max);
+    if (size != InputSize::max)
+        return InputGenerator(spec, sampler, is_small ? small_budget : random_budget).make().text;
+    // Conditions need real values.
+    if (Sampler dry = sampler; !spec.has_conditions && !spec.may_be_ambiguous)
+        InputGenerator(spec, dry, INT64_MAX, true).make();
+    return InputGenerator(spec, sampler, INT64_MAX).make().text;
 }
 
-SizedInput draw_input(const Spec& spec, std::uint64_t seed, Int size_cap) {
-    // Three values for each leave room for a weighted tree at the cap.
-    return InputGenerator(spec, seed, {Style::biased, Sizes::any, size_cap, budget_for(size_cap, 3)}).make();
+SizedInput draw_input(const Spec& spec, const Recipe& recipe, const SourceHints& hints) {
+    const bool is_packed = recipe.sizes == Recipe::Sizes::packed;
+    const Int most = recipe.sizes == Recipe::Sizes::mixed ? random_budget : max_input_values;
+    const Int budget = std::min(
+        std::clamp<Int>(recipe.size_cap, 1, most) * recipe.values_per_size * (is_packed ? recipe.packed_cases : 1),
+        most);
+    BiasedSampler sampler(recipe, hints);
+    return InputGenerator(spec, sampler, budget).make();
 }
 
 SizedInput input_of_size(const Spec& spec, std::uint64_t seed, Int size) {
-    return InputGenerator(spec, seed, {Style::even, Sizes::at_cap, size, max_input_values}).make();
+    Sampler sampler(seed, Spread::even, size, true);
+    return InputGenerator(spec, sampler, max_input_values).make();
 }
 
 }  // namespace gavel

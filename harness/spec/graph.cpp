@@ -39,11 +39,31 @@ std::optional<std::size_t> edge_on_cycle(const std::vector<VertexPair>& edges) {
     return std::nullopt;
 }
 
-EdgeFault edge_fault(const ItemLabel& item, const EdgeList& edges, std::size_t index, const char* what) {
-    return {index, fmt::format("the edge {} {} of {} {}", edges[index].u, edges[index].v, item.name, what)};
+/// The first vertex that no directed path from vertex 1 reaches.
+OptionalInt unreachable_vertex(std::vector<VertexPair> edges, Int vertices) {
+    std::ranges::sort(edges);
+    std::vector<bool> reached(vertices + 2);
+    reached[1] = true;
+    for (Numbers open{1}; !open.empty();) {
+        const Int from = open.back();
+        open.pop_back();
+        for (auto edge = std::ranges::lower_bound(edges, VertexPair{from, 0});
+             edge != edges.end() && edge->first == from; ++edge) {
+            if (!reached[edge->second]) open.push_back(edge->second);
+            reached[edge->second] = true;
+        }
+    }
+    const Int first = std::find(reached.begin() + 1, reached.end(), false) - reached.begin();
+    return first <= vertices ? OptionalInt(first) : std::nullopt;
 }
 
-std::optional<EdgeFault> loop_fault(const ItemLabel& item, const EdgeList& edges) {
+EdgeFault edge_fault(const VertexItem& item, const EdgeList& edges, std::size_t index, const char* what) {
+    const Int shift = item.first_vertex - 1;
+    return {index,
+            fmt::format("the edge {} {} of {} {}", edges[index].u + shift, edges[index].v + shift, item.name, what)};
+}
+
+std::optional<EdgeFault> loop_fault(const VertexItem& item, const EdgeList& edges) {
     for (std::size_t i = 0; i < edges.size(); ++i) {
         if (edges[i].u == edges[i].v) return edge_fault(item, edges, i, "is a loop");
     }
@@ -69,7 +89,7 @@ Numbers pack_edges(const EdgeLines& item, const EdgeList& edges) {
     return numbers;
 }
 
-void remove_vertices(EdgeList& edges, Int vertices, Int start, Int count, bool contract) {
+void remove_vertices(EdgeList& edges, Int vertices, Int start, Int count, bool contract, bool keeps_loops) {
     const auto goes = [&](Int vertex) { return vertex > start && vertex <= start + count; };
     DisjointSets groups(vertices);
     for (const auto& edge : edges) {
@@ -83,7 +103,7 @@ void remove_vertices(EdgeList& edges, Int vertices, Int start, Int count, bool c
     for (const auto& edge : edges) {
         const Int u = groups.root(edge.u);
         const Int v = groups.root(edge.v);
-        if (u == v || goes(u) || goes(v)) continue;
+        if ((u == v && !(keeps_loops && edge.u == edge.v)) || goes(u) || goes(v)) continue;
         kept.push_back({u > start ? u - count : u, v > start ? v - count : v, edge.weight});
     }
     edges = std::move(kept);
@@ -94,7 +114,7 @@ void remove_repeated_edges(EdgeList& edges, bool directed) {
     std::erase_if(edges, [&](const WeightedEdge& edge) { return !seen.insert(ends_of(edge, directed)).second; });
 }
 
-void resize_edges(EdgeList& edges, bool connected, Int vertices, Int wanted, Int start) {
+void resize_edges(EdgeList& edges, GraphRules rules, Int vertices, Int wanted, Int start) {
     const Int size = std::ssize(edges);
     if (size < wanted) {
         std::set<VertexPair> seen;
@@ -105,11 +125,13 @@ void resize_edges(EdgeList& edges, bool connected, Int vertices, Int wanted, Int
             }
         }
     }
+    while (rules.multi && std::ssize(edges) < wanted)
+        edges.push_back(edges.empty() ? WeightedEdge{1, 1} : edges.back());
     if (size <= wanted) return;
     Int excess = size - wanted;
     start = std::min(start, wanted);
     std::vector<bool> needed(size);
-    if (connected) {
+    if (rules.connected) {
         DisjointSets groups(vertices);
         for (Int i = size - 1; i >= 0; --i) {
             const Int at = (start + i) % size;
@@ -169,20 +191,26 @@ std::optional<EdgeFault> edges_fault(const TreeItem& tree, Int vertices, const E
 }
 
 std::optional<EdgeFault> edges_fault(const GraphItem& graph, Int vertices, const EdgeList& edges) {
-    if (auto fault = loop_fault(graph, edges)) return fault;
+    if (auto fault = graph.rules.loops ? std::nullopt : loop_fault(graph, edges)) return fault;
     std::vector<VertexPair> ends;
     for (const auto& edge : edges) ends.push_back(ends_of(edge, graph.rules.directed));
-    if (const auto index = first_repeat(ends)) return edge_fault(graph, edges, *index, "is repeated");
+    if (const auto index = graph.rules.multi ? std::nullopt : first_repeat(ends))
+        return edge_fault(graph, edges, *index, "is repeated");
     if (const auto index = graph.rules.acyclic ? edge_on_cycle(ends) : std::nullopt) {
         return edge_fault(graph, edges, *index, "is on a cycle");
     }
     if (!graph.rules.connected) return std::nullopt;
+    const Int shift = graph.first_vertex - 1;
+    if (const auto vertex = graph.rules.reachable ? unreachable_vertex(ends, vertices) : std::nullopt) {
+        return EdgeFault{edges.size() - 1,
+                         fmt::format("no path in {} leads from {} to {}", graph.name, 1 + shift, *vertex + shift)};
+    }
     DisjointSets groups(vertices);
     for (const auto& edge : edges) groups.join(edge.u, edge.v);
     for (Int vertex = 2; vertex <= vertices; ++vertex) {
         if (groups.root(vertex) == groups.root(1)) continue;
-        return EdgeFault{edges.size() - 1,
-                         fmt::format("{} is not connected: no path joins 1 and {}", graph.name, vertex)};
+        return EdgeFault{edges.size() - 1, fmt::format("{} is not connected: no path joins {} and {}", graph.name,
+                                                       1 + shift, vertex + shift)};
     }
     return std::nullopt;
 }

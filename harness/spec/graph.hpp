@@ -20,9 +20,15 @@ std::optional<std::size_t> first_repeat(const std::vector<Value>& values) {
     }
 }
 
+/// With no loop or repeated edge.
+inline Wide most_simple_edges(GraphRules rules, Int vertices) {
+    return Wide{vertices} * (vertices - 1) / (rules.directed && !rules.acyclic ? 1 : 2);
+}
+
 /// The most edges that a graph with these rules can have.
 inline Wide most_edges(GraphRules rules, Int vertices) {
-    return Wide{vertices} * (vertices - 1) / (rules.directed && !rules.acyclic ? 1 : 2);
+    const Wide different = most_simple_edges(rules, vertices) + (rules.loops ? vertices : 0);
+    return rules.multi && different > 0 ? INT64_MAX : different;
 }
 
 /// The connected parts of a graph whose vertices count from 1.
@@ -87,13 +93,13 @@ std::optional<EdgeFault> edges_fault(const GraphItem& graph, Int vertices, const
 
 /// Removes the `count` vertices after `start` and closes the gap. With `contract` each merges into a neighbour, so a
 /// tree stays a tree.
-void remove_vertices(EdgeList& edges, Int vertices, Int start, Int count, bool contract);
+void remove_vertices(EdgeList& edges, Int vertices, Int start, Int count, bool contract, bool keeps_loops);
 
 /// Keeps the first of the edges that join the same vertices.
 void remove_repeated_edges(EdgeList& edges, bool directed);
 
 /// Adds edges, or drops them from `start` on, sparing those that a connected graph needs.
-void resize_edges(EdgeList& edges, bool connected, Int vertices, Int wanted, Int start);
+void resize_edges(EdgeList& edges, GraphRules rules, Int vertices, Int wanted, Int start);
 
 /// Removes the `count` vertices after `start` from a list of parents. Their children go to the nearest ancestor.
 void remove_children(Numbers& parents, Int start, Int count);

@@ -28,7 +28,8 @@ void write_values(std::string& text, const Domain& domain, const Datum& datum, I
     if (domain.is_word()) {
         for (Int i = start; i < std::min(end, std::ssize(datum.words)); ++i) {
             if (!datum.words[i].empty()) separate(text);
-            text += datum.words[i];
+            // An edit may have left a pattern's text with a space at its end.
+            text.append(datum.words[i], 0, datum.words[i].find_last_not_of(' ') + 1);
         }
         return;
     }
@@ -38,34 +39,63 @@ void write_values(std::string& text, const Domain& domain, const Datum& datum, I
     }
 }
 
-void write_matrix(std::string& text, const MatrixItem& matrix, const Datum& datum, std::span<Int> variables) {
-    const Int rows = evaluate(matrix.rows, variables).value_or(0);
-    const Int columns = evaluate(matrix.columns, variables).value_or(0);
+void write_rows(std::string& text, const Domain& domain, const Datum& datum, Int rows) {
+    const Int columns = rows > 0 ? static_cast<Int>(datum.numbers.size() + datum.words.size()) / rows : 0;
     for (Int row = 0; row < rows; ++row) {
-        write_values(text, matrix.domain, datum, row * columns, (row + 1) * columns);
+        write_values(text, domain, datum, row * columns, (row + 1) * columns);
         text += '\n';
     }
 }
 
+void write_vertex(std::string& text, const VertexItem& item, Int vertex) {
+    separate(text);
+    write_integer(text, vertex - 1 + item.first_vertex);
+}
+
 void write_edges(std::string& text, const EdgeLines& item, const Numbers& numbers) {
     for (std::size_t i = 0; i < numbers.size(); i += item.numbers_per_edge()) {
-        write_integer(text, numbers[i]);
-        text += ' ';
-        write_integer(text, numbers[i + 1]);
+        write_vertex(text, item, numbers[i]);
+        write_vertex(text, item, numbers[i + 1]);
         if (item.weight) write_token(text += ' ', *item.weight, numbers[i + 2]);
         text += '\n';
     }
 }
 
-void write_block(std::string& text, const SpecBlock& block, const Instance& instance, std::span<Int> variables) {
-    auto datum = instance.begin();
-    for (const SpecLine& line : block) {
-        for (const SpecItem& item : line) write_item(text, item, *datum++, variables);
-        if (!makes_own_lines(line.front())) text += '\n';
+void write_block(InputWriter& writer, const SpecBlock& block, const Instance& instance) {
+    for (std::size_t i = 0; i < block.size(); ++i) writer.write(block[i], instance[i]);
+}
+
+/// With `rows`, numbers are in two dimensions. Words always are.
+void bind_sequence(const NamedItem& item, const Datum& datum, Bindings& bindings, Int rows, OptionalInt length) {
+    if (!item.is_used) return;
+    Numbers values = datum.numbers;
+    std::vector<std::size_t> row_starts;
+    for (Int row = 0; row < rows && !values.empty(); ++row) row_starts.push_back(row * (values.size() / rows));
+    for (const std::string& word : datum.words) {
+        if (rows > 0) row_starts.push_back(values.size());
+        values.insert(values.end(), word.begin(), word.end());
     }
+    const Int size = std::ssize(values);
+    bindings.bind(item.slot, {std::move(values), std::move(row_starts), length.value_or(size)});
 }
 
 }  // namespace
+
+void bind_item(const VariableItem& item, const Datum& datum, Bindings& bindings) {
+    bindings.numbers[item.slot] = datum.numbers.front();
+}
+
+void bind_item(const WordItem& item, const Datum& datum, Bindings& bindings) {
+    bind_sequence(item, datum, bindings, 0, {});
+}
+
+void bind_item(const ArrayItem& item, const Datum& datum, Bindings& bindings) {
+    bind_sequence(item, datum, bindings, std::ssize(datum.words), datum.numbers.size() + datum.words.size());
+}
+
+void bind_item(const MatrixItem& item, const Datum& datum, Bindings& bindings) {
+    bind_sequence(item, datum, bindings, datum.size, {});
+}
 
 void write_token(std::string& text, const Domain& domain, Int value) {
     visit_cases(
@@ -73,31 +103,52 @@ void write_token(std::string& text, const Domain& domain, Int value) {
         [&](PrimeDomain) { write_integer(text, value); },
         [&](RealDomain real) { write_real(text, value, real.decimals); },
         [&](const ChoiceDomain& choice) { text += choice.choices.at(value); },
-        [&](const WordDomain&) { write_integer(text, value); });
+        [&](const WordDomain&) { write_integer(text, value); },
+        [&](const PatternDomain&) { write_integer(text, value); },
+        [&](const BracketsDomain&) { write_integer(text, value); });
 }
 
-void write_item(std::string& text, const SpecItem& item, const Datum& datum, std::span<Int> variables) {
+void InputWriter::begin(const SpecItem& item) {
+    const Layout layout = layout_of(item);
+    if (layout == Layout::own_lines) end_line();
+    is_in_line |= layout == Layout::tokens;
+}
+
+void InputWriter::write(const SpecItem& item, const Datum& datum) {
+    begin(item);
     visit_cases(
-        item, [&](const ScalarItem& scalar) { write_values(text, scalar.domain, datum); },
+        item,
         [&](const VariableItem& variable) {
-            variables[variable.slot] = datum.numbers.front();
-            write_values(text, variable.domain, datum);
+            if (variable.hidden == VariableItem::Hidden::no) write_values(text, variable.domain, datum);
         },
+        [&](const WordItem& word) { write_values(text, word.domain, datum); },
         [&](const ArrayItem& array) { write_values(text, array.domain, datum); },
-        [&](const MatrixItem& matrix) { write_matrix(text, matrix, datum, variables); },
-        [&](const ParentsItem&) { write_values(text, {}, datum); },
-        [&](const TreeItem& tree) { write_edges(text, tree, datum.numbers); },
-        [&](const GraphItem& graph) { write_edges(text, graph, datum.numbers); },
+        [&](const MatrixItem& matrix) { write_rows(text, matrix.domain, datum, datum.size); },
+        [&](const ParentsItem& parents) {
+            for (const Int parent : datum.numbers) write_vertex(text, parents, parent);
+        },
+        [&](const EdgeLines& edges) { write_edges(text, edges, datum.numbers); },
+        [&](const PolygonItem& polygon) { write_rows(text, polygon.coordinate, datum, std::ssize(datum.numbers) / 2); },
+        [](const ConditionItem&) {},
         [&](const RepeatItem& repeat) {
-            for (const Instance& round : datum.rounds) write_block(text, repeat.body, round, variables);
-        });
+            for (const Instance& round : datum.rounds) {
+                write_block(*this, repeat.body, round);
+                end_line();
+            }
+        },
+        [&](const EitherItem& either) { write_block(*this, either.forms[datum.size], datum.rounds.front()); });
+    if (label_of(item).ends_line) end_line();
+}
+
+void InputWriter::end_line() {
+    if (std::exchange(is_in_line, false)) text += '\n';
 }
 
 std::string write_input(const Spec& spec, const Instance& instance) {
-    std::string text;
-    Numbers variables(spec.slots);
-    write_block(text, spec.lines, instance, variables);
-    return text;
+    InputWriter writer;
+    write_block(writer, spec.items, instance);
+    writer.end_line();
+    return std::move(writer.text);
 }
 
 }  // namespace gavel

@@ -7,14 +7,38 @@ std::uint64_t times(std::uint64_t a, std::uint64_t b, std::uint64_t modulus) {
     return modulus >> 32 ? static_cast<std::uint64_t>(static_cast<__uint128_t>(a) * b % modulus) : a * b % modulus;
 }
 
+std::uint64_t power_modulo(std::uint64_t base, std::uint64_t exponent, std::uint64_t modulus) {
+    std::uint64_t power = 1;
+    for (; exponent; exponent >>= 1) {
+        if (exponent & 1) power = times(power, base, modulus);
+        base = times(base, base, modulus);
+    }
+    return power;
+}
+
+/// By Tonelli and Shanks.
+std::optional<std::uint64_t> square_root_modulo(std::uint64_t square, std::uint64_t prime) {
+    if (square == 0) return 0;
+    if (power_modulo(square, prime / 2, prime) != 1) return std::nullopt;
+    std::uint64_t non_square = 2;
+    while (power_modulo(non_square, prime / 2, prime) == 1) ++non_square;
+    int twos = __builtin_ctzll(prime - 1);
+    const std::uint64_t odd = (prime - 1) >> twos;
+    std::uint64_t factor = power_modulo(non_square, odd, prime);
+    std::uint64_t root = power_modulo(square, odd / 2 + 1, prime);
+    for (std::uint64_t error = power_modulo(square, odd, prime); error != 1; --twos) {
+        const bool is_off = power_modulo(error, std::uint64_t{1} << (twos - 2), prime) != 1;
+        if (is_off) root = times(root, factor, prime);
+        factor = times(factor, factor, prime);
+        if (is_off) error = times(error, factor, prime);
+    }
+    return root;
+}
+
 /// One round of the Miller-Rabin test.
 bool passes(std::uint64_t odd, std::uint64_t base) {
     const int twos = __builtin_ctzll(odd - 1);
-    std::uint64_t power = 1;
-    for (std::uint64_t exponent = (odd - 1) >> twos; exponent; exponent >>= 1) {
-        if (exponent & 1) power = times(power, base, odd);
-        base = times(base, base, odd);
-    }
+    std::uint64_t power = power_modulo(base, (odd - 1) >> twos, odd);
     if (power == 1) return true;
     for (int i = 0; i < twos; ++i) {
         if (power == odd - 1) return true;
@@ -55,6 +79,22 @@ OptionalInt last_prime(Interval range) {
         if (is_prime(number)) return number;
     }
     return std::nullopt;
+}
+
+OptionalInt nearest_prime(Int start, Interval range) {
+    const auto above = first_prime({start, range.high});
+    return above ? above : last_prime({range.low, start});
+}
+
+Numbers quadratic_roots(Int a, Int b, Int c, Int prime) {
+    const auto reduced = [&](Wide value) { return static_cast<Int>((value % prime + prime) % prime); };
+    const auto quotient = [&](Wide dividend, Wide divisor) {
+        return reduced(Wide{reduced(dividend)} * power_modulo(reduced(divisor), prime - 2, prime));
+    };
+    if (a == 0) return b == 0 ? Numbers() : Numbers{quotient(-c, b)};
+    const auto root = square_root_modulo(reduced(Wide{b} * b - 4 * Wide{reduced(Wide{a} * c)}), prime);
+    if (!root) return {};
+    return {quotient(Wide{*root} - b, Wide{2} * a), quotient(-Wide{*root} - b, Wide{2} * a)};
 }
 
 Numbers primes_in(Interval range) {

@@ -6,6 +6,7 @@
 #include "spec/graph.hpp"
 #include "spec/primes.hpp"
 #include "spec/shrink_search.hpp"
+#include "spec/words.hpp"
 
 namespace gavel {
 namespace {
@@ -29,8 +30,7 @@ struct Range {
         if (low > high) throw RefitFailure{};
         value = std::clamp(value, low, high);
         if (!primes) return value;
-        if (const auto above = first_prime({value, high})) return *above;
-        if (const auto below = last_prime({low, value})) return *below;
+        if (const auto prime = nearest_prime(value, {low, high})) return *prime;
         throw RefitFailure{};
     }
 };
@@ -56,19 +56,18 @@ void make_distinct(Numbers& values, const Range& range) {
 /// Walks an instance once, and mends each item to fit the variables before it.
 class Refitter {
 public:
-    Refitter(const Spec& spec, const Cut& cut)
-        : cut_(cut), now_(spec.slots), before_(spec.slots), cells_(spec.slots), ranges_(spec.slots) {}
+    Refitter(const Spec& spec, const Cut& cut) : cut_(cut), now_(spec.slots), cells_(spec.slots), ranges_(spec.slots) {}
 
-    void block(const SpecBlock& lines, Instance& instance) {
-        visit_items(lines, instance, [this](const auto& item, Datum& datum) { fit(item, datum); });
+    void block(const SpecBlock& items, Instance& instance) {
+        visit_items(items, instance, [this](const auto& item, Datum& datum) { fit(item, datum); });
     }
 
     /// Whether a graph changed its count of edges after other items had used it.
     bool recounted() const { return recounted_; }
 
 private:
-    static Int value_of(const Expression& expression, const Numbers& variables, Int least = INT64_MIN) {
-        const auto value = evaluate(expression, variables);
+    static Int value_of(const Expression& expression, const Bindings& bindings, Int least = INT64_MIN) {
+        const auto value = evaluate(expression, bindings);
         if (!value || *value < least) throw RefitFailure{};
         return *value;
     }
@@ -106,15 +105,14 @@ private:
     }
 
     template <class Token>
-    void reshape(const MatrixItem& item, std::vector<Token>& tokens) {
-        const Int old_width = value_of(item.columns, before_, 0);
-        const Int width = value_of(item.columns, now_, 0);
-        if (old_width > 0 && std::ssize(tokens) % old_width != 0) throw RefitFailure{};
+    void reshape(std::vector<Token>& tokens, Int old_height, Int height, Int width) {
+        const Int old_width = old_height > 0 ? std::ssize(tokens) / old_height : 0;
+        if (width > old_width + most_growth) throw RefitFailure{};
         std::vector<std::vector<Token>> rows;
         for (auto row = tokens.begin(); old_width > 0 && row != tokens.end(); row += old_width) {
             rows.emplace_back(row, row + old_width);
         }
-        resize(rows, value_of(item.rows, now_, 0));
+        resize(rows, height);
         const Int start = take_start(old_width, width);
         tokens.clear();
         for (auto& row : rows) {
@@ -150,9 +148,16 @@ private:
         const Int start = take_start(std::ssize(words.front()), lengths.nearest(std::ssize(words.front())));
         for (auto& word : words) {
             const Int wanted = lengths.nearest(std::ssize(word));
+            if (wanted > std::ssize(word) + most_growth) throw RefitFailure{};
+            if (std::holds_alternative<BracketsDomain>(domain.kind)) {
+                fit_brackets(word, std::min(start, wanted) / 2, (std::ssize(word) - wanted) / 2, wanted / 2);
+                continue;
+            }
             if (word.empty() && wanted > 0) word = domain.traits().alphabet->substr(0, 1);
             resize_at(word, wanted, std::min(start, wanted));
         }
+        const auto* plain = std::get_if<WordDomain>(&domain.kind);
+        if (plain && !restore_marks(words, *plain)) throw RefitFailure{};
     }
 
     /// `resize_tokens` gives words or numbers their new count, and returns where it dropped some.
@@ -181,29 +186,48 @@ private:
         fit_tokens(domain, {}, datum, [](auto&) { return 0; });
     }
 
-    void fit(const ScalarItem& item, Datum& datum) { fit_token(item.domain, datum); }
+    void fit(const WordItem& item, Datum& datum) {
+        fit_token(item.domain, datum);
+        bind_item(item, datum, now_);
+    }
 
     void fit(const ArrayItem& item, Datum& datum) {
         fit_tokens(item.domain, item.order, datum,
                    [&](auto& tokens) { return resize(tokens, value_of(item.length, now_, 0)); });
+        bind_item(item, datum, now_);
     }
 
-    void fit(const MatrixItem& item, Datum& datum) {
-        fit_tokens(item.domain, {}, datum, [&](auto& tokens) {
-            reshape(item, tokens);
+    void fit_rows(const Domain& domain, Datum& datum, Int old_height, Int height, Int width) {
+        fit_tokens(domain, {}, datum, [&](auto& tokens) {
+            reshape(tokens, old_height, height, width);
             return 0;
         });
     }
+
+    void fit(const MatrixItem& item, Datum& datum) {
+        const Int old_height = std::exchange(datum.size, value_of(item.rows, now_, 0));
+        fit_rows(item.domain, datum, old_height, datum.size, value_of(item.columns, now_, 0));
+        bind_item(item, datum, now_);
+    }
+
+    void fit(const PolygonItem& item, Datum& datum) {
+        fit_rows(item.coordinate, datum, std::ssize(datum.numbers) / 2, value_of(item.corners, now_, 3), 2);
+    }
+
+    void fit(const ConditionItem& item, Datum&) const {
+        if (!is_met(item.condition, now_)) throw RefitFailure{};
+    }
+
+    void fit(const EitherItem& item, Datum& datum) { block(item.forms[datum.size], datum.rounds.front()); }
 
     void fit(const VariableItem& item, Datum& datum) {
         const std::size_t slot = item.slot;
         Numbers& values = datum.numbers;
         cells_[slot] = values.data();
-        before_[slot] = values[0];
         if (cells_[slot] == cut_.variable) values[0] = toward_zero(values[0], cut_.amount);
         fit_token(item.domain, datum);
         ranges_[slot] = range_of(item.domain);
-        now_[slot] = values[0];
+        bind_item(item, datum, now_);
     }
 
     static Numbers weights_of(const EdgeList& edges) {
@@ -213,24 +237,26 @@ private:
     }
 
     /// The item's edges, without the vertices that it loses in going down to `vertices`.
-    EdgeList remaining_edges(const EdgeLines& item, const Datum& datum, Int vertices, bool contract) {
-        const Int old_vertices = value_of(item.vertices, before_, 0);
+    EdgeList remaining_edges(const EdgeLines& item, const Datum& datum, Int vertices, bool contract,
+                             bool keeps_loops = false) {
+        const Int old_vertices = datum.size;
         if (std::max(vertices, old_vertices) > most_vertices) throw RefitFailure{};
         EdgeList edges = unpack_edges(item, datum.numbers);
         for (const auto& edge : edges) {
             if (std::min(edge.u, edge.v) < 1 || std::max(edge.u, edge.v) > old_vertices) throw RefitFailure{};
         }
         if (vertices < old_vertices) {
-            remove_vertices(edges, old_vertices, take_start(old_vertices, vertices), old_vertices - vertices, contract);
+            remove_vertices(edges, old_vertices, take_start(old_vertices, vertices), old_vertices - vertices, contract,
+                            keeps_loops);
         }
         return edges;
     }
 
     /// Brings `edges` to the wanted count, mends their weights, and stores them.
-    void store_edges(const EdgeLines& item, Datum& datum, EdgeList edges, bool connected, Int vertices, Int wanted) {
+    void store_edges(const EdgeLines& item, Datum& datum, EdgeList edges, GraphRules rules, Int vertices, Int wanted) {
         const auto old_weights = weights_of(unpack_edges(item, datum.numbers));
         if (wanted > std::ssize(old_weights) + most_growth) throw RefitFailure{};
-        resize_edges(edges, connected, vertices, wanted, take_start(std::ssize(edges), wanted));
+        resize_edges(edges, rules, vertices, wanted, take_start(std::ssize(edges), wanted));
         if (item.weight && !edges.empty()) {
             auto weights = weights_of(edges);
             if (weights.size() < old_weights.size()) compensate(weights, *item.weight, total_of(old_weights), 0);
@@ -238,26 +264,28 @@ private:
             for (std::size_t i = 0; i < edges.size(); ++i) edges[i].weight = range.nearest(weights[i]);
         }
         datum.numbers = pack_edges(item, edges);
+        datum.size = vertices;
     }
 
     void fit(const TreeItem& item, Datum& datum) {
         const Int vertices = value_of(item.vertices, now_, 1);
-        store_edges(item, datum, remaining_edges(item, datum, vertices, true), false, vertices, vertices - 1);
+        store_edges(item, datum, remaining_edges(item, datum, vertices, true), {}, vertices, vertices - 1);
     }
 
     void fit(const GraphItem& item, Datum& datum) {
         const Int vertices = value_of(item.vertices, now_, 0);
-        EdgeList edges = remaining_edges(item, datum, vertices, cut_.way != Way::renumber);
-        if (vertices < value_of(item.vertices, before_)) {
-            remove_repeated_edges(edges, item.rules.directed);
-            if (item.edges.kind == Expression::Kind::variable && !uses_cut_variable(item.edges)) {
+        EdgeList edges = remaining_edges(item, datum, vertices, cut_.way != Way::renumber, item.rules.loops);
+        if (vertices < datum.size) {
+            if (!item.rules.multi) remove_repeated_edges(edges, item.rules.directed);
+            if (item.edges.kind == Expression::Kind::variable && cells_[item.edges.value] &&
+                !uses_cut_variable(item.edges)) {
                 const Int slot = item.edges.value;
-                now_[slot] = ranges_[slot].nearest(std::ssize(edges));
-                *cells_[slot] = now_[slot];
+                now_.numbers[slot] = ranges_[slot].nearest(std::ssize(edges));
+                *cells_[slot] = now_.numbers[slot];
                 recounted_ = true;
             }
         }
-        store_edges(item, datum, std::move(edges), item.rules.connected, vertices, value_of(item.edges, now_, 0));
+        store_edges(item, datum, std::move(edges), item.rules, vertices, value_of(item.edges, now_, 0));
     }
 
     void fit(const ParentsItem& item, Datum& datum) {
@@ -275,8 +303,7 @@ private:
     }
 
     const Cut& cut_;
-    Numbers now_;
-    Numbers before_;
+    Bindings now_;
     std::vector<Int*> cells_;
     std::vector<Range> ranges_;
     bool cut_before_ = false;
@@ -288,8 +315,8 @@ private:
 bool refit(const Spec& spec, Instance& instance, const Cut& cut) {
     try {
         Refitter refitter(spec, cut);
-        refitter.block(spec.lines, instance);
-        if (refitter.recounted()) Refitter(spec, Cut{}).block(spec.lines, instance);
+        refitter.block(spec.items, instance);
+        if (refitter.recounted()) Refitter(spec, Cut{}).block(spec.items, instance);
         return true;
     } catch (const RefitFailure&) {
         return false;

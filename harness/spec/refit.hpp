@@ -28,7 +28,7 @@ struct Cut {
 };
 
 /// Mends an edited instance: clamps values, restores orders, and gives each item the size that its variables say.
-/// A size variable may be changed only through `cut`. If true, it can be written, though it may not be legal.
+/// If true, it can be written, though it may not be legal.
 bool refit(const Spec& spec, Instance& instance, const Cut& cut);
 
 }  // namespace gavel

@@ -1,106 +1,79 @@
 #pragma once
 
-#include "spec/graph.hpp"
+#include "spec/random_graph.hpp"
 
 namespace gavel {
-
-/// One less than the number of values in a range that is not empty.
-inline std::uint64_t extent(Interval range) {
-    return static_cast<std::uint64_t>(range.high) - static_cast<std::uint64_t>(range.low);
-}
-
-/// SplitMix64, with distributions that give the same values on every platform, as the standard library's do not.
-class SpecRandom {
-public:
-    explicit SpecRandom(std::uint64_t seed) : state_(seed) { state_ = bits(); }
-
-    std::uint64_t bits() {
-        std::uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
-        mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
-        mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
-        return mixed ^ mixed >> 31;
-    }
-
-    std::uint64_t up_to(std::uint64_t most) {
-        if (most == 0) return 0;
-        const std::uint64_t mask = UINT64_MAX >> __builtin_clzll(most);
-        std::uint64_t value = bits() & mask;
-        while (value > most) value = bits() & mask;
-        return value;
-    }
-
-    /// Each number of binary digits is as likely as any other.
-    std::uint64_t logarithmic(std::uint64_t most) {
-        return most ? up_to(most >> up_to(63 - __builtin_clzll(most))) : 0;
-    }
-
-    Int within(Interval range) { return static_cast<Int>(range.low + up_to(extent(range))); }
-
-    bool one_in(std::uint64_t times) { return up_to(times - 1) == 0; }
-
-    template <class Values>
-    void shuffle(Values& values) {
-        for (std::size_t size = values.size(); size > 1; --size) std::swap(values[size - 1], values[up_to(size - 1)]);
-    }
-
-private:
-    std::uint64_t state_;
-};
 
 /// How values lie in their range.
 enum class Spread { even, logarithmic, small, tiny, at_low, at_high, near_low, near_high, near_ends };
 
-/// Chooses the values of one input.
-class Sampler {
-public:
-    enum class Style { even, small, biased };
+/// The part of `range` that is at most `distance` from `centre`, which it holds.
+Interval around(Int centre, std::uint64_t distance, Interval range);
 
-    Sampler(std::uint64_t seed, Style style);
-
-    SpecRandom& random() { return random_; }
-    bool is_biased() const { return style_ == Style::biased; }
-
-    /// The range must hold a value of the domain.
-    Int scalar(const Domain& domain, Interval range) { return value(domain, range, next_spread()); }
-
-    /// Replaces `values` with `count` of the domain, in that order. False if too few are distinct.
-    bool fill(Numbers& values, const Domain& domain, ArrayOrder order, Interval range, std::size_t count);
-
-    std::string letters(const std::string& alphabet, std::size_t count);
-
-private:
-    Spread next_spread();
-    Int integer(Interval range, Spread spread);
-    Int prime(Interval range, Spread spread);
-    Int value(const Domain& domain, Interval range, Spread spread);
-    void fill_freely(Numbers& values, const Domain& domain, Interval range, std::size_t count);
-    bool fill_distinct(Numbers& values, const Domain& domain, Interval range, std::size_t count);
-    void arrange(Numbers& values);
-
-    SpecRandom random_;
-    Style style_;
-    /// Most items of an input share it, as bugs often need everything large, or everything small.
-    Spread usual_ = Spread::even;
+/// Which round of its repeat an item is in.
+struct RoundPlace {
+    /// Tells one run through a repeat from the others.
+    std::uint64_t serial = 0;
+    Int index = 0;
+    Int count = 1;
+    /// Counts the rounds so far that were cases of their own.
+    std::uint64_t case_number = 0;
+    bool is_case = false;
 };
 
-/// Adds draws until there are `count` different values. It ends soon if most draws are new.
-template <class Value, class Draw>
-void top_up_distinct(std::vector<Value>& values, std::size_t count, const Draw& draw) {
-    std::size_t sorted = 0;
-    do {
-        while (values.size() < count) values.push_back(draw());
-        std::sort(values.begin() + sorted, values.end());
-        std::inplace_merge(values.begin(), values.begin() + sorted, values.end());
-        values.erase(std::unique(values.begin(), values.end()), values.end());
-        sorted = values.size();
-    } while (sorted < count);
-}
+/// Chooses the sizes and values of one input, evenly. What it gives for a seed is part of the format of specs.
+class Sampler {
+public:
+    /// `size_cap` holds for each size, unless its range demands more. With `at_cap`, each is as large as it can be.
+    Sampler(std::uint64_t seed, Spread spread, Int size_cap, bool at_cap)
+        : random_(seed), spread_(spread), size_cap_(size_cap), at_cap_(at_cap) {}
+    virtual ~Sampler() = default;
 
-/// For each vertex from 2, a parent with a lower number: a path, a star, a caterpillar, a broom or a bushier tree.
-Numbers random_parents(SpecRandom& random, Int vertices);
+    SpecRandom& random() { return random_; }
+    Int size_cap() const { return size_cap_; }
+    /// For when the sizes that it prefers cannot be completed.
+    void give_up_sizes() { at_cap_ = false; }
+    /// For when a condition may need larger sizes.
+    void raise_cap() { size_cap_ = clamp_to_int(Wide{size_cap_} * 2); }
+    /// While this is set, values are spread over their whole range, since the preferred ones have failed.
+    void widen(bool is_wide) { is_wide_ = is_wide; }
+    /// Whether the cap has kept any size down.
+    bool was_capped() const { return was_capped_; }
 
-/// The edges of a graph, which must be able to have that many. Without `shuffled`, labels and order
-/// follow the shape, so that a path runs from vertex 1.
-std::vector<VertexPair> random_edges(SpecRandom& random, GraphRules rules, Int vertices, Int count, bool shuffled);
+    /// The draws that follow are for this item.
+    virtual void begin_item(const ItemLabel& /*item*/, const RoundPlace& /*place*/) {}
+    virtual Int size(Interval range, bool counts_cases);
+    /// Whether a name that only bounds other values is chosen as a size is. `--size max` must not do that for a spec
+    /// with no conditions or choices, whose bytes are fixed.
+    virtual bool sizes_ceilings(const Spec& spec) { return at_cap_ && (spec.has_conditions || spec.may_be_ambiguous); }
+    virtual Int word_length(Interval range) { return size(range, false); }
+    /// Whether the first rounds of a repeat take all that they can. Otherwise each takes about its share.
+    virtual bool has_greedy_rounds() { return at_cap_ || random_.one_in(4); }
+    /// The range must hold a value of the domain.
+    virtual Int scalar(const Domain& domain, Interval range) { return value(domain, range, spread()); }
+    /// Replaces `values` with `count` of the domain, in that order. False if too few are distinct.
+    virtual bool fill(Numbers& values, const Domain& domain, ArrayOrder order, Interval range, std::size_t count);
+    /// A word, or the cells of a grid whose rows have `width` letters.
+    virtual std::string letters(const std::string& alphabet, std::size_t count, std::size_t width);
+    virtual Numbers parents(Int vertices) { return random_parents(random_, vertices, random_shape(random_)); }
+    virtual std::vector<VertexPair> edges(GraphRules rules, Int vertices, Int count);
+
+protected:
+    Spread spread() const { return is_wide_ ? Spread::even : spread_; }
+    Interval capped(Interval range, Int cap);
+    Int integer(Interval range, Spread spread);
+    Int value(const Domain& domain, Interval range, Spread spread);
+    /// In random order. It keeps the different ones among `values`.
+    bool fill_distinct(Numbers& values, const Domain& domain, Interval range, std::size_t count, Spread spread);
+
+    SpecRandom random_;
+    Spread spread_;
+    Int size_cap_;
+    bool at_cap_;
+    bool is_wide_ = false;
+    bool was_capped_ = false;
+    /// How far "near" reaches.
+    std::uint64_t nearness_ = 16;
+};
 
 }  // namespace gavel

@@ -73,6 +73,22 @@ std::string SpecScanner::take_name() {
     return name;
 }
 
+std::string SpecScanner::take_quoted() {
+    const std::size_t start = offset_;
+    const char quote = next();
+    std::string text;
+    while (peek() != quote) {
+        take("\\");
+        if (at_end() || peek() == '\n') fail(start, "this quote is never closed", "add the closing quote");
+        if (peek() < ' ' || peek() > '~')
+            fail(offset_, "expected a character, found " + found(), "use visible ASCII characters");
+        text += next();
+        check_length();
+    }
+    next();
+    return text;
+}
+
 void SpecScanner::skip_spaces() {
     while (peek() == ' ' || peek() == '\t' || peek() == '\r') ++offset_;
     check_length();

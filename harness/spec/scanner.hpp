@@ -32,6 +32,8 @@ public:
     bool take_call(std::string_view name);
     /// Empty if no name starts here.
     std::string take_name();
+    /// The text between the quote that is next and its partner, in which \ takes a character as it is.
+    std::string take_quoted();
     void skip_spaces();
     /// Refuses a text that has run past the limit on length.
     void check_length() const;

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "spec/graph.hpp"
+#include "spec/parts.hpp"
 #include "spec/refit.hpp"
 #include "spec/shrink.hpp"
 #include "spec/shrink_search.hpp"
@@ -12,52 +13,6 @@ namespace {
 /// Up to this size, every pair of positions is tried.
 constexpr Int most_paired_positions = 10;
 constexpr Int most_extreme_pieces = 16;
-
-/// Pointers to an instance's parts, by what they mean.
-struct Parts {
-    std::vector<Int*> sizes;
-    std::vector<Int*> values;
-    std::vector<Int*> vertices;
-    std::vector<std::string*> words;
-    std::vector<const std::string*> alphabets;
-    /// Each tree and graph, and whether it is directed.
-    std::vector<std::tuple<const EdgeLines*, Datum*, bool>> graphs;
-
-    Parts(const Spec& spec, Instance& instance) { add_block(spec.lines, instance); }
-
-    void add_block(const SpecBlock& lines, Instance& instance) {
-        visit_items(
-            lines, instance,
-            Overloaded{[&](const ScalarItem& item, Datum& datum) { add_tokens(values, item.domain, datum); },
-                       [&](const VariableItem& item, Datum& datum) {
-                           add_tokens(item.is_size ? sizes : values, item.domain, datum);
-                       },
-                       [&](const ArrayItem& item, Datum& datum) { add_tokens(values, item.domain, datum); },
-                       [&](const MatrixItem& item, Datum& datum) { add_tokens(values, item.domain, datum); },
-                       [&](const ParentsItem&, Datum& datum) { add_tokens(vertices, {}, datum); },
-                       [&](const TreeItem& item, Datum& datum) { add_edges(item, datum, false); },
-                       [&](const GraphItem& item, Datum& datum) { add_edges(item, datum, item.rules.directed); },
-                       [&](const RepeatItem& item, Datum& datum) {
-                           for (auto& round : datum.rounds) add_block(item.body, round);
-                       }});
-    }
-
-    void add_tokens(std::vector<Int*>& numbers, const Domain& domain, Datum& datum) {
-        for (Int& number : datum.numbers) numbers.push_back(&number);
-        for (auto& word : datum.words) {
-            words.push_back(&word);
-            alphabets.push_back(domain.traits().alphabet);
-        }
-    }
-
-    void add_edges(const EdgeLines& item, Datum& datum, bool directed) {
-        graphs.emplace_back(&item, &datum, directed);
-        for (std::size_t i = 0; i < datum.numbers.size(); ++i) {
-            const bool is_vertex = i % item.numbers_per_edge() < 2;
-            (is_vertex ? vertices : values).push_back(&datum.numbers[i]);
-        }
-    }
-};
 
 /// Shrinks an input by its structure: it lowers sizes, then values, and refits the rest so that it stays legal.
 class InputShrinker {

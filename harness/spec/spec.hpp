@@ -13,6 +13,10 @@ Spec parse_spec(std::string_view text, const Location& file = {}, int line = 0);
 Result<Instance> read_input(const Spec& spec, Reader& text);
 Result<Instance> read_input(const Spec& spec, std::string_view text);
 
+/// The first white space that a strict reader would refuse in the bytes of an input that is otherwise legal. The spec
+/// may be null; it tells an empty item from a blank line at the end.
+std::optional<Diagnostic> loose_white_space(std::string_view bytes, const Spec* spec);
+
 enum class InputSize { small, random, max };
 
 inline Result<InputSize> parse_input_size(std::string_view name) {
@@ -31,11 +35,9 @@ struct SizedInput {
     /// The value and the name of its largest size variable. Zero and empty if the spec has none.
     std::int64_t size = 0;
     std::string size_name{};
+    /// The spec allows a larger one than was asked for.
+    bool was_capped = false;
 };
-
-/// For hunting bugs: favours bounds, repeats, sorted runs and extreme shapes. No size variable exceeds `size_cap`
-/// unless its range demands it, and the whole input has about that many tokens at most.
-SizedInput draw_input(const Spec& spec, std::uint64_t seed, std::int64_t size_cap);
 
 /// For timing: random values, with each size variable as near to `size` as is legal.
 SizedInput input_of_size(const Spec& spec, std::uint64_t seed, std::int64_t size);

@@ -2,42 +2,28 @@
 
 namespace gavel {
 
-OptionalInt evaluate(const Expression& expression, std::span<const Int> variables) {
-    using enum Expression::Kind;
-    if (expression.kind == constant) return expression.value;
-    if (expression.kind == variable) return variables[expression.value];
-    const auto left = evaluate(expression.operands.front(), variables);
-    const auto right = evaluate(expression.operands.back(), variables);
-    if (!left || !right) return std::nullopt;
-    const Wide a = *left;
-    const Wide b = *right;
-    const auto narrow = [](Wide value) { return value == clamp_to_int(value) ? OptionalInt(value) : std::nullopt; };
-    switch (expression.kind) {
-        case add:
-            return narrow(a + b);
-        case subtract:
-            return narrow(a - b);
-        case multiply:
-            return narrow(a * b);
-        case divide:
-            return b == 0 ? std::nullopt : narrow(floor_quotient(a, b));
-        case min:
-            return std::min(a, b);
-        case max:
-            return std::max(a, b);
-        case constant:
-        case variable:
-            break;
-    }
-    return std::nullopt;
+bool Terminator::starts(std::string_view lines) const {
+    if (!lines.starts_with(text)) return false;
+    const std::string_view rest = lines.substr(text.size(), lines.find('\n') - text.size());
+    return is_whole_line ? trim(rest).empty() : rest.empty() || rest.front() == ' ';
 }
 
-bool makes_own_lines(const SpecItem& item) {
+const NamedItem* as_named(const SpecItem& item) {
     return visit_cases(
-        item, [](const ScalarItem&) { return false; }, [](const VariableItem&) { return false; },
-        [](const ArrayItem&) { return false; }, [](const ParentsItem&) { return false; },
-        [](const MatrixItem&) { return true; }, [](const TreeItem&) { return true; },
-        [](const GraphItem&) { return true; }, [](const RepeatItem&) { return true; });
+        item, [](const NamedItem& named) { return &named; },
+        [](const ItemLabel&) -> const NamedItem* { return nullptr; });
+}
+
+Layout layout_of(const SpecItem& item) {
+    using enum Layout;
+    return visit_cases(
+        item,
+        [](const VariableItem& variable) { return variable.hidden == VariableItem::Hidden::no ? tokens : nothing; },
+        [](const WordItem&) { return tokens; }, [](const ArrayItem&) { return tokens; },
+        [](const ParentsItem&) { return tokens; }, [](const MatrixItem&) { return own_lines; },
+        [](const TreeItem&) { return own_lines; }, [](const GraphItem&) { return own_lines; },
+        [](const PolygonItem&) { return own_lines; }, [](const RepeatItem&) { return own_lines; },
+        [](const ConditionItem&) { return nothing; }, [](const EitherItem&) { return nothing; });
 }
 
 }  // namespace gavel

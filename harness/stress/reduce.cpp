@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "spec/enumerate.hpp"
 #include "spec/shrink.hpp"
 
 namespace gavel {
@@ -17,6 +18,9 @@ constexpr std::chrono::seconds max_shrinking_time(40);
 constexpr std::size_t checkpoints[] = {8, 32, 128, 512};
 constexpr std::chrono::seconds max_time_at_checkpoint(4);
 
+/// A smaller input must pass the time limit by this much, so that it does so again when the user runs it.
+constexpr double timeout_margin = 1.5;
+
 /// Tries candidates for a smaller failing input, within a budget.
 class Reducer {
 public:
@@ -29,7 +33,8 @@ public:
           uses_fork_servers_(uses_fork_servers && (verdict_ == Verdict::WA || verdict_ == Verdict::PE)) {}
 
     bool fails_alike(const Trial& trial) const {
-        return trial.end == Trial::End::failed && rules_.verdict(trial, 0) == verdict_;
+        if (trial.end != Trial::End::failed || rules_.verdict(trial, 0) != verdict_) return false;
+        return trial.draw.instrument == Instrument::none || rules_.sanitizer_fault(trial, 0);
     }
 
     std::optional<std::size_t> first_failing(const Strings& candidates) {
@@ -51,13 +56,32 @@ public:
         return found ? std::optional(taken) : std::nullopt;
     }
 
-    std::string search_on(InputSource& inputs) {
+    /// Shrinking stops at a local minimum, so the very smallest inputs get a try too.
+    std::string shrink_by_spec(const Spec& spec, const ShrinkOracle& oracle) {
+        constexpr int most_enumerated = 256;
+        std::string best = shrink_input(spec, failure_.draw.text, oracle);
+        Enumerator enumerator(spec);
+        Strings smaller;
+        for (int left = has_budget() && !failure_.draw.enumerated ? most_enumerated : 0; left > 0; --left) {
+            auto text = enumerator.next();
+            if (!text) break;
+            if (text->size() <= best.size() && is_smaller_input(*text, best)) smaller.push_back(std::move(*text));
+        }
+        try {
+            const auto failing = first_failing(smaller);
+            return failing ? shrink_input(spec, smaller[*failing], oracle) : best;
+        } catch (const ShrinkStop&) {
+            return best;
+        }
+    }
+
+    std::string search_on(std::uint64_t seed) {
         std::string best = failure_.draw.text;
         Duration cost{};
         std::size_t fed = 0;
         const auto feed = [&]() -> std::optional<Trial> {
             if (fed++ >= max_generator_runs || !has_budget()) return std::nullopt;
-            return Trial{.draw = *inputs.next(),
+            return Trial{.draw = generator_draw(rules_.problem.generators, seed, fed - 1),
                          .solutions = failure_.solutions,
                          .uses_fork_servers = uses_fork_servers_,
                          .worth_running = [&](const Draw& draw) { return is_smaller_input(draw.text, best); }};
@@ -74,12 +98,21 @@ public:
 
     Trial trial_of(std::string text) const {
         // A validator may never end on a malformed candidate, and a smaller legal one cannot take it much longer.
-        return {.draw = {.text = std::move(text), .validator_arguments = failure_.draw.validator_arguments},
-                .solutions = failure_.solutions,
-                .uses_fork_servers = uses_fork_servers_,
-                .validator_limit = std::chrono::milliseconds(200) + 4 * failure_.validator_time};
+        Trial trial{.draw = {.text = std::move(text),
+                             .validator_arguments = failure_.draw.validator_arguments,
+                             .instrument = failure_.draw.instrument},
+                    .solutions = failure_.solutions,
+                    .uses_fork_servers = uses_fork_servers_,
+                    .validator_limit = std::chrono::milliseconds(200) + 4 * failure_.validator_time};
+        // A crash needs no answer.
+        const bool needs_answer = verdict_ == Verdict::WA || verdict_ == Verdict::PE || rules_.problem.interactor ||
+                                  rules_.problem.max_passes > 1;
+        trial.draw.is_alone = rules_.problem.reference && !needs_answer;
+        if (verdict_ == Verdict::TLE) trial.time_factor = timeout_margin;
+        return trial;
     }
 
+    bool uses_fork_servers() const { return uses_fork_servers_; }
     bool has_budget() const { return tried_ < max_candidates && Clock::now() - start_ < max_shrinking_time; }
 
 private:
@@ -94,23 +127,30 @@ private:
 
 }  // namespace
 
-Trial reduce(const Trial& failure, const TrialRules& rules, InputSource& inputs, bool uses_fork_servers,
-             const Context& context) {
+std::optional<Trial> reduce(const Trial& failure, const TrialRules& rules, Search& search, std::uint64_t seed,
+                            const Context& context) {
     context.progress.begin("shrinking", 0);
-    Reducer reducer(failure, rules, uses_fork_servers, context);
-    const ShrinkOracle oracle = [&](const Strings& candidates) { return reducer.first_failing(candidates); };
-    const std::string smallest = rules.spec ? shrink_input(*rules.spec, failure.draw.text, oracle)
-                                 : !rules.problem.validators.empty() ? shrink_text(failure.draw.text, oracle)
-                                                                     : reducer.search_on(inputs);
-    if (!reducer.has_budget())
-        context.warn("shrinking was cut short, so a smaller input may fail too",
-                     "narrow the inputs, or speed up a slow reference or validator",
-                     rules.solutions[failure.solutions.front()].source);
-    if (smallest == failure.draw.text) return failure;
-    Trial confirmed = rules.confirm(reducer.trial_of(smallest), context);
-    if (reducer.fails_alike(confirmed)) return confirmed;
-    // The fork server misled the search.
-    return uses_fork_servers ? reduce(failure, rules, inputs, false, context) : failure;
+    // A fork server may mislead the first round.
+    for (const bool uses_fork_servers : {search.uses_fork_servers(), false}) {
+        Reducer reducer(failure, rules, uses_fork_servers, context);
+        const ShrinkOracle oracle = [&](const Strings& candidates) { return reducer.first_failing(candidates); };
+        const std::string smallest = rules.spec                          ? reducer.shrink_by_spec(*rules.spec, oracle)
+                                     : !rules.problem.validators.empty() ? shrink_text(failure.draw.text, oracle)
+                                                                         : reducer.search_on(seed);
+        if (!reducer.has_budget())
+            context.warn("shrinking was cut short, so a smaller input may fail too",
+                         "narrow the inputs, or speed up a slow reference or validator",
+                         rules.build_of(failure, 0).source);
+        if (smallest == failure.draw.text) break;
+        Trial confirmed = search.confirm(reducer.trial_of(smallest));
+        const bool is_by_sanitizers = failure.draw.instrument == Instrument::sanitizers;
+        // On a small input, what only the sanitizers saw may show as a wrong answer.
+        if (reducer.fails_alike(confirmed) || (is_by_sanitizers && confirmed.end == Trial::End::failed))
+            return confirmed;
+        if (is_by_sanitizers && confirmed.end == Trial::End::passed && confirmed.answer) return std::nullopt;
+        if (!reducer.uses_fork_servers()) break;
+    }
+    return failure;
 }
 
 }  // namespace gavel

@@ -1,76 +1,19 @@
 #include "stress/search.hpp"
 
 #include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
 #include <csignal>
 
-#include "base/display.hpp"
 #include "check/compare.hpp"
+#include "stress/source_hints.hpp"
 
 namespace gavel {
 namespace {
 
-/// Its tokens, with a long word counting by its letters.
-std::int64_t bulk_of(const Draw& draw) {
-    std::int64_t tokens = 0, length = 0;
-    for (const char c : draw.text) {
-        length = is_ascii_space(c) ? 0 : length + 1;
-        tokens += length == 1 || length > 20 || (length > 0 && c >= 'A');
-    }
-    return std::max(tokens, draw.size);
-}
-
-double magnitude_of(const Draw& draw) {
-    double largest = 0;
-    for (const std::string& token : split_words(draw.text))
-        largest = std::max(largest, std::abs(to_number(token).value_or(0)));
-    return largest;
-}
-
-}  // namespace
-
-bool ReferenceRange::covers(const Draw& draw) const {
-    return (!most_tokens_ || bulk_of(draw) <= *most_tokens_) &&
-           (!most_magnitude_ || magnitude_of(draw) <= *most_magnitude_);
-}
-
-void ReferenceRange::note_answered(const Trial& trial) {
-    answered_any_ = true;
-    slowest_answer_ = std::max(slowest_answer_, trial.reference_time);
-    if (std::ssize(trial.draw.text) > largest_answered_)
-        largest_answered_ = std::max(largest_answered_, bulk_of(trial.draw));
-}
-
-bool ReferenceRange::note_timeout(const Trial& trial, Duration limit) {
-    // The enumeration grows slowly, so a reference that was quick until now has hung.
-    if (!answered_any_ || (trial.draw.enumerated && slowest_answer_ < limit / 20)) return false;
-    const std::int64_t bulk = bulk_of(trial.draw);
-    if (bulk > largest_answered_ || (bulk > 16 && slowest_answer_ > limit / 20))
-        most_tokens_ = std::min(bulk - 1, std::max(largest_answered_, bulk / 2));
-    else
-        most_magnitude_ =
-            std::floor(trial.draw.enumerated ? magnitude_of(trial.draw) - 1 : magnitude_of(trial.draw) / 16);
-    return true;
-}
-
-std::optional<std::string> ReferenceRange::describe() const {
-    Strings bounds;
-    if (most_tokens_) bounds.push_back(fmt::format("{} tokens", *most_tokens_));
-    if (most_magnitude_) bounds.push_back(fmt::format("values up to {:.0f}", *most_magnitude_));
-    if (bounds.empty()) return std::nullopt;
-    return "the reference is too slow for large inputs, so the search stayed within " + join(bounds, " and ");
-}
-
-namespace {
-
 using End = Trial::End;
-
-constexpr std::uint64_t max_skips_in_a_row = 20'000, enough_to_judge_variety = 50;
 
 constexpr int most_repeats = 16;
 constexpr std::chrono::seconds repeating_time(2);
+constexpr std::uint64_t most_rejected_in_a_row = 5000;
 
 /// A timeout or a kill that does not come again was the machine's doing.
 bool may_be_noise(const Outcome& outcome, Verdict verdict) {
@@ -84,60 +27,185 @@ bool answers_differ(const Trial& first, const Trial& second, const Comparator& c
                CheckResult::Decision::accepted;
 }
 
-std::size_t fingerprint(const Draw& draw) {
-    return std::hash<std::string>()(draw.text);
+/// "signed integer overflow at a.cpp:7", without the values.
+std::string place_of_fault(const std::string& fault) {
+    return fault.substr(std::min(fault.rfind(" at "), fault.size()));
+}
+
+bool is_arithmetic(const std::string& fault) {
+    return contains_any(fault,
+                        {"integer overflow", "shift ", "negation of", "is outside the range", "passing zero to"});
+}
+
+/// For a program that does little but read its input.
+CostModel cost_of(const BuiltProgram& built, bool is_forked, const Context& context) {
+    using namespace std::chrono_literals;
+    const Duration startup = context.language_of(*built.program).startup_time;
+    return {300us + (is_forked && built.fork_server ? startup / 8 : startup), startup > 1ms ? 60ns : 15ns};
+}
+
+SearchPlan plan_search(const TrialRules& rules, std::uint64_t seed, SearchBudget budget, bool seeks_slowest,
+                       const Context& context) {
+    SearchPlan plan{rules.spec, rules.problem.generators, seed};
+    plan.counts_tries = !budget.time;
+    plan.seeks_slowest = seeks_slowest;
+    plan.has_reference = rules.problem.reference.has_value();
+    // Making the input.
+    plan.cost.per_byte = std::chrono::nanoseconds(20);
+    const auto add = [&](const BuiltProgram& built) {
+        const CostModel own = cost_of(built, true, context);
+        plan.cost = {plan.cost.fixed + own.fixed, plan.cost.per_byte + own.per_byte};
+        if (rules.spec) add_source_hints(*built.program, context.language_of(*built.program), plan.hints);
+    };
+    for (const auto& [plain, sanitized, traced] : rules.solutions) {
+        add(plain);
+        plan.has_sanitizers |= sanitized.has_value();
+        plan.has_tracing |= traced.has_value();
+    }
+    if (rules.problem.reference) add(*rules.problem.reference);
+    return plan;
+}
+
+/// So that fresh processes take about a twentieth of the time.
+std::uint64_t fresh_interval(const TrialRules& rules, const Context& context) {
+    constexpr std::uint64_t least = 28, per_millisecond = 4;
+    Duration slowest{};
+    for (const StressedSolution& solution : rules.solutions)
+        slowest = std::max(slowest, context.language_of(*solution.plain.program).startup_time);
+    return least + per_millisecond * static_cast<std::uint64_t>(to_milliseconds(slowest));
 }
 
 }  // namespace
 
-Search::Search(const TrialRules& rules, InputSource& inputs, SearchBudget budget, std::uint64_t fresh_interval,
+Search::Search(const TrialRules& rules, std::uint64_t seed, SearchBudget budget, bool seeks_slowest,
                const Context& context)
     : rules_(rules),
-      inputs_(inputs),
-      budget_(budget),
-      fresh_interval_(fresh_interval),
       context_(context),
-      queue_(rules, context) {}
-
-/// A generator's repeats count as tries, since only running it shows them. A spec's are free to skip.
-bool Search::is_wanted(const Draw& draw) const {
-    return reference_range_.covers(draw) && (!rules_.spec || !seen_.contains(fingerprint(draw)));
-}
+      budget_(budget),
+      plan_(plan_search(rules, seed, budget, seeks_slowest, context)),
+      inputs_(plan_, reference_range_),
+      queue_(rules, context),
+      tally_(rules),
+      fresh_interval_(fresh_interval(rules, context)) {}
 
 std::optional<Trial> Search::feed(const std::vector<std::size_t>& solutions) {
-    if (budget_.iterations && iterations_ + queue_.queued() >= *budget_.iterations) return std::nullopt;
-    for (std::uint64_t skips = 0; !ran_out_; ++skips) {
-        ran_out_ = skips > max_skips_in_a_row;
-        if (budget_.time && Clock::now() - start_ > *budget_.time && iterations_ > 0) break;
-        auto draw = inputs_.next();
-        if (!draw) break;
-        if (draw->generator || is_wanted(*draw))
-            return Trial{.draw = std::move(*draw),
-                         .solutions = solutions,
-                         .uses_fork_servers = uses_fork_servers(),
-                         .fresh_solutions = ++fed_ % fresh_interval_ == 0};
+    const SearchCounts& counts = tally_.counts();
+    if (budget_.iterations ? counts.iterations + queue_.queued() >= *budget_.iterations : tally_.is_stuck())
+        return std::nullopt;
+    if (budget_.time && Clock::now() - start_ > *budget_.time && counts.iterations + counts.rejected > 0)
+        return std::nullopt;
+    std::optional<Draw> draw = rejected_in_a_row_ < most_rejected_in_a_row ? inputs_.next() : std::nullopt;
+    if (!draw) return std::nullopt;
+    const bool is_fresh = ++fed_ % fresh_interval_ == 0 && draw->instrument == Instrument::none;
+    return Trial{
+        .draw = std::move(*draw),
+        .solutions = solutions,
+        .uses_fork_servers = uses_fork_servers(),
+        .worth_answering = [this](const Draw& ready) { return ready.is_long_shot || reference_range_.covers(ready); },
+        .fresh_solutions = is_fresh};
+}
+
+TryFacts Search::facts_of(const Trial& trial) const {
+    constexpr std::size_t longest_kept_text = 4096, start_of_answer = 200;
+    const std::size_t bytes = trial.draw.text.size();
+    TryFacts facts{.draw = trial.draw,
+                   .bytes = bytes,
+                   .reference_timed_out = trial.reference_gave_out,
+                   .is_legal = trial.end != End::illegal};
+    if (bytes > longest_kept_text) facts.draw.text = std::string();
+    if (trial.answer && bytes <= longest_kept_text) {
+        const std::string answer = trial.answer->read(longest_kept_text);
+        facts.answer = {answer.substr(0, start_of_answer), std::hash<std::string>()(answer)};
     }
-    return std::nullopt;
+    const auto note_if_slow = [&](const BuiltProgram& built, Duration time, bool is_forked) {
+        const bool is_slow = time > std::chrono::milliseconds(5) + 3 * cost_of(built, is_forked, context_).of(bytes);
+        if (is_slow) facts.slow_time += time;
+        return is_slow;
+    };
+    if (rules_.problem.reference)
+        note_if_slow(*rules_.problem.reference, trial.reference_time, trial.uses_fork_servers);
+    for (std::size_t i = 0; i < trial.outcomes.size(); ++i) {
+        const Duration time = trial.outcomes[i].run.cpu;
+        const bool is_plain = trial.draw.instrument == Instrument::none;
+        // Instruments are slow by nature, and their strategies have paid for that.
+        const bool is_slow = note_if_slow(rules_.build_of(trial, i), is_plain ? time : time / 4,
+                                          trial.uses_fork_servers && !trial.fresh_solutions);
+        if (is_slow && !is_plain) facts.slow_time += time - time / 4;
+        facts.solution_was_slow |= is_slow && is_plain;
+        if (is_plain) facts.solution_time = std::max(facts.solution_time, time);
+        facts.coverage += trial.outcomes[i].coverage;
+    }
+    return facts;
 }
 
 void Search::count(const Trial& trial) {
-    ++iterations_;
-    if (trial.draw.generator) first_draws_.try_emplace(*trial.draw.generator, trial.draw);
-    for (std::size_t i = 0; i < trial.outcomes.size() && !tolerated_integer_; ++i)
-        if (const auto& check = trial.outcomes[i].check; check && check->tolerated_an_integer)
-            tolerated_integer_ = tolerated_integer_warning("on one input, " + check->message,
-                                                           rules_.solutions[trial.solutions[i]].source);
-    if (seen_.insert(fingerprint(trial.draw)).second && trial.answer) {
-        reference_range_.note_answered(trial);
-        if (std::string answer = trial.answer->read(200); answers_.size() < 64 || answers_.contains(answer))
-            ++answers_[answer];
-    }
-    ran_out_ |= !budget_.iterations && !rules_.spec && seen_.size() == 1 && iterations_ >= 4 * enough_to_judge_variety;
+    inputs_.report(facts_of(trial));
+    const bool is_rejected = trial.end == End::illegal && !trial.draw.generator;
+    rejected_in_a_row_ = is_rejected ? rejected_in_a_row_ + 1 : 0;
+    if (is_rejected) tally_.add_rejected(trial);
+    if (!trial.outcomes.empty()) tally_.add(trial);
+    if (trial.answer && !trial.draw.is_long_shot) reference_range_.note_answered(trial.draw, trial.reference_time);
     if (const auto now = Clock::now(); now >= next_update_) {
         next_update_ = now + std::chrono::milliseconds(100);
-        context_.progress.detail(
-            fmt::format("{} tries, {:.0f} a second", iterations_, iterations_ / to_seconds(now - start_)));
+        const std::uint64_t tries = tally_.counts().iterations;
+        context_.progress.detail(fmt::format("{} tries, {:.0f} a second", tries, tries / to_seconds(now - start_)));
     }
+}
+
+bool Search::is_suspect(const Trial& trial) {
+    if (trial.reference_gave_out && !trial.draw.is_long_shot && reference_range_.covers(trial.draw) &&
+        !reference_range_.note_timeout(trial.draw, rules_.problem.reference->limits.time))
+        return true;
+    if (trial.end == End::illegal) return trial.draw.generator.has_value();
+    if (trial.end != End::failed || trial.draw.instrument == Instrument::none) return trial.end != End::passed;
+    for (std::size_t i = 0; i < trial.outcomes.size(); ++i) {
+        const Verdict verdict = rules_.verdict(trial, i);
+        const bool is_plain = &rules_.build_of(trial, i) == &rules_.solutions[trial.solutions[i]].plain;
+        const auto fault = rules_.sanitizer_fault(trial, i);
+        if (!is_plain && (verdict == Verdict::CE || verdict == Verdict::JE))
+            inputs_.give_up(trial.draw.instrument);
+        else if (is_failure(verdict) && !(fault && harmless_faults_.contains(place_of_fault(*fault))))
+            return true;
+    }
+    return false;
+}
+
+Trial Search::confirm(Trial suspect) {
+    const Instrument instrument = std::exchange(suspect.draw.instrument, Instrument::none);
+    const bool is_covered = reference_range_.covers(suspect.draw);
+    suspect.draw.is_alone &= !is_covered || suspect.draw.is_long_shot;
+    suspect.draw.is_long_shot = false;
+    Trial plain = rules_.confirm(suspect, context_);
+    if (plain.reference_gave_out && is_covered &&
+        !reference_range_.note_timeout(plain.draw, rules_.problem.reference->limits.time))
+        plain.end = End::reference_failed;
+    return plain.end == End::passed && instrument == Instrument::sanitizers ? confirm_with_sanitizers(plain) : plain;
+}
+
+Trial Search::confirm_with_sanitizers(const Trial& plain) {
+    Trial sanitized = plain;
+    sanitized.draw.instrument = Instrument::sanitizers;
+    sanitized.draw.is_alone = rules_.problem.reference.has_value();
+    const Trial run = rules_.confirm(sanitized, context_);
+    Trial failure = sanitized;
+    failure.end = End::failed;
+    failure.solutions.clear();
+    failure.outcomes.clear();
+    for (std::size_t i = 0; i < run.outcomes.size(); ++i) {
+        const auto fault = rules_.sanitizer_fault(run, i);
+        if (!fault || harmless_faults_.contains(place_of_fault(*fault))) continue;
+        if (is_arithmetic(*fault) && plain.outcomes[i].check) {
+            harmless_faults_.emplace(
+                place_of_fault(*fault),
+                warning("the sanitizers report " + *fault + ", though the output is right",
+                        "use unsigned or wider types; until then the sanitizers cannot see past it",
+                        rules_.build_of(run, i).source));
+            continue;
+        }
+        failure.solutions.push_back(run.solutions[i]);
+        failure.outcomes.push_back(run.outcomes[i]);
+    }
+    return failure.solutions.empty() ? plain : failure;
 }
 
 std::optional<Trial> Search::fail_again(const Trial& suspect) const {
@@ -159,7 +227,6 @@ bool Search::is_the_fork_servers_doing(const Trial& suspect) const {
 /// What to report of a suspect that failed, and then passed in fresh processes.
 std::optional<Trial> Search::flaky_failure(const Trial& suspect, const Trial& pass) const {
     Trial failure = suspect;
-    failure.is_flaky = true;
     failure.solutions.clear();
     failure.outcomes.clear();
     for (std::size_t i = 0; i < suspect.outcomes.size(); ++i) {
@@ -180,77 +247,49 @@ std::optional<Trial> Search::flaky_failure(const Trial& suspect, const Trial& pa
     return failure;
 }
 
+std::optional<Trial> Search::look_into(Trial suspect, const std::vector<std::size_t>& solutions) {
+    // It may have been begun for solutions that have failed since.
+    const bool was_stale = std::exchange(suspect.solutions, solutions) != solutions;
+    Trial trial = confirm(suspect);
+    count(trial);
+    if (trial.end != End::passed && (trial.end != End::illegal || trial.draw.generator)) return trial;
+    if (suspect.draw.instrument == Instrument::tracing && ++false_tracing_alarms_ == 3)
+        inputs_.give_up(Instrument::tracing);
+    if (was_stale || trial.reference_gave_out || suspect.draw.instrument != Instrument::none) return std::nullopt;
+    ++false_alarms_;
+    return suspect.end == End::failed ? flaky_failure(suspect, trial) : std::nullopt;
+}
+
 std::optional<Trial> Search::next_failure(const std::vector<std::size_t>& solutions) {
     for (;;) {
         context_.progress.begin("searching", 0);
         std::optional<Trial> suspect;
         queue_.run([&] { return feed(solutions); },
                    [&](Trial& trial) {
-                       // It was judged wanted before the trials ahead of it were in.
-                       if (trial.end != End::generator_failed && !is_wanted(trial.draw)) {
-                           iterations_ += !rules_.spec;
-                           return true;
-                       }
-                       if (trial.end == End::passed)
-                           count(trial);
-                       else
+                       if (is_suspect(trial))
                            suspect = std::move(trial);
+                       else
+                           count(trial);
                        return !suspect;
                    });
         if (!suspect) return std::nullopt;
-
-        const bool was_stale = std::exchange(suspect->solutions, solutions) != solutions;
-        Trial trial = rules_.confirm(*suspect, context_);
-        if (trial.end == End::reference_slow &&
-            reference_range_.note_timeout(trial, rules_.problem.reference->limits.time))
-            continue;
-        if (trial.end != End::generator_failed) count(trial);
-        if (trial.end != End::passed) return trial;
-        if (was_stale) continue;
-        ++false_alarms_;
-        if (auto failure = suspect->end == End::failed ? flaky_failure(*suspect, trial) : std::nullopt) return failure;
+        if (auto failure = look_into(std::move(*suspect), solutions)) return failure;
     }
 }
 
 Diagnostics Search::remarks() const {
-    Diagnostics remarks;
-    if (tolerated_integer_) remarks.push_back(*tolerated_integer_);
-    std::set<std::string> told;
-    for (const auto& [generator, draw] : first_draws_) {
-        const BuiltProgram& built = rules_.problem.generators[generator].built;
-        const Outcome outcome = context_.run_one(ToolJob{{built.program, draw.arguments}});
-        if (!tool_failure(outcome, built) && decode_text(outcome.output.read()) != draw.text &&
-            told.insert(built.id).second)
-            remarks.push_back(
-                warning("this generator prints other inputs for the same seed, so --seed cannot repeat the run",
-                        "seed it with its first argument, not the clock or an address", built.source));
-    }
+    Diagnostics remarks = tally_.remarks(context_);
+    for (const auto& [place, remark] : harmless_faults_) remarks.push_back(remark);
     return remarks;
 }
 
 Diagnostics Search::weaknesses() const {
     Diagnostics weaknesses;
     if (const auto left_out = reference_range_.describe())
-        weaknesses.push_back(
-            warning(*left_out,
-                    "raise --time-limit, or run with no reference to look for crashes and timeouts on large inputs"));
-
-    if (!rules_.spec && iterations_ >= 5 && seen_.size() == 1)
-        weaknesses.push_back(warning("the generator printed the same input every time, so it ignores its seed",
-                                     "seed it with its first argument",
-                                     rules_.problem.generators.front().built.source));
-    else if (!rules_.spec && iterations_ >= enough_to_judge_variety && seen_.size() * 10 < iterations_)
-        weaknesses.push_back(
-            warning(fmt::format("the generator printed only {} different inputs in {} runs", seen_.size(), iterations_),
-                    "seed it with its first argument, not the clock, or widen its ranges",
-                    rules_.problem.generators.front().built.source));
-    const auto usual = std::ranges::max_element(answers_, {}, &decltype(answers_)::value_type::second);
-    if (usual != answers_.end() && !exhausted() && seen_.size() >= enough_to_judge_variety &&
-        usual->second * 100 >= seen_.size() * 95)
-        weaknesses.push_back(warning(fmt::format("{}% of the inputs have the same answer, \"{}\", so they test little",
-                                                 usual->second * 100 / seen_.size(),
-                                                 cut_to_width(printable(join(split_words(usual->first), " ")), 40)),
-                                     "narrow the ranges, or use a generator that builds inputs with other answers"));
+        weaknesses.push_back(warning(*left_out,
+                                     "larger ones were run for crashes and limits alone; to check more, raise "
+                                     "--time-limit or use a quicker reference"));
+    append(weaknesses, tally_.weaknesses(exhausted()));
     return weaknesses;
 }
 

@@ -23,12 +23,26 @@ void add_fork_servers(TrialRules& rules, const Context& context) {
     };
     for (SeededGenerator& generator : rules.problem.generators) add(generator.built);
     for (PreparedValidator& validator : rules.problem.validators) add(validator.built);
-    for (BuiltProgram& solution : rules.solutions) add(solution);
+    for (StressedSolution& solution : rules.solutions) add(solution.plain);
     if (rules.problem.reference) add(*rules.problem.reference);
     const auto job_for = [&](std::size_t i) { return BuildJob{served[i]->fork_server}; };
     context.run_each(served.size(), job_for, [&](std::size_t i, const Outcome& outcome) {
         if (outcome.compile_error || outcome.judge_error) served[i]->fork_server = nullptr;
     });
+}
+
+void add_instrumented_builds(StressedSolution& solution, const Context& context) {
+    constexpr int tracing_slowdown = 4;
+    const BuiltProgram& plain = solution.plain;
+    const Language& language = context.language_of(*plain.program);
+    if (plain.program->sanitize) return;
+    if (!language.sanitize_flags.empty())
+        solution.sanitized = {plain.id, with_sanitizers(plain.program, language), sanitizer_limits(plain.limits),
+                              plain.language, plain.source};
+    if (!plain.fork_server) return;
+    solution.traced = plain;
+    solution.traced->fork_server = with_fork_server(*plain.program, language, true);
+    solution.traced->limits.time *= tracing_slowdown;
 }
 
 [[noreturn]] void throw_fault(const Trial& trial, const TrialRules& rules, const fs::path& out) {
@@ -53,32 +67,34 @@ void add_fork_servers(TrialRules& rules, const Context& context) {
 }
 
 StressFailure describe_failure(const Trial& trial, const TrialRules& rules) {
-    const BuiltProgram& solution = rules.solutions[trial.solutions.front()];
+    const BuiltProgram& solution = rules.build_of(trial, 0);
+    const bool needs_sanitizers = &solution != &rules.solutions[trial.solutions.front()].plain;
     TestResult result = test_result(trial.outcomes.front(), solution.limits, *solution.program);
     if (trial.is_flaky)
         result.message +=
             "\nit does not fail every time on this input: look for uninitialised memory or a random seed, and try "
             "--sanitize";
-    return {solution.id, std::move(result), trial.draw.text, trial.answer};
-}
-
-/// So that fresh processes take about a twentieth of the time.
-std::uint64_t fresh_interval(const TrialRules& rules, const Context& context) {
-    constexpr std::uint64_t least = 28, per_millisecond = 4;
-    Duration slowest{};
-    for (const BuiltProgram& solution : rules.solutions)
-        slowest = std::max(slowest, context.language_of(*solution.program).startup_time);
-    return least + per_millisecond * static_cast<std::uint64_t>(to_milliseconds(slowest));
+    if (needs_sanitizers) result.message += "\nonly the build with sanitizers shows it";
+    return {.path = solution.id,
+            .result = std::move(result),
+            .input = trial.draw.text,
+            .answer = trial.answer,
+            .needs_sanitizers = needs_sanitizers};
 }
 
 /// A solution that does not compile fails without any input.
-TrialRules trial_rules(const PreparedProblem& problem, std::vector<BuiltProgram> solutions, const Context& context,
-                       StressResult& result) {
-    TrialRules rules{problem};
+TrialRules trial_rules(const PreparedProblem& problem, const Spec* spec, std::vector<BuiltProgram> solutions,
+                       bool seeks_slowest, const Context& context, StressResult& result) {
+    TrialRules rules{problem, spec};
+    // A dialogue may need the answer.
+    if (seeks_slowest && problem.reference && !problem.interactor && problem.max_passes == 1) {
+        rules.problem.reference.reset();
+        rules.problem.checkers.clear();
+    }
     for (BuiltProgram& built : solutions) {
         result.solutions.push_back(built.id);
         if (!built.failure)
-            rules.solutions.push_back(std::move(built));
+            rules.solutions.push_back({std::move(built)});
         else if (built.failure->verdict == Verdict::CE)
             result.failures.push_back({built.id, {.verdict = Verdict::CE, .message = built.failure->message}, ""});
         else
@@ -88,41 +104,139 @@ TrialRules trial_rules(const PreparedProblem& problem, std::vector<BuiltProgram>
     if (rules.problem.reference)
         rules.problem.reference->limits.time = std::max<Duration>(problem.limits.time, std::chrono::seconds(2));
     if (!problem.interactor && problem.max_passes == 1) add_fork_servers(rules, context);
+    for (StressedSolution& solution : rules.solutions) add_instrumented_builds(solution, context);
     return rules;
 }
 
-/// Shrinks, diagnoses and saves a trial in which one solution ran, and failed.
-void add_failure(const Trial& found, const TrialRules& rules, bool uses_fork_servers, const StressOptions& options,
-                 const Context& context, StressResult& result) {
-    StressFailure failure = describe_failure(found, rules);
-    // An interruption or a fault must not lose what was found.
-    std::exception_ptr interruption;
-    try {
-        // Its own sequence, since how far the search has drawn ahead depends on the number of jobs.
-        InputSource further(nullptr, rules.problem.generators, options.seed + 1, std::nullopt);
-        // A smaller input that passes once would prove nothing.
-        if (!found.is_flaky)
-            failure = describe_failure(reduce(found, rules, further, uses_fork_servers, context), rules);
-        const Test test{{}, Blob::from_bytes(failure.input), failure.answer};
-        diagnose_failure(failure.result, test_job(rules.problem, test, rules.solutions[found.solutions.front()]),
-                         context);
-    } catch (...) {
-        interruption = std::current_exception();
+std::string stem_of(const std::string& solution_path) {
+    const std::string stem = fs::path(solution_path).stem();
+    return is_litter(stem) ? "case" : stem;
+}
+
+/// One search, from the built solutions to the saved inputs.
+class StressRun {
+public:
+    StressRun(const TrialRules& rules, const StressOptions& options, const Context& context, StressResult& result)
+        : rules_(rules),
+          options_(options),
+          context_(context),
+          result_(result),
+          search_(rules, options.seed, options.budget, options.slowest, context),
+          unbroken_(rules.solutions.size()) {
+        std::iota(unbroken_.begin(), unbroken_.end(), 0);
     }
-    failure.found_bytes = found.draw.text.size();
-    std::tie(failure.input_file, failure.answer_file) =
-        save_case(options.out, failure.path, failure.input, failure.answer);
-    result.failures.push_back(std::move(failure));
-    if (interruption) std::rethrow_exception(interruption);
+
+    void run() {
+        while (!unbroken_.empty()) {
+            const std::optional<Trial> trial = next_failure();
+            if (!trial) break;
+            add_failures(*trial);
+        }
+        if (result_.iterations == 0 && result_.rejected > 0)
+            throw ProblemError(fmt::format("all {} of the spec's inputs were rejected: {}", result_.rejected,
+                                           search_.tally().first_rejection()),
+                               "make the spec and the validator agree");
+        if (result_.iterations == 0 && !unbroken_.empty())
+            throw ProblemError("no input could be tried", "check the spec's bounds and conditions");
+        if (result_.slowest) keep_slowest(*result_.slowest);
+        result_.is_complete = true;
+        if (!unbroken_.empty()) append(context_.diagnostics, search_.weaknesses());
+        append(context_.diagnostics, search_.remarks());
+    }
+
+private:
+    std::optional<Trial> next_failure() {
+        const auto note_counts = [&] {
+            static_cast<SearchCounts&>(result_) = search_.tally().counts();
+            result_.exhausted = search_.exhausted();
+            result_.seconds = to_seconds(Clock::now() - start_);
+        };
+        try {
+            std::optional<Trial> trial = search_.next_failure(unbroken_);
+            note_counts();
+            return trial;
+        } catch (...) {
+            note_counts();
+            throw;
+        }
+    }
+
+    void add_failures(const Trial& trial) {
+        if (trial.end != End::failed) throw_fault(trial, rules_, options_.out);
+        for (std::size_t i = 0; i < trial.solutions.size(); ++i) {
+            if (rules_.verdict(trial, i) == Verdict::JE) throw_fault(trial, rules_, options_.out);
+            if (is_failure(rules_.verdict(trial, i))) add_failure(trial.only(i));
+        }
+    }
+
+    /// Shrinks, diagnoses and saves a trial in which one solution ran, and failed.
+    void add_failure(const Trial& found) {
+        StressFailure failure = describe_failure(found, rules_);
+        // An interruption or a fault must not lose what was found.
+        std::exception_ptr interruption;
+        try {
+            // A smaller input that passes once would prove nothing. The seed is another, since how far the search has
+            // drawn ahead depends on the number of jobs.
+            const auto smallest = found.is_flaky ? found : reduce(found, rules_, search_, options_.seed + 1, context_);
+            if (!smallest) return;
+            failure = describe_failure(*smallest, rules_);
+            TestJob job = test_job(rules_.problem, {{}, Blob::from_bytes(failure.input), failure.answer},
+                                   rules_.build_of(*smallest, 0));
+            if (smallest->draw.is_alone) job.checkers.clear();
+            diagnose_failure(failure.result, job, context_);
+        } catch (...) {
+            interruption = std::current_exception();
+        }
+        failure.found_bytes = found.draw.text.size();
+        std::tie(failure.input_file, failure.answer_file) =
+            save_case(options_.out, failure.path, failure.input, failure.answer);
+        result_.failures.push_back(std::move(failure));
+        std::erase(unbroken_, found.solutions.front());
+        if (interruption) std::rethrow_exception(interruption);
+    }
+
+    void keep_slowest(SlowestTry& slowest) {
+        Trial trial = *search_.tally().slowest_trial();
+        if (trial.uses_fork_servers && !trial.fresh_solutions &&
+            std::ranges::count(unbroken_, trial.solutions.front()) > 0) {
+            // A fork's time is rough.
+            trial.draw.is_alone = rules_.problem.reference.has_value();
+            trial = rules_.confirm(trial, context_);
+            if (!trial.outcomes.empty()) slowest.cpu = trial.outcomes.front().run.cpu;
+            if (trial.end == End::failed) trial = search_.confirm(trial);
+            if (trial.end == End::failed) add_failures(trial);
+        }
+        // Unless it was asked for, it is hidden from `gavel test` on the failures.
+        const fs::path file =
+            (options_.slowest ? options_.out : options_.out / ".slowest") / (stem_of(slowest.path) + "-slowest.in");
+        try {
+            write_file_atomically(file, slowest.input);
+            slowest.input_file = shown_path(file);
+        } catch (const Error& error) {
+            if (options_.slowest) throw;
+            context_.warn("the slowest input is not saved: " + error.faults().front().message,
+                          "give --out a folder that can be written", file);
+        }
+    }
+
+    const TrialRules& rules_;
+    const StressOptions& options_;
+    const Context& context_;
+    StressResult& result_;
+    Clock::time_point start_ = Clock::now();
+    Search search_;
+    std::vector<std::size_t> unbroken_;
+};
+
+std::optional<Spec> spec_of(const PreparedProblem& problem) {
+    return problem.input_spec ? std::optional(parse_spec(*problem.input_spec)) : std::nullopt;
 }
 
 }  // namespace
 
 std::pair<std::string, std::string> save_case(const fs::path& folder, const std::string& solution_path,
                                               const std::string& input, const std::optional<Blob>& answer) {
-    std::string stem = fs::path(solution_path).stem();
-    if (is_litter(stem)) stem = "case";
-    const std::string base = shown_path(folder / (stem + "-" + sha256(input).substr(0, 8)));
+    const std::string base = shown_path(folder / (stem_of(solution_path) + "-" + sha256(input).substr(0, 8)));
     if (answer) write_file_atomically(base + ".ans", *answer->open());
     write_file_atomically(base + ".in", input);
     return {base + ".in", answer ? base + ".ans" : ""};
@@ -130,49 +244,39 @@ std::pair<std::string, std::string> save_case(const fs::path& folder, const std:
 
 void stress_submissions(const PreparedProblem& problem, const std::vector<Submission>& submissions,
                         const StressOptions& options, const Context& context, StressResult& result) {
-    const std::optional<Spec> spec = problem.input_spec ? std::optional(parse_spec(*problem.input_spec)) : std::nullopt;
-    result.has_reference = problem.reference.has_value();
-    result.has_referee = problem.has_referee();
+    const std::optional<Spec> spec = spec_of(problem);
     result.seed = options.seed;
-    TrialRules rules = trial_rules(problem, build_submissions(submissions, problem.limits, options.sanitize, context),
-                                   context, result);
-    rules.spec = spec ? &*spec : nullptr;
+    result.sought_slowest = options.slowest;
+    const TrialRules rules = trial_rules(problem, spec ? &*spec : nullptr,
+                                         build_submissions(submissions, problem.limits, options.sanitize, context),
+                                         options.slowest, context, result);
+    result.has_reference = rules.problem.reference.has_value();
+    result.has_referee = rules.problem.has_referee();
+    StressRun(rules, options, context, result).run();
+}
 
-    const auto start = Clock::now();
-    InputSource inputs(rules.spec, problem.generators, options.seed, options.budget.iterations);
-    Search search(rules, inputs, options.budget, fresh_interval(rules, context), context);
-    const auto note_counts = [&] {
-        result.iterations = search.iterations();
-        result.distinct_inputs = search.distinct_inputs();
-        result.exhausted = search.exhausted();
-        result.seconds = to_seconds(Clock::now() - start);
-    };
-    std::vector<std::size_t> unbroken(rules.solutions.size());
-    std::iota(unbroken.begin(), unbroken.end(), 0);
-    while (!unbroken.empty()) {
-        std::optional<Trial> trial;
-        try {
-            trial = search.next_failure(unbroken);
-        } catch (...) {
-            note_counts();
-            throw;
-        }
-        note_counts();
-        if (!trial) break;
-        if (trial->end != End::failed) throw_fault(*trial, rules, options.out);
-        for (std::size_t i = 0; i < trial->solutions.size(); ++i) {
-            if (rules.verdict(*trial, i) == Verdict::JE) throw_fault(*trial, rules, options.out);
-            if (!is_failure(rules.verdict(*trial, i))) continue;
-            Trial own = *trial;
-            own.solutions = {trial->solutions[i]};
-            own.outcomes = {trial->outcomes[i]};
-            add_failure(own, rules, search.uses_fork_servers(), options, context, result);
-            std::erase(unbroken, trial->solutions[i]);
-        }
-    }
-    result.is_complete = true;
-    if (!unbroken.empty()) append(context.diagnostics, search.weaknesses());
-    append(context.diagnostics, search.remarks());
+std::optional<SlowestTry> find_slowest_input(const PreparedProblem& problem, const Submission& submission,
+                                             const Context& context) {
+    constexpr std::uint64_t seed = 1;
+    constexpr std::chrono::seconds time(8);
+    const std::optional<Spec> spec = spec_of(problem);
+    StressResult unused;
+    const TrialRules rules =
+        trial_rules(problem, spec ? &*spec : nullptr, build_submissions({submission}, problem.limits, false, context),
+                    true, context, unused);
+    if (rules.solutions.empty()) return std::nullopt;
+    Search search(rules, seed, {std::nullopt, time}, true, context);
+    const std::optional<Trial> failure = search.next_failure({0});
+    if (failure && failure->end != End::failed) throw_fault(*failure, rules, StressOptions().out);
+    std::optional<SlowestTry> slowest = search.tally().counts().slowest;
+    if (!slowest)
+        throw ProblemError("no input could be tried", "check the spec's bounds and conditions, and the validators");
+    if (failure)
+        slowest = {slowest->path, failure->outcomes.front().run.cpu, failure->draw.text,
+                   failure->draw.recipe ? failure->draw.recipe : slowest->recipe};
+    slowest->has_failed = failure.has_value();
+    slowest->hints = search.hints();
+    return slowest;
 }
 
 }  // namespace gavel

@@ -17,16 +17,17 @@ struct StressFailure {
     std::string input_file{};
     std::string answer_file{};
     std::string rerun_command{};
+    /// The plain build passes, and only the one with sanitizers fails.
+    bool needs_sanitizers = false;
 };
 
-struct StressResult {
+struct StressResult : SearchCounts {
     Strings solutions{};
     bool has_reference = false;
     /// A checker program or an interactor.
     bool has_referee = false;
     std::uint64_t seed = 0;
-    std::uint64_t iterations = 0;
-    std::uint64_t distinct_inputs = 0;
+    bool sought_slowest = false;
     double seconds = 0;
     bool exhausted = false;
     std::vector<StressFailure> failures{};
@@ -39,6 +40,8 @@ struct StressOptions {
     SearchBudget budget{std::nullopt, std::chrono::seconds(30)};
 
     bool sanitize = false;
+    /// Looks for the input that costs the solutions most, and does without the reference.
+    bool slowest = false;
     /// Where failing inputs are saved.
     fs::path out = ".gavel/failures";
 };
@@ -47,6 +50,10 @@ struct StressOptions {
 /// Fills `result` in as it goes; a fault of the generator or the reference is thrown, with its input saved.
 void stress_submissions(const PreparedProblem& problem, const std::vector<Submission>& submissions,
                         const StressOptions& options, const Context& context, StressResult& result);
+
+/// The input that costs a submission most, or the first that it fails on. Nothing if it does not compile.
+std::optional<SlowestTry> find_slowest_input(const PreparedProblem& problem, const Submission& submission,
+                                             const Context& context);
 
 /// Writes NAME.in and NAME.ans, named after the solution and the input, and returns their paths.
 std::pair<std::string, std::string> save_case(const fs::path& folder, const std::string& solution_path,

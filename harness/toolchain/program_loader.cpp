@@ -373,14 +373,16 @@ ProgramPtr with_sanitizers(const ProgramPtr& program, const Language& language) 
     return finish_program(std::move(sanitized));
 }
 
-ProgramPtr with_fork_server(Program program, const Language& language) {
+ProgramPtr with_fork_server(Program program, const Language& language, bool traced) {
     if (language.fork_server.empty() || program.reopens_output) return nullptr;
     const fs::path entry = program.entry;
     const std::string name = entry.parent_path() / ("gavel_" + language.fork_server);
     std::string entry_in_hex;
     for (const unsigned char byte : entry.filename().string()) entry_in_hex += fmt::format("{:02x}", byte);
-    program.files.push_back(
-        {name, Blob::from_bytes(replace_all(resource(language.fork_server), "@ENTRY@", entry_in_hex))});
+    const std::string server = replace_all(resource(language.fork_server), "@ENTRY@", entry_in_hex);
+    program.files.push_back({name, Blob::from_bytes(replace_all(server, "@COUNTERS@", traced ? "4096" : "0"))});
+    if (traced && language.artifact != "src")
+        append(program.flags, {"-O1", "-fsanitize-coverage=trace-pc,trace-cmp", "-DGAVEL_TRACED"});
     if (language.artifact == "src")
         program.entry = name;
     else

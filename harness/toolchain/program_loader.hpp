@@ -47,7 +47,8 @@ SourceAccess access_among(const std::vector<Submission>& solutions);
 /// The same program with sanitizers, or as it is if its language has none.
 ProgramPtr with_sanitizers(const ProgramPtr& program, const Language& language);
 
-/// The program as a fork server, or null if it cannot be one.
-ProgramPtr with_fork_server(Program program, const Language& language);
+/// The program as a fork server, or null if it cannot be one. A `traced` one also counts the branches that each run
+/// takes.
+ProgramPtr with_fork_server(Program program, const Language& language, bool traced = false);
 
 }  // namespace gavel

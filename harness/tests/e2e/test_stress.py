@@ -219,9 +219,9 @@ class Truthfulness(StressTest):
         self.write({"nap.c": c_program(nap + PRINT_SUM)})
         gavel = self.start("stress", "nap.c", "--ref", "ref.c", "--spec", "a:1..9 b:1..1", "-j", 1, "--time-limit", 60,
                            "--isolation", "none", "--junit", "out.xml")
-        self.wait_until((self.folder / "far").exists, "the fourth input is tried")
+        self.wait_until((self.folder / "far").exists, "a large input is tried")
         gavel.send_signal(signal.SIGINT)
-        self.assertEqual(self.finish(gavel, 130).report["stress"]["iterations"], 3)
+        self.assertIn(self.finish(gavel, 130).report["stress"]["iterations"], (1, 2, 3))
         self.assertIn("<skipped", (self.folder / "out.xml").read_text())
 
     def test_a_solution_cannot_import_the_reference(self):

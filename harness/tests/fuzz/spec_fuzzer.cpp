@@ -4,6 +4,8 @@
 #include <set>
 
 #include "spec/enumerate.hpp"
+#include "spec/forecast.hpp"
+#include "spec/mutate.hpp"
 #include "spec/shrink.hpp"
 #include "spec/spec.hpp"
 
@@ -33,6 +35,17 @@ void exercise(std::string_view bytes) {
         return;
     }
     if (end != std::string_view::npos) return shrink_briefly(spec, std::string(bytes.substr(end + 1)));
+    try {
+        // A larger one would only slow the fuzzing down.
+        if (Forecast(spec.slots).least_values(spec.items) > 2000) return;
+        const std::uint64_t seed = std::hash<std::string_view>()(bytes);
+        const std::string drawn =
+            seed % 2 == 0 ? generate_input(spec, seed, InputSize::small) : draw_input(spec, {seed, 6}).text;
+        if (!is_legal(spec, drawn)) std::abort();
+        if (drawn.size() < 2000) mutate_input(spec, drawn, {}, seed);
+    } catch (const Error&) {
+        return;
+    }
     Enumerator enumerator(spec);
     std::set<std::string> seen;
     for (int left = 8; left > 0; --left) {

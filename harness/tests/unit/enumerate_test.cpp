@@ -94,7 +94,7 @@ TEST(Enumerate, VariesLengthsAndValuesEarly) {
 }
 
 TEST(Enumerate, GivesUpOnLargeInputsAndEndlessDeadEnds) {
-    for (const auto* text : {"n:1e5..1e5; a[n]:1..2", "n:1e5..1e5; tree(n)", "a:1..1e9 b:1e8..a"}) {
+    for (const auto* text : {"n:1e5..1e5; a[n]:1..2", "n:1e5..1e5; tree(n)", "a:1..1e9 b:a+1..a"}) {
         SCOPED_TRACE(text);
         const Listing listing = enumerate(text);
         EXPECT_TRUE(listing.inputs.empty());

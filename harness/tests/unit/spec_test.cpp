@@ -2,6 +2,7 @@
 
 #include "seeded_property.hpp"
 #include "spec/primes.hpp"
+#include "spec/recipe.hpp"
 #include "spec/spec.hpp"
 
 namespace gavel {
@@ -15,7 +16,6 @@ struct Example {
     std::string cause;
 };
 
-/// Those of docs/specs.md.
 std::vector<Example> well_known_problems() {
     return {
         {"A:1..1e9 B:A+1..1e9", "2 162\n", "5 5\n", 1, "below the lower bound 6"},
@@ -119,9 +119,12 @@ TEST(Spec, EvaluatesEachOperator) {
         EXPECT_EQ(largest("a:-7..-7 b:" + bound + ".." + bound), "-7 " + value + "\n");
 }
 
-TEST(Spec, SaysHowToWriteAPower) {
-    for (const char* text : {"n:1..10^5", "n:10^5..1e6", "n:1..2*10**5", "a[10^5]:1..2", "x:real(0..10^5,2)"})
-        EXPECT_TRUE(contains(refusal(text), "write 1e5 for 10^5")) << refusal(text);
+TEST(Spec, APowerBindsMoreTightlyThanASignOrAProduct) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"-10^9", "-1000000000"},          {"2*10**5", "200000"}, {"2^3^2", "512"},
+        {"2^63-1", "9223372036854775807"}, {"-7%3", "2"},         {"(-2)^3", "-8"}};
+    for (const auto& [bound, value] : cases) EXPECT_EQ(largest("b:" + bound + ".." + bound), value + "\n");
+    EXPECT_TRUE(contains(refusal("x:1..2^63"), "overflows"));
     EXPECT_EQ(refusal("c:choice(^,v) s:string(3,^*)"), "accepted");
 }
 
@@ -143,7 +146,7 @@ TEST(Spec, TheLargestSizeIsTheLargestThatCanBeCompleted) {
 TEST(Spec, SizedInputsKeepToTheirSize) {
     const Spec spec = parse_spec("n:3..1e5; a[n]:1..9");
     std::set<std::int64_t> sizes;
-    for (int seed = 0; seed < 200; ++seed) sizes.insert(draw_input(spec, seed, 6).size);
+    for (int seed = 0; seed < 200; ++seed) sizes.insert(draw_input(spec, {static_cast<std::uint64_t>(seed), 6}).size);
     EXPECT_EQ(sizes, (std::set<std::int64_t>{3, 4, 5, 6}));
     EXPECT_EQ(input_of_size(spec, 1, 1).size, 3);
     EXPECT_EQ(input_of_size(spec, 1, 500).size, 500);
@@ -182,7 +185,8 @@ TEST(Spec, AcceptsAndRewritesWhateverItGenerates) {
         check_seeded(100, [&] {
             const int seed = pick_between(0, 1'000'000), size = pick_between(1, 40);
             for (const std::string& input : {generate_input(spec, seed, InputSize::small),
-                                             draw_input(spec, seed, size).text, input_of_size(spec, seed, size).text}) {
+                                             draw_input(spec, {static_cast<std::uint64_t>(seed), size}).text,
+                                             input_of_size(spec, seed, size).text}) {
                 const auto instance = read_input(spec, input);
                 RC_ASSERT((instance ? write_input(spec, *instance) : instance.error().message) == input);
             }

@@ -1,6 +1,6 @@
 """Runs a Python program again and again, each time in a fork of an interpreter that has already started.
 
-exec/fork_server.hpp describes the messages on descriptor 3.
+exec/runner.cpp describes the messages on descriptor 3.
 """
 
 import atexit
@@ -12,9 +12,15 @@ import resource
 import signal
 import struct
 import sys
-from types import CodeType, ModuleType
+from types import CodeType, FrameType, ModuleType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 ENTRY = bytes.fromhex("@ENTRY@").decode()
+# For a traced program: how often each step from one line to another was taken, by hash.
+COUNTERS = bytearray(int("@COUNTERS@"))
 # A fork keeps the channel, so it is moved out of the program's way.
 CHANNEL = os.dup2(3, 250, inheritable=False)
 # One byte, shared with each fork, which sets it when it sends its own reply.
@@ -26,12 +32,31 @@ PRELOADED = frozenset(
 )
 
 
+def trace(frame: FrameType, event: str, argument: object) -> "Any":
+    """Follows the calls into the program's own files."""
+    if not frame.f_code.co_filename.startswith(os.path.dirname(__file__)):
+        return None
+    previous = frame.f_code.co_firstlineno
+
+    def step(frame: FrameType, event: str, argument: object) -> "Any":
+        nonlocal previous
+        line = frame.f_lineno or 0
+        index = (previous * 127 + line) % len(COUNTERS)
+        COUNTERS[index] += COUNTERS[index] < 255
+        previous = line
+        return step
+
+    return step
+
+
 def run(code: CodeType, request: bytes) -> int:
     """Returns the exit status that the interpreter would have."""
     signal.setitimer(signal.ITIMER_PROF, struct.unpack_from("q", request)[0] / 1e6)
     sys.argv = [code.co_filename, *map(os.fsdecode, request[16:].split(b"\0")[:-1])]
     main = sys.modules["__main__"] = ModuleType("__main__")
     main.__dict__.update(__file__=code.co_filename, __builtins__=builtins)
+    if COUNTERS:
+        sys.settrace(trace)
     try:
         exec(code, main.__dict__)
     except SystemExit as leaving:
@@ -47,7 +72,8 @@ def run(code: CodeType, request: bytes) -> int:
 
 
 def reply(status: int, usage: resource.struct_rusage) -> None:
-    os.write(CHANNEL, struct.pack("qqq", status, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss))
+    numbers = struct.pack("qqq", status, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss)
+    os.write(CHANNEL, numbers + COUNTERS)
 
 
 def has_started_a_process() -> bool:
