@@ -10,7 +10,7 @@ endif
 # Static where possible, since every shared library costs start-up time.
 libraries = [dependency('threads'), dependency('fmt'), dependency('libcrypto'), dependency('libzip'), dependency('libnats')]
 libraries += cpp.find_library('SQLiteCpp')
-foreach names : [['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'yaml-cpp'], ['utf8proc', 'libutf8proc']]
+foreach names : [['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'yaml-cpp'], ['utf8proc', 'libutf8proc'], ['gumbo', 'gumbo']]
   shared = dependency(names[1])
   archive = cpp.find_library(names[0], static: true, required: false)
   libraries += archive.found() ? [shared.partial_dependency(compile_args: true, includes: true), archive] : shared
@@ -67,7 +67,7 @@ endif
 optimisation = get_option('optimization') == '2' ? {'check': '2', 'base': '1', 'spec': '1'} : {}
 light = ['optimization=' + (get_option('optimization') == '2' ? 'g' : get_option('optimization'))]
 layers = {}
-foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'exec', 'judge', 'cluster', 'stress', 'perf', 'app', 'report', 'service', 'cli']
+foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'infer', 'exec', 'judge', 'cluster', 'stress', 'perf', 'app', 'report', 'service', 'cli']
   subdir(layer)
   layers += {
     layer: static_library(

@@ -21,6 +21,7 @@ Response<ProblemResults> judge_problems(const JudgeRequest& request, const Call&
 Response<ProblemResults> test_submissions(const TestRequest& request, const Call& call);
 Response<StressResult> stress_test(const StressRequest& request, const Call& call);
 
+Response<InferredSpec> infer_input_spec(const InferRequest& request, const Call& call);
 Response<BenchResult> benchmark_solutions(const BenchRequest& request, const Call& call);
 Response<BenchResult> predict_growth(const GrowthRequest& request, const Call& call);
 Response<HistoryResult> show_history(const HistoryRequest& request, const Call& call);

@@ -2,6 +2,7 @@ app_sources = files(
   'bench.cpp',
   'compare.cpp',
   'history.cpp',
+  'inference.cpp',
   'inputs.cpp',
   'judge.cpp',
   'machine.cpp',

@@ -19,6 +19,10 @@ ProblemDefinition with_overrides(ProblemDefinition problem, const ProblemOverrid
 ProblemDefinition load_chosen_problem(const ProblemChoice& choice, const Submission& first,
                                       const ProblemOverrides& overrides, Session& session, PreparationOptions& options);
 
+/// From the problem's tests, its statement, and how the submissions and the reference read their input.
+InferredSpec infer_spec_of(const ProblemDefinition& problem, const StatementChoice& statement,
+                           const std::vector<Submission>& submissions);
+
 ProgramSource with_flags(ProgramSource source, const Strings& flags);
 
 /// The submissions as they are judged on the problem: built as its format says, kept from the jury's code, and with

@@ -77,11 +77,23 @@ struct TestRequest {
     WatchedFiles* watched = nullptr;
 };
 
+/// The statement that lies near the sources or the tests, one in a file, or the text of one.
+using StatementChoice = std::variant<std::monostate, fs::path, std::string>;
+
+struct InferRequest {
+    /// May be empty.
+    std::vector<Submission> submissions{};
+    ProblemChoice problem{};
+    StatementChoice statement{};
+};
+
 struct StressRequest {
     std::vector<Submission> submissions;
     InputChoice inputs{};
-    /// Gives the checker, the limits, the reference and the rules for inputs.
-    std::optional<fs::path> problem{};
+    /// Gives the checker, the limits, the reference and the rules for inputs. If nothing says how to make inputs, a
+    /// spec is inferred from its tests. The tests beside the source are looked for only then.
+    ProblemChoice problem{};
+    StatementChoice statement{};
     std::optional<fs::path> reference{};
     std::optional<fs::path> validator{};
     RunSettings settings{};

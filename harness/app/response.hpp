@@ -65,6 +65,9 @@ bool has_failure(const BenchResult& bench);
 inline bool has_failure(const HistoryResult& /*history*/) {
     return false;
 }
+inline bool has_failure(const InferredSpec& /*spec*/) {
+    return false;
+}
 inline bool has_failure(const MachineCheck& /*machine*/) {
     return false;
 }

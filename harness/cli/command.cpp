@@ -41,14 +41,16 @@ Options server_options() {
             {"--insecure", "", "Allow a server beyond loopback without credentials or without TLS"}};
 }
 
+Option zip_encoding_option() {
+    return {"--zip-encoding", "NAME", "How to read names in zip files that are not UTF-8, such as GBK or CP866"};
+}
+
 Options runtime_options(bool has_cluster = true) {
     Options server = server_options();
     for (Option& option : server)
         if (!has_cluster) option.help.clear();
     return machine_options() +
-           Options{
-               {"--prebuilt", "FILE", "Meson's list of sources that are already built"},
-               {"--zip-encoding", "NAME", "How to read names in zip files that are not UTF-8, such as GBK or CP866"}} +
+           Options{{"--prebuilt", "FILE", "Meson's list of sources that are already built"}, zip_encoding_option()} +
            server;
 }
 
@@ -136,6 +138,19 @@ std::vector<Command> all_commands() {
               "Also reject spaces at the end of a line, blank lines at the end, CRLF and a missing final newline"}} +
              runtime,
          run_validate});
+    const Option statement{
+        "--statement", "FILE",
+        "As HTML, LaTeX, Markdown or text; - is standard input (default: a statement.* or problem.* nearby)"};
+    add({"spec",
+         "Infer an input spec from the samples and the statement",
+         "gavel spec sol.cpp --statement statement.html",
+         {{"SOURCE", "", "Its tests and its reading code are used (default: the tests in the current folder)",
+           Count::any},
+          tests[0],
+          tests[1],
+          statement,
+          zip_encoding_option()},
+         run_spec});
     const Options stress{
         {"SOURCE", "", "The solutions to try", Count::at_least_one},
         {"--ref", "SOURCE", "A solution that is trusted (default: the problem's reference, else none)"},
@@ -147,15 +162,16 @@ std::vector<Command> all_commands() {
          "generator's"},
         {"--slowest", "", "Search for the legal input that costs the solution most, and save it"},
         {"--problem", "PATH", "Use this problem's spec, generators, checker, limits and reference"},
+        {"--tests", "DIR", "The samples to infer a spec from (default: those beside the source)"},
+        statement,
         {"--seed", "N", "The same seed gives the same failure (default: a random one)"},
         {"--iterations", "N", "Stop after this many inputs"},
         {"--seconds", "S", "Stop after this long (default: 30, unless --iterations is given)"},
         {"--out", "DIR", "Where failing inputs are saved as tests (default: .gavel/failures)"},
         {"--keep", "", "Also save them among the problem's regressions"},
         sanitize};
-    add({"stress", "Find the smallest input on which a solution fails",
-         "gavel stress sol.cpp --ref brute.py --spec 'n:1..1e5; a[n]:-1e9..1e9'", stress + problem + runtime,
-         run_stress});
+    add({"stress", "Find the smallest input on which a solution fails", "gavel stress sol.cpp --ref brute.py",
+         stress + problem + runtime, run_stress});
     const Options bench{spec,
                         generator,
                         {"--gen-args", "TEXT", "Its arguments, with {seed} filled in, and {size} for --growth"},

@@ -85,6 +85,7 @@ void run_test(const Invocation& invocation);
 void run_compare(const Invocation& invocation);
 void run_gen(const Invocation& invocation);
 void run_validate(const Invocation& invocation);
+void run_spec(const Invocation& invocation);
 void run_stress(const Invocation& invocation);
 void run_bench_command(const Invocation& invocation);
 void run_history(const Invocation& invocation);

@@ -12,6 +12,7 @@
 #include "cli/command.hpp"
 #include "cli/publish.hpp"
 #include "cli/terminal.hpp"
+#include "report/renderers.hpp"
 #include "sandbox/process.hpp"
 
 namespace gavel {
@@ -105,6 +106,35 @@ void test_and_watch(TestRequest request, const Invocation& invocation) {
     });
 }
 
+StatementChoice statement_choice(const Arguments& arguments) {
+    if (!arguments.has("--statement")) return {};
+    if (arguments.text("--statement") != "-") return fs::path(arguments.text("--statement"));
+    std::string text(max_statement_bytes + 1, '\0');
+    std::size_t size = 0;
+    while (size < text.size()) {
+        const ssize_t count = ::read(STDIN_FILENO, text.data() + size, text.size() - size);
+        if (count < 0) throw_system_error("read the statement from standard input");
+        if (count == 0) return decode_text(std::string_view(text).substr(0, size));
+        size += count;
+    }
+    throw RequestError("the statement is larger than the limit of " + format_bytes(max_statement_bytes),
+                       "give just the problem's text");
+}
+
+/// After one solution has passed its samples.
+void offer_stress(const Invocation& invocation) {
+    Report& report = invocation.report;
+    if (exit_status(report) != 0 || report.problems.size() != 1 || report.problems[0].solutions.size() != 1) return;
+    const SolutionResult& solution = report.problems[0].solutions[0];
+    if (solution.verdict != Verdict::AC || invocation.arguments.has("--only") ||
+        invocation.arguments.has("--with-tests"))
+        return;
+    report.next_command =
+        fmt::format("gavel stress {}{}{}{}", shell_quote(solution.path),
+                    invocation.arguments.has("--problem") ? "" : " --ref BRUTE_FORCE",
+                    tests_option(report.problems[0], invocation), options_to_repeat(invocation.arguments));
+}
+
 Result<double> parse_percent(std::string_view text) {
     const auto percent = to_number(text.substr(0, text.size() - text.ends_with('%')));
     if (percent && *percent > 0) return *percent / 100;
@@ -155,6 +185,7 @@ void run_test(const Invocation& invocation) {
         return test_and_watch(request, invocation);
     call_app(invocation, test_submissions, request);
     add_rerun_commands(invocation);
+    offer_stress(invocation);
 }
 
 void run_compare(const Invocation& invocation) {
@@ -193,17 +224,22 @@ void run_validate(const Invocation& invocation) {
     call_app(invocation, validate_files, request);
 }
 
+void run_spec(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    call_app(invocation, infer_input_spec,
+             InferRequest{submissions_option(arguments), problem_choice(arguments), statement_choice(arguments)});
+    if (invocation.report.spec) print(STDERR_FILENO, render_guesses(*invocation.report.spec, style_of(STDERR_FILENO)));
+}
+
 void run_stress(const Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
-    arguments.allow_one_of({"--spec", "--gen"});
-    if (!arguments.has("--spec") && !arguments.has("--gen") && !arguments.has("--problem"))
-        throw RequestError("there is nothing to make inputs with",
-                           "give --spec, --gen or --problem, as in --spec 'n:1..100; a[n]:1..1e9'");
+    arguments.allow_one_of({"--spec", "--gen", "--tests"});
     if (arguments.has("--keep") && !arguments.has("--problem"))
         throw RequestError("--keep needs a problem to keep the failures in", "add --problem");
     StressRequest request{.submissions = submissions_option(arguments),
                           .inputs = input_choice(arguments),
-                          .problem = arguments.last("--problem"),
+                          .problem = problem_choice(arguments),
+                          .statement = statement_choice(arguments),
                           .reference = arguments.last("--ref"),
                           .validator = arguments.last("--validator"),
                           .settings = run_settings(arguments, invocation.report.diagnostics),
@@ -217,8 +253,9 @@ void run_stress(const Invocation& invocation) {
     options.slowest = arguments.has("--slowest");
     call_app(invocation, stress_test, request);
     if (!invocation.report.stress) return;
-    const std::string tests =
-        request.problem ? "--problem " + shell_quote(request.problem->native()) + " --with-tests" : "--tests";
+    const std::string tests = arguments.has("--problem")
+                                  ? "--problem " + shell_quote(arguments.text("--problem")) + " --with-tests"
+                                  : "--tests";
     for (StressFailure& failure : invocation.report.stress->failures)
         if (!failure.input_file.empty())
             failure.rerun_command = fmt::format("gavel test {} {} {}{}{}", shell_quote(failure.path), tests,

@@ -19,6 +19,7 @@ formats_sources = files(
   'polygon.cpp',
   'polygon_programs.cpp',
   'settings.cpp',
+  'statement.cpp',
   'test_folder.cpp',
   'test_names.cpp',
   'toml.cpp',

@@ -98,6 +98,7 @@ Value stress_value(const StressResult& stress) {
                        {"cases", stress.cases},
                        {"checked_inputs", stress.checked_inputs},
                        {"rejected_inputs", stress.rejected},
+                       {"suspect_inputs", stress.suspect},
                        {"largest_size", stress.largest.size},
                        {"largest_checked_size", stress.largest_checked.size},
                        {"slowest", slowest},
@@ -218,6 +219,7 @@ std::string render_json(const Report& report) {
         root.set("languages", capabilities_value(report.machine->languages));
     }
     if (report.validation) root.set("inputs", validation_value(*report.validation));
+    if (report.spec) root.set("spec", Value::map({{"text", report.spec->text}, {"guesses", report.spec->guesses}}));
     if (report.stress) root.set("stress", stress_value(*report.stress));
     if (report.bench) root.set("bench", bench_value(*report.bench));
     if (report.history) root.set("history", history_value(*report.history));

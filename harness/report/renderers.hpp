@@ -35,6 +35,8 @@ constexpr ReportFormat report_formats[] = {
 
 /// The parts of the terminal report that belong to one command each.
 std::string render_machine(const MachineCheck& machine, const std::string& isolation, const Style& style);
+/// A line for each guess, or one that says that there is none.
+std::string render_guesses(const InferredSpec& spec, const Style& style);
 /// Only a run that was `completed` vouches for the solutions that did not fail.
 std::string render_stress(const StressResult& stress, bool completed, const Style& style);
 std::string render_bench(const BenchResult& bench, const Style& style);

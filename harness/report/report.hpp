@@ -18,6 +18,7 @@ struct Report : Messages {
 
     std::string command{};
     bool found_failure = false;
+
     ProblemResults problems{};
     std::optional<FileComparison> comparison{};
     std::optional<MachineCheck> machine{};
@@ -25,13 +26,20 @@ struct Report : Messages {
     std::optional<StressResult> stress{};
     std::optional<BenchResult> bench{};
     std::optional<HistoryResult> history{};
+    std::optional<InferredSpec> spec{};
+    /// A command to offer as the next step.
+    std::string next_command{};
 
 private:
+    void keep(InferredSpec found) { spec = std::move(found); }
     void keep(ProblemResults found) { problems = std::move(found); }
     void keep(FileComparison found) { comparison = std::move(found); }
     void keep(MachineCheck found) { machine = std::move(found); }
     void keep(InputChecks found) { validation = std::move(found); }
-    void keep(StressResult found) { stress = std::move(found); }
+    void keep(StressResult found) {
+        spec = found.spec;
+        stress = std::move(found);
+    }
     void keep(HistoryResult found) { history = std::move(found); }
     void keep(BenchResult found) {
         problems = std::move(found.problems);

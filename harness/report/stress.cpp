@@ -51,8 +51,20 @@ std::string slowest_field(const StressResult& stress, const Style& style) {
 
 }  // namespace
 
+std::string render_guesses(const InferredSpec& spec, const Style& style) {
+    constexpr std::size_t longest_guess = 300;
+    Strings lines;
+    for (const std::string& guess : spec.guesses) lines.push_back(cut_to_width(printable_line(guess), longest_guess));
+    return render_field("guesses", lines.empty() ? Strings{"none: the statement gives every bound"} : lines, style);
+}
+
 std::string render_stress(const StressResult& stress, bool completed, const Style& style) {
     std::string text;
+    if (stress.spec) {
+        text += "The spec is inferred. If it is wrong, correct it and pass it back.\n";
+        text += render_field("spec", {"--spec " + printable_line(shell_quote(stress.spec->text))}, style) +
+                render_guesses(*stress.spec, style) + '\n';
+    }
     Strings failed;
     for (const StressFailure& failure : stress.failures) {
         text += failure_section(failure, style);
@@ -74,13 +86,18 @@ std::string render_stress(const StressResult& stress, bool completed, const Styl
     const bool any_passed = completed && failed.size() < stress.solutions.size();
     if (any_passed) text += coverage_section(stress, style);
     if (stress.slowest && (any_passed || stress.sought_slowest)) text += slowest_field(stress, style);
+    if (stress.spec && !stress.spec->guesses.empty() && !failed.empty())
+        text += "The spec has guesses, so check that the input is legal.\n";
     if (stress.rejected > 0) {
         const std::uint64_t drawn = stress.rejected + stress.iterations;
         text += fmt::format("A validator rejected {} of {} inputs from the spec ({:.0f}%), which were skipped.\n",
                             stress.rejected, drawn, 100.0 * stress.rejected / drawn);
     }
-    if (!stress.has_reference && !stress.has_referee && !stress.sought_slowest && completed && failed.empty())
+    if (!stress.has_reference && !stress.has_referee && !stress.sought_slowest && !stress.spec && completed &&
+        failed.empty())
         text += "No output was checked. To check it, name a solution that you trust with --ref.\n";
+    if (stress.spec && stress.checked_inputs == 0 && any_passed && !stress.sought_slowest)
+        text += "No output was checked. That takes --ref, or a checker program if several answers are right.\n";
     if (stress.iterations == 0) return text;
     return text +
            paint(fmt::format("{} {} in {}, {:.0f} a second, with --seed {}", stress.iterations,

@@ -132,6 +132,7 @@ std::string render_terminal(const Report& report, const Style& style) {
     if (report.comparison) sections.push_back(comparison_section(*report.comparison, style));
 
     if (report.machine) sections.push_back(render_machine(*report.machine, report.isolation, style));
+    if (report.spec && !report.stress) sections.push_back(report.spec->text + '\n');
     if (report.validation) sections.push_back(render_validation(*report.validation, style));
     if (report.stress) sections.push_back(render_stress(*report.stress, exit_status(report) < 2, style));
     if (std::string bench = report.bench ? render_bench(*report.bench, style) : ""; !bench.empty())
@@ -140,6 +141,9 @@ std::string render_terminal(const Report& report, const Style& style) {
     std::string closing;
     for (const std::string& remark : report.remarks) closing += join(printable_lines(remark), "\n") + '\n';
     if (!report.problems.empty() && !report.bench) closing += render_summary(report, style);
+    if (!report.next_command.empty())
+        closing += paint("To look for an input that breaks it: ", Tone::faint, style) +
+                   printable_line(report.next_command) + '\n';
     if (!closing.empty()) sections.push_back(closing);
     return join(sections, "\n");
 }

@@ -75,13 +75,13 @@ Numbers multiples(Int step, Interval range, Int count, Numbers keys = {}) {
     return keys;
 }
 
-Numbers libstdcxx_keys(SpecRandom& random, Interval range, Int count) {
-    const Numbers& sizes = bucket_counts()[random.one_in(6)];
-    // The largest table that the first half of the keys makes, or the one before or after.
+Numbers libstdcxx_keys(std::uint64_t table, bool are_equal, Interval range, Int count) {
+    const Numbers& sizes = bucket_counts()[table % 4 == 2];
+    // The largest table that the first half of the keys makes, or the one before.
     const Int reached = std::ranges::upper_bound(sizes, count / 2) - sizes.begin();
-    const Int index = std::clamp<Int>(reached - random.one_in(3), 1, std::ssize(sizes) - 1);
+    const Int index = std::clamp<Int>(reached - (table % 2 == 1), 1, std::ssize(sizes) - 1);
     // Equal values make prefix sums that collide.
-    if (random.one_in(2)) return Numbers(count, sizes[index]);
+    if (are_equal) return Numbers(count, sizes[index]);
     // If the range has too few multiples to grow the table, other keys do that first.
     const Int lacking = sizes[index - 1] + 1 - range.high / sizes[index];
     Numbers keys(std::clamp<Int>(lacking, 0, count));
@@ -194,12 +194,13 @@ Int hard_to_factor(SpecRandom& random, Interval range) {
     return factor * (random.one_in(2) ? factor : *last_prime({2, start / factor}));
 }
 
-Numbers colliding_keys(SpecRandom& random, Interval range, Int count, const Numbers& moduli) {
+Numbers colliding_keys(std::uint64_t variant, Interval range, Int count, const Numbers& moduli) {
     if (range.high < 16) return Numbers(count, range.high);
-    if (random.one_in(2)) return libstdcxx_keys(random, range, count);
-    if (random.one_in(2)) return python_dict_keys(range, count);
+    const std::uint64_t kind = variant % 4, round = variant / 4;
+    if (kind < 2) return libstdcxx_keys(round, kind == 1, range, count);
+    if (kind == 2) return python_dict_keys(range, count);
     const Int wide_step = largest_power(2, std::max(range.high / count, integer_root(range.high, 2)));
-    return multiples(moduli.empty() || random.one_in(2) ? wide_step : random.pick(moduli), range, count);
+    return multiples(moduli.empty() || round % 2 == 1 ? wide_step : moduli[round / 2 % moduli.size()], range, count);
 }
 
 Numbers quicksort_killer(Int count, bool middle_pivot) {

@@ -14,7 +14,8 @@ Int hard_to_factor(SpecRandom& random, Interval range);
 
 /// Keys that share a bucket of libstdc++'s unordered containers, or of a table whose size is one of `moduli` or a power
 /// of two, or that lie on one probe sequence of Python's dict.
-Numbers colliding_keys(SpecRandom& random, Interval range, Int count, const Numbers& moduli);
+/// Successive variants take these in turn.
+Numbers colliding_keys(std::uint64_t variant, Interval range, Int count, const Numbers& moduli);
 
 /// The ranks, from 0, on which quicksort is quadratic if its pivot is the middle element, or else the median of three.
 Numbers quicksort_killer(Int count, bool middle_pivot);

@@ -210,8 +210,9 @@ Int BiasedSampler::scalar(const Domain& domain, Interval range) {
 }
 
 Numbers BiasedSampler::attack(const Habit& habit, Interval range, Int count) {
-    SpecRandom own(habit.seed), shared(recipe_.seed);
-    if (habit.theme == Theme::hash_table) return colliding_keys(own, range, count, constants_from(hints_, 16));
+    SpecRandom shared(recipe_.seed);
+    if (habit.theme == Theme::hash_table)
+        return colliding_keys(recipe_.variant.value_or(habit.seed), range, count, constants_from(hints_, 16));
     if (habit.theme != Theme::power_sums && habit.theme != Theme::thue_morse) return {};
     is_second_ = !is_second_;
     const Int lowest = std::clamp(shared.within({0, 9}), range.low, range.high);
@@ -256,7 +257,8 @@ Numbers BiasedSampler::sequence(const Habit& habit, const Domain& domain, Interv
 
 void BiasedSampler::arrange(Numbers& values, const Habit& habit) {
     const Int count = std::ssize(values);
-    if (habit.theme == Theme::quicksort) return order_by(values, quicksort_killer(count, habit.seed % 2 == 0));
+    if (habit.theme == Theme::quicksort)
+        return order_by(values, quicksort_killer(count, recipe_.variant.value_or(habit.seed) % 2 == 0));
     if (habit.arrangement == Arrangement::as_drawn) return;
     if (habit.arrangement == Arrangement::runs) {
         for (auto start = values.begin(), end = start; start != values.end(); start = end) {

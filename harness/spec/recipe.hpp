@@ -58,6 +58,8 @@ struct Recipe {
     std::optional<Theme> theme{};
     /// Every item has the theme, and nothing is done to its values afterwards.
     bool is_pure = false;
+    /// Which form an attack takes, the likeliest to work first. Without one, the seed decides.
+    std::optional<std::uint64_t> variant{};
     /// Values stay within this of zero where their range allows.
     Int magnitude_cap = INT64_MAX;
     /// The input has at most about this many values for each of `size_cap`: room for a weighted tree and its queries.

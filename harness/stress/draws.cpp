@@ -11,6 +11,14 @@ using Sizes = Recipe::Sizes;
 
 constexpr Int most_packed_cases = 200;
 
+class Examples final : public Strategy {
+    std::optional<Draw> next(SearchState& state, SpecRandom&) override {
+        return given_ < state.examples.size() ? std::optional(Draw{.text = state.examples[given_++]}) : std::nullopt;
+    }
+
+    std::size_t given_ = 0;
+};
+
 class Enumeration final : public Strategy {
 public:
     explicit Enumeration(const Spec& spec) : enumerator_(spec) {}
@@ -190,8 +198,8 @@ public:
 
     std::optional<Draw> next(SearchState& state, SpecRandom& random) override {
         using enum Theme;
-        constexpr Theme time_attacks[] = {large_primes, hash_table, crowded,        quicksort,
-                                          hash_table,   hash_table, special_numbers};
+        constexpr Theme time_attacks[] = {hash_table, crowded,    hash_table,      large_primes,
+                                          quicksort,  hash_table, special_numbers, hash_table};
         constexpr std::pair<Theme, Int> answer_attacks[] = {
             {power_sums, 16},  {thue_morse, 4096},      {polynomial_hash, 64}, {from_source, 16},
             {power_sums, 128}, {polynomial_hash, 8192}, {from_source, 4096},   {special_numbers, 8}};
@@ -200,6 +208,7 @@ public:
             .seed = random.bits(), .sizes = random.one_in(2) ? Sizes::few_cases : Sizes::largest, .is_pure = true};
         if (on_time_) {
             recipe.theme = time_attacks[turn_ % std::size(time_attacks)];
+            recipe.variant = uses_[*recipe.theme]++;
         } else {
             std::tie(recipe.theme, recipe.size_cap) = answer_attacks[turn_ % std::size(answer_attacks)];
             recipe.sizes = Sizes::mixed;
@@ -210,6 +219,7 @@ public:
 
 private:
     bool on_time_;
+    std::map<Theme, std::uint64_t> uses_;
     std::size_t turn_ = 0;
 };
 
@@ -224,6 +234,10 @@ Draw SearchState::draw(Recipe recipe, bool is_alone) const {
             .size_name = std::move(input.size_name),
             .was_capped = input.was_capped,
             .is_alone = is_alone};
+}
+
+StrategyPtr example_strategy() {
+    return std::make_unique<Examples>();
 }
 
 StrategyPtr enumeration_strategy(const Spec& spec) {

@@ -14,7 +14,9 @@ public:
     std::optional<Draw> next(SearchState& state, SpecRandom& random) override {
         constexpr Int caps[] = {3, 5, 8, 12, 16, 24};
         Draw draw;
-        if (corpus_.empty() || random.one_in(8)) {
+        if (!state.examples.empty() && random.one_in(3)) {
+            draw.text = random.pick(state.examples);
+        } else if (corpus_.empty() || random.one_in(8)) {
             const std::uint64_t seed = random.bits();
             draw = state.draw({.seed = seed, .size_cap = random.pick(caps)});
         } else {

@@ -34,7 +34,7 @@ Draw generator_draw(const std::vector<SeededGenerator>& generators, std::uint64_
 
 InputSource::InputSource(const SearchPlan& plan, const ReferenceRange& reference) : plan_(plan) {
     if (!plan.spec) return;
-    state_.emplace(SearchState{*plan.spec, plan.hints, reference});
+    state_.emplace(SearchState{*plan.spec, plan.hints, plan.examples, reference});
     add_strategies();
     if (!plan.generators.empty()) shares_.push_back({nullptr, 12, SpecRandom(0), Instrument::none});
 }
@@ -46,6 +46,7 @@ void InputSource::add(StrategyPtr strategy, double weight, Instrument instrument
 
 void InputSource::add_strategies() {
     const Spec& spec = *plan_.spec;
+    if (!plan_.examples.empty()) add(example_strategy(), 100);
     add(enumeration_strategy(spec), plan_.seeks_slowest ? 0.2 : 5);
     if (plan_.seeks_slowest) {
         state_->is_ladder_done = true;
@@ -120,7 +121,7 @@ std::optional<Draw> InputSource::draw_from(Share& share) {
 
 bool InputSource::is_new(Draw& draw) {
     if (draw.generator) return true;
-    draw.is_alone &= draw.text.size() > short_input_bytes && plan_.has_reference;
+    draw.is_alone &= draw.text.size() > short_input_bytes && plan_.has_reference && plan_.may_run_alone;
     return seen_.insert(std::hash<std::string>()(draw.text) + 2 * static_cast<int>(draw.instrument) + draw.is_alone)
         .second;
 }

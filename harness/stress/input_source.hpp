@@ -22,11 +22,13 @@ struct SearchPlan {
     std::vector<SeededGenerator> generators{};
     std::uint64_t seed = 0;
     SourceHints hints{};
+    Strings examples{};
     CostModel cost{};
     /// Tries are limited and time is not, so a large input is not much dearer than a small one.
     bool counts_tries = false;
     bool seeks_slowest = false;
     bool has_reference = false;
+    bool may_run_alone = true;
     bool has_sanitizers = false;
     bool has_tracing = false;
 };

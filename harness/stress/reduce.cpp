@@ -105,8 +105,7 @@ public:
                     .uses_fork_servers = uses_fork_servers_,
                     .validator_limit = std::chrono::milliseconds(200) + 4 * failure_.validator_time};
         // A crash needs no answer.
-        const bool needs_answer = verdict_ == Verdict::WA || verdict_ == Verdict::PE || rules_.problem.interactor ||
-                                  rules_.problem.max_passes > 1;
+        const bool needs_answer = verdict_ == Verdict::WA || verdict_ == Verdict::PE || !rules_.may_run_alone();
         trial.draw.is_alone = rules_.problem.reference && !needs_answer;
         if (verdict_ == Verdict::TLE) trial.time_factor = timeout_margin;
         return trial;

@@ -14,6 +14,8 @@ using End = Trial::End;
 constexpr int most_repeats = 16;
 constexpr std::chrono::seconds repeating_time(2);
 constexpr std::uint64_t most_rejected_in_a_row = 5000;
+/// Each costs the reference's whole time limit.
+constexpr int most_reference_hangs = 8;
 
 /// A timeout or a kill that does not come again was the machine's doing.
 bool may_be_noise(const Outcome& outcome, Verdict verdict) {
@@ -49,6 +51,9 @@ SearchPlan plan_search(const TrialRules& rules, std::uint64_t seed, SearchBudget
     SearchPlan plan{rules.spec, rules.problem.generators, seed};
     plan.counts_tries = !budget.time;
     plan.seeks_slowest = seeks_slowest;
+    plan.may_run_alone = rules.may_run_alone();
+    for (const std::string& example : rules.examples)
+        if (rules.spec && read_input(*rules.spec, example)) plan.examples.push_back(example);
     plan.has_reference = rules.problem.reference.has_value();
     // Making the input.
     plan.cost.per_byte = std::chrono::nanoseconds(20);
@@ -92,9 +97,10 @@ std::optional<Trial> Search::feed(const std::vector<std::size_t>& solutions) {
     const SearchCounts& counts = tally_.counts();
     if (budget_.iterations ? counts.iterations + queue_.queued() >= *budget_.iterations : tally_.is_stuck())
         return std::nullopt;
-    if (budget_.time && Clock::now() - start_ > *budget_.time && counts.iterations + counts.rejected > 0)
-        return std::nullopt;
-    std::optional<Draw> draw = rejected_in_a_row_ < most_rejected_in_a_row ? inputs_.next() : std::nullopt;
+    if (budget_.time && Clock::now() - start_ > *budget_.time && fed_ > 0) return std::nullopt;
+    std::optional<Draw> draw = rejected_in_a_row_ < most_rejected_in_a_row && reference_hangs_ < most_reference_hangs
+                                   ? inputs_.next()
+                                   : std::nullopt;
     if (!draw) return std::nullopt;
     const bool is_fresh = ++fed_ % fresh_interval_ == 0 && draw->instrument == Instrument::none;
     return Trial{
@@ -138,12 +144,18 @@ TryFacts Search::facts_of(const Trial& trial) const {
     return facts;
 }
 
+bool Search::is_likely_illegal(const Trial& trial) const {
+    return trial.end == End::reference_failed && rules_.trust != TrialRules::Trust::given;
+}
+
 void Search::count(const Trial& trial) {
     inputs_.report(facts_of(trial));
     const bool is_rejected = trial.end == End::illegal && !trial.draw.generator;
-    rejected_in_a_row_ = is_rejected ? rejected_in_a_row_ + 1 : 0;
+    rejected_in_a_row_ = trial.outcomes.empty() ? rejected_in_a_row_ + 1 : 0;
+    if (is_likely_illegal(trial)) tally_.add_suspect(trial);
+    reference_hangs_ += is_likely_illegal(trial) && trial.reference_gave_out;
     if (is_rejected) tally_.add_rejected(trial);
-    if (!trial.outcomes.empty()) tally_.add(trial);
+    if (!trial.outcomes.empty() && !is_likely_illegal(trial)) tally_.add(trial);
     if (trial.answer && !trial.draw.is_long_shot) reference_range_.note_answered(trial.draw, trial.reference_time);
     if (const auto now = Clock::now(); now >= next_update_) {
         next_update_ = now + std::chrono::milliseconds(100);
@@ -157,6 +169,8 @@ bool Search::is_suspect(const Trial& trial) {
         !reference_range_.note_timeout(trial.draw, rules_.problem.reference->limits.time))
         return true;
     if (trial.end == End::illegal) return trial.draw.generator.has_value();
+    // The first few show that it is not the fork server's doing.
+    if (is_likely_illegal(trial)) return tally_.counts().suspect < 3;
     if (trial.end != End::failed || trial.draw.instrument == Instrument::none) return trial.end != End::passed;
     for (std::size_t i = 0; i < trial.outcomes.size(); ++i) {
         const Verdict verdict = rules_.verdict(trial, i);
@@ -252,6 +266,7 @@ std::optional<Trial> Search::look_into(Trial suspect, const std::vector<std::siz
     const bool was_stale = std::exchange(suspect.solutions, solutions) != solutions;
     Trial trial = confirm(suspect);
     count(trial);
+    if (is_likely_illegal(trial)) return std::nullopt;
     if (trial.end != End::passed && (trial.end != End::illegal || trial.draw.generator)) return trial;
     if (suspect.draw.instrument == Instrument::tracing && ++false_tracing_alarms_ == 3)
         inputs_.give_up(Instrument::tracing);

@@ -37,6 +37,7 @@ public:
 private:
     std::optional<Trial> feed(const std::vector<std::size_t>& solutions);
     bool is_suspect(const Trial& trial);
+    bool is_likely_illegal(const Trial& trial) const;
     void count(const Trial& trial);
     TryFacts facts_of(const Trial& trial) const;
     std::optional<Trial> look_into(Trial suspect, const std::vector<std::size_t>& solutions);
@@ -62,6 +63,7 @@ private:
     int false_alarms_ = 0;
     int false_tracing_alarms_ = 0;
     std::uint64_t rejected_in_a_row_ = 0;
+    int reference_hangs_ = 0;
     /// By its place in the source, undefined arithmetic that gave right answers.
     std::map<std::string, Diagnostic> harmless_faults_;
 };

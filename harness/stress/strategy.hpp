@@ -9,6 +9,8 @@ namespace gavel {
 struct SearchState {
     const Spec& spec;
     const SourceHints& hints;
+    /// Inputs that came with the problem.
+    const Strings& examples;
     const ReferenceRange& reference;
     /// No draw should have a larger cap yet.
     Int open_size = 16;
@@ -39,6 +41,7 @@ public:
 using StrategyPtr = std::unique_ptr<Strategy>;
 
 // In draws.cpp.
+StrategyPtr example_strategy();
 /// Every input, the smallest first.
 StrategyPtr enumeration_strategy(const Spec& spec);
 /// Every single case, the smallest first and many to an input. Null unless the spec is a number of cases.

@@ -116,40 +116,45 @@ std::string stem_of(const std::string& solution_path) {
 /// One search, from the built solutions to the saved inputs.
 class StressRun {
 public:
-    StressRun(const TrialRules& rules, const StressOptions& options, const Context& context, StressResult& result)
+    /// It adds to the counts that `result` has, and takes each solution that fails out of `unbroken`.
+    StressRun(const TrialRules& rules, const StressOptions& options, SearchBudget budget,
+              std::vector<std::size_t>& unbroken, const Context& context, StressResult& result)
         : rules_(rules),
           options_(options),
           context_(context),
           result_(result),
-          search_(rules, options.seed, options.budget, options.slowest, context),
-          unbroken_(rules.solutions.size()) {
-        std::iota(unbroken_.begin(), unbroken_.end(), 0);
-    }
+          earlier_(result),
+          earlier_seconds_(result.seconds),
+          search_(rules, options.seed, budget, options.slowest, context),
+          unbroken_(unbroken) {}
 
-    void run() {
+    /// A search that is not the last only looks for failures.
+    void run(bool is_last) {
         while (!unbroken_.empty()) {
             const std::optional<Trial> trial = next_failure();
             if (!trial) break;
             add_failures(*trial);
         }
+        if (!is_last && !unbroken_.empty()) return;
         if (result_.iterations == 0 && result_.rejected > 0)
             throw ProblemError(fmt::format("all {} of the spec's inputs were rejected: {}", result_.rejected,
                                            search_.tally().first_rejection()),
                                "make the spec and the validator agree");
+        append(context_.diagnostics, search_.remarks());
         if (result_.iterations == 0 && !unbroken_.empty())
-            throw ProblemError("no input could be tried", "check the spec's bounds and conditions");
-        if (result_.slowest) keep_slowest(*result_.slowest);
+            throw ProblemError("no input could be tried", "check the spec's bounds and conditions, and the reference");
+        if (search_.tally().counts().slowest) keep_slowest(*(result_.slowest = search_.tally().counts().slowest));
         result_.is_complete = true;
         if (!unbroken_.empty()) append(context_.diagnostics, search_.weaknesses());
-        append(context_.diagnostics, search_.remarks());
     }
 
 private:
     std::optional<Trial> next_failure() {
         const auto note_counts = [&] {
-            static_cast<SearchCounts&>(result_) = search_.tally().counts();
+            static_cast<SearchCounts&>(result_) = earlier_;
+            result_.add(search_.tally().counts());
             result_.exhausted = search_.exhausted();
-            result_.seconds = to_seconds(Clock::now() - start_);
+            result_.seconds = earlier_seconds_ + to_seconds(Clock::now() - start_);
         };
         try {
             std::optional<Trial> trial = search_.next_failure(unbroken_);
@@ -223,10 +228,19 @@ private:
     const StressOptions& options_;
     const Context& context_;
     StressResult& result_;
+    SearchCounts earlier_;
+    double earlier_seconds_;
     Clock::time_point start_ = Clock::now();
     Search search_;
-    std::vector<std::size_t> unbroken_;
+    std::vector<std::size_t>& unbroken_;
 };
+
+/// One of so many parts of what is left of a budget.
+SearchBudget share_of(SearchBudget budget, const StressResult& spent, int parts) {
+    if (budget.iterations) budget.iterations = (*budget.iterations - spent.iterations) / parts;
+    if (budget.time) budget.time = std::max(*budget.time - from_seconds(spent.seconds), Duration()) / parts;
+    return budget;
+}
 
 std::optional<Spec> spec_of(const PreparedProblem& problem) {
     return problem.input_spec ? std::optional(parse_spec(*problem.input_spec)) : std::nullopt;
@@ -247,12 +261,32 @@ void stress_submissions(const PreparedProblem& problem, const std::vector<Submis
     const std::optional<Spec> spec = spec_of(problem);
     result.seed = options.seed;
     result.sought_slowest = options.slowest;
-    const TrialRules rules = trial_rules(problem, spec ? &*spec : nullptr,
-                                         build_submissions(submissions, problem.limits, options.sanitize, context),
-                                         options.slowest, context, result);
-    result.has_reference = rules.problem.reference.has_value();
+    TrialRules rules = trial_rules(problem, spec ? &*spec : nullptr,
+                                   build_submissions(submissions, problem.limits, options.sanitize, context),
+                                   options.slowest, context, result);
+    result.has_reference = rules.problem.reference && options.compares_outputs;
     result.has_referee = rules.problem.has_referee();
-    StressRun(rules, options, context, result).run();
+    rules.examples = options.examples;
+    rules.compares_outputs = options.compares_outputs;
+    std::vector<std::size_t> unbroken(rules.solutions.size());
+    std::iota(unbroken.begin(), unbroken.end(), 0);
+    result.spec = options.inferred;
+    if (options.inferred)
+        rules.trust = options.inferred->guesses.empty() ? TrialRules::Trust::inferred : TrialRules::Trust::guessed;
+    // A failure near the samples rests on fewer guesses.
+    const Strings narrower = options.inferred && !options.slowest ? options.inferred->narrower : Strings();
+    for (std::size_t i = 0; i < narrower.size() && !result.is_complete; ++i) {
+        const Spec near = parse_spec(narrower[i]);
+        TrialRules near_rules = rules;
+        near_rules.spec = &near;
+        result.spec->text = narrower[i];
+        StressRun(near_rules, options, share_of(options.budget, result, i + 1 < narrower.size() ? 5 : 2), unbroken,
+                  context, result)
+            .run(false);
+    }
+    if (result.is_complete) return;
+    result.spec = options.inferred;
+    StressRun(rules, options, share_of(options.budget, result, 1), unbroken, context, result).run(true);
 }
 
 std::optional<SlowestTry> find_slowest_input(const PreparedProblem& problem, const Submission& submission,

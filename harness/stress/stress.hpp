@@ -1,5 +1,6 @@
 #pragma once
 
+#include "infer/infer.hpp"
 #include "model/prepared_problem.hpp"
 #include "model/results.hpp"
 #include "stress/search.hpp"
@@ -28,6 +29,8 @@ struct StressResult : SearchCounts {
     bool has_referee = false;
     std::uint64_t seed = 0;
     bool sought_slowest = false;
+    /// If the spec was inferred, the one that was used last.
+    std::optional<InferredSpec> spec{};
     double seconds = 0;
     bool exhausted = false;
     std::vector<StressFailure> failures{};
@@ -42,6 +45,12 @@ struct StressOptions {
     bool sanitize = false;
     /// Looks for the input that costs the solutions most, and does without the reference.
     bool slowest = false;
+    /// If set, the problem's spec is this one. Its narrower ones are searched first.
+    std::optional<InferredSpec> inferred{};
+    /// Legal inputs to try first, and to vary.
+    Strings examples{};
+    /// If not, the reference only shows that it can answer an input.
+    bool compares_outputs = true;
     /// Where failing inputs are saved.
     fs::path out = ".gavel/failures";
 };

@@ -19,6 +19,25 @@ void note_size(LargestInput& largest, const Draw& draw) {
 
 }  // namespace
 
+void SearchCounts::add(const SearchCounts& more) {
+    for (const auto count :
+         {&SearchCounts::iterations, &SearchCounts::distinct_inputs, &SearchCounts::checked_inputs,
+          &SearchCounts::cases, &SearchCounts::sanitized, &SearchCounts::rejected, &SearchCounts::suspect})
+        this->*count += more.*count;
+    if (more.largest.bytes > largest.bytes) largest = more.largest;
+    if (more.largest_checked.bytes > largest_checked.bytes) largest_checked = more.largest_checked;
+    if (more.slowest && (!slowest || more.slowest->cpu > slowest->cpu)) slowest = more.slowest;
+}
+
+void SearchTally::add_suspect(const Trial& trial) {
+    if (counts_.suspect++ > 0) return;
+    const auto shortened = [](std::string_view text) {
+        return cut_to_width(printable(join(split_words(text), " ")), 70);
+    };
+    first_suspect_ = fmt::format("on \"{}\" it {}", shortened(trial.draw.text),
+                                 shortened(trial.complaint.substr(0, trial.complaint.find('\n'))));
+}
+
 void SearchTally::add(const Trial& trial) {
     constexpr std::size_t most_answers = 64, start_of_answer = 200;
     const Draw& draw = trial.draw;
@@ -70,6 +89,12 @@ bool SearchTally::is_stuck() const {
 Diagnostics SearchTally::remarks(const Context& context) const {
     Diagnostics remarks;
     if (tolerated_integer_) remarks.push_back(*tolerated_integer_);
+    if (counts_.suspect > 0)
+        remarks.push_back(
+            warning(fmt::format("the reference failed on {} of the inferred spec, which may not be legal: {}",
+                                count_of(counts_.suspect, "input"), first_suspect_),
+                    "they were skipped; correct the spec, or the reference if they are legal",
+                    rules_.problem.reference->source));
     std::set<std::string> told;
     for (const auto& [generator, draw] : first_draws_) {
         const BuiltProgram& built = rules_.problem.generators[generator].built;

@@ -35,9 +35,13 @@ struct SearchCounts {
     std::uint64_t sanitized = 0;
     /// A spec's inputs that a validator turned down. They are no iterations.
     std::uint64_t rejected = 0;
+    /// An inferred spec's inputs that the reference failed on. They are no iterations either.
+    std::uint64_t suspect = 0;
     LargestInput largest{};
     LargestInput largest_checked{};
     std::optional<SlowestTry> slowest{};
+
+    void add(const SearchCounts& more);
 };
 
 /// Counts the tries of a search, and notices what makes them weak.
@@ -47,6 +51,7 @@ public:
 
     void add(const Trial& trial);
     void add_rejected(const Trial& trial);
+    void add_suspect(const Trial& trial);
 
     const SearchCounts& counts() const { return counts_; }
     /// The slowest try, with its solution alone.
@@ -70,6 +75,7 @@ private:
     std::optional<Trial> slowest_;
     Duration slowest_with_recipe_{};
     std::string first_rejection_;
+    std::string first_suspect_;
     /// The first input of each generator.
     std::map<std::size_t, Draw> first_draws_;
     std::optional<Diagnostic> tolerated_integer_;

@@ -66,6 +66,7 @@ TestJob TrialRules::solution_job(const Trial& trial, const Test& test) const {
     job.keep = job.run.program->is_fork_server ? TestJob::Keep::nothing : TestJob::Keep::evidence_of_failure;
     // A checker would miss the answer.
     if (trial.draw.is_alone) job.checkers.clear();
+    if (!compares_outputs) job.data.answer.reset();
     return job;
 }
 
@@ -75,9 +76,7 @@ std::optional<Job> TrialRules::next_job(Trial& trial) const {
     if (trial.stage == Stage::answer && problem.reference && trial.worth_answering)
         trial.draw.is_alone = trial.draw.is_alone || !trial.worth_answering(trial.draw);
     if (trial.stage == Stage::answer && (!problem.reference || trial.draw.is_alone)) trial.stage = Stage::solve;
-    // A dialogue may depend on the answer.
-    if (trial.stage == Stage::solve && trial.draw.is_alone && (problem.interactor || problem.max_passes > 1))
-        trial.stage = Stage::done;
+    if (trial.stage == Stage::solve && trial.draw.is_alone && !may_run_alone()) trial.stage = Stage::done;
     if (trial.stage == Stage::solve && trial.outcomes.size() == trial.solutions.size()) trial.stage = Stage::done;
     if (trial.stage == Stage::done) return std::nullopt;
 

@@ -62,6 +62,14 @@ struct TrialRules {
     PreparedProblem problem;
     const Spec* spec = nullptr;
     std::vector<StressedSolution> solutions{};
+    /// Under an inferred spec, an input on which the reference fails may well be illegal. Under one with guesses, so
+    /// may any that the reference has not answered.
+    enum class Trust { given, inferred, guessed } trust = Trust::given;
+    Strings examples{};
+    bool compares_outputs = true;
+
+    /// Whether the solutions may run on an input without the reference. A dialogue may depend on the answer.
+    bool may_run_alone() const { return !problem.interactor && problem.max_passes == 1 && trust != Trust::guessed; }
 
     /// Nothing once the trial is done.
     std::optional<Job> next_job(Trial& trial) const;

@@ -11,6 +11,7 @@ unit_tests = executable(
     'unit/growth_test.cpp',
     'unit/hints_test.cpp',
     'unit/history_test.cpp',
+    'unit/infer_test.cpp',
     'unit/job_pool_test.cpp',
     'unit/protocol_test.cpp',
     'unit/ratio_test.cpp',
@@ -48,6 +49,7 @@ foreach topic : [
   'html',
   'icpc',
   'icpc_rules',
+  'inference',
   'interactive',
   'isolation',
   'languages',
@@ -78,4 +80,4 @@ foreach topic : [
 endforeach
 
 # scripts/fuzz links these with libFuzzer. Here they are only compiled, to keep them working and linted.
-static_library('fuzz-targets', 'fuzz/compare_fuzzer.cpp', 'fuzz/spec_fuzzer.cpp', dependencies: harness, override_options: ['optimization=0', 'unity=off'])
+static_library('fuzz-targets', 'fuzz/compare_fuzzer.cpp', 'fuzz/spec_fuzzer.cpp', 'fuzz/statement_fuzzer.cpp', dependencies: harness, override_options: ['optimization=0', 'unity=off'])

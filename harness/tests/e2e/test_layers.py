@@ -7,7 +7,7 @@ HARNESS = Path(__file__).resolve().parents[2]
 ROWS = [
     ["base"],
     ["model", "store", "sandbox", "stats", "spec"],
-    ["formats", "check", "toolchain"],
+    ["formats", "check", "toolchain", "infer"],
     ["exec"],
     ["judge", "cluster"],
     ["stress", "perf"],

@@ -44,10 +44,9 @@ TEST(Attacks, TwoMultisetsHaveEqualSumsOfPowers) {
 
 TEST(Attacks, SomeKeysPileUpInOneBucket) {
     std::size_t fullest = 0;
-    for (std::uint64_t seed = 0; seed < 30; ++seed) {
-        SpecRandom random(seed);
+    for (std::uint64_t variant = 0; variant < 8; ++variant) {
         std::unordered_set<Int> table;
-        const Numbers keys = colliding_keys(random, {1, 1'000'000'000}, 3000, {});
+        const Numbers keys = colliding_keys(variant, {1, 1'000'000'000}, 3000, {});
         for (const Int key : keys) table.insert(key);
         fullest = std::max(fullest, table.bucket_size(table.bucket(keys.back())));
     }

@@ -1,0 +1,118 @@
+#include <gmock/gmock.h>
+
+#include "infer/infer.hpp"
+#include "seeded_property.hpp"
+#include "spec/spec.hpp"
+
+namespace gavel {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+InferredSpec inferred(const Strings& samples, const std::string& statement = "", const Strings& programs = {}) {
+    InferenceSources sources{{}, statement, programs};
+    for (const std::string& sample : samples) sources.samples.push_back({"sample.in", sample});
+    return infer_spec(sources);
+}
+
+struct Example {
+    std::string input_section;
+    std::string sample;
+    std::string spec;
+};
+
+TEST(Inference, VouchesForWhatAStatementSaysInFull) {
+    const Example examples[] = {
+        {"Two integers n and k (1 ≤ k ≤ n ≤ 10⁹).", "5 2\n", "n:1..1e9 k:1..n"},
+        {R"(An integer $n$ ($2 \le n < 2^{31}$). It is guaranteed that $n$ is even.)", "8\n",
+         "n:2..2147483647 where(n%2==0)"},
+        {R"(Integers $x$ and $y$ ($|x|, |y| \le 10\,000$).)", "-3 4\n", "x:-1e4..1e4 y:-1e4..1e4"},
+        {"Three distinct integers a, b and c (1 <= a, b, c <= 9).", "1 5 3\n",
+         "a:1..9 b:1..9 where(a!=b) c:1..9 where(a!=c && b!=c)"},
+        {"A string s of lowercase letters (1 <= |s| <= 50).", "abca\n", "s:string(1..50,a-z)"},
+        {"A word of at most 40 uppercase letters.", "ABCA\n", "a:string(1..40,A-Z)"},
+        {"The first line has n (1 <= n <= 99).\n\nThe second has a permutation p_1, ..., p_n.", "3\n2 3 1\n",
+         "n:1..99; p:perm(n)"},
+        {"The first line has n (2 <= n <= 99).\n\nEach of the next n-1 lines has two integers u and v (1 <= u, v <= "
+         "n). They form a tree.",
+         "4\n1 2\n3 2\n2 4\n", "n:2..99; tree(n)"},
+        {"The first line has integers n, m and k (1 <= n, m, k <= 50).\n\nEach of the next n lines has three integers "
+         "x, y and r (0 <= x, y, r <= 9).",
+         "3 2 3\n0 0 4\n1 0 4\n2 0 4\n", "n:1..50 m:1..50 k:1..50; repeat n { x:0..9 y:0..9 r:0..9 }"},
+        {"```\nN\nA_0 ... A_{N-1}\n```\n\n## Constraints\n- $0 \\le N \\le 9$\n- $0 \\le A_i < 7$ for $0 \\le i < N$",
+         "2\n1 6\n", "N:0..9; A[N]:0..6"},
+        {"```\nN\nA_0 ... A_{N-1}\n```\n\n## Constraints\n- $2 \\le N \\le 9$\n- $N \\bmod 2 = 0$\n- $0 \\le A_i < "
+         "7$\n- $A_{N-1} \\ne 0$",
+         "2\n1 6\n", "N:2..9 where(N%2==0); A[N]:0..6 where(A[N]!=0)"},
+    };
+    for (const auto& [section, sample, spec] : examples) {
+        const InferredSpec found = inferred({sample}, "Input\n\n" + section + "\n\nOutput\n\nPrint it.\n");
+        EXPECT_EQ(found.text, spec) << section;
+        EXPECT_THAT(found.guesses, IsEmpty()) << section;
+    }
+}
+
+TEST(Inference, TakesNoRuleFromWordsThatOnlyLookLikeOne) {
+    const std::string two = "Input\n\nTwo integers a and b (1 <= a, b <= 9)";
+    for (const char* rest :
+         {", a price and a coin that is different from a penny.", ". If a = b, there is just one."}) {
+        const InferredSpec found = inferred({"2 5\n"}, two + rest);
+        EXPECT_EQ(found.text, "a:1..9 b:1..9") << rest;
+    }
+}
+
+TEST(Inference, NamesEverySentenceThatMayRestrictTheInput) {
+    for (const char* sentence : {"The towers do not overlap.", "It is guaranteed that Anna wins.",
+                                 "Every tower leans to the left.", "Their product is at most a million."}) {
+        const InferredSpec found =
+            inferred({"2 5\n"}, std::string("Input\n\nTwo integers a and b (1 <= a, b <= 9). ") + sentence);
+        EXPECT_THAT(found.guesses, Contains(HasSubstr(sentence)));
+    }
+}
+
+TEST(Inference, APagesHeaderIsNoInputSection) {
+    const std::string page =
+        "<div>input</div><div>standard input</div><div>output</div><div>standard output</div><p>Count.</p>"
+        "<div class=section-title>Input</div><p>An integer <i>n</i> (1&le;<i>n</i>&le;10<sup>12</sup>).</p>";
+    EXPECT_EQ(inferred({"3\n"}, page).text, "n:1..1e12");
+}
+
+TEST(Inference, AFlattenedPowerIsAGuess) {
+    const InferredSpec found = inferred({"3\n"}, "Input\nAn integer n (1 ≤ n ≤ 105).\n");
+    EXPECT_EQ(found.text, "n:1..1e5");
+    EXPECT_THAT(found.guesses, Contains(HasSubstr("10^5")));
+}
+
+TEST(Inference, ReadingCodeSettlesWhetherDigitsAreAWord) {
+    EXPECT_THAT(inferred({"1011\n"}, "", {"s = input()\nprint(s.count('1'))\n"}).text, HasSubstr("s:string("));
+    EXPECT_THAT(inferred({"1011\n"}, "", {"s = int(input())\nprint(s)\n"}).text, HasSubstr("s:1.."));
+}
+
+TEST(Inference, EverySpecAcceptsItsSamplesAndTheFormatHoldsForOthers) {
+    const Strings specs{"n:1..8; a[n]:10..99",
+                        "T:2..4; repeat T { n:1..6; a[n]:10..99 }",
+                        "n:2..8; tree(n)",
+                        "n:3..7 m:2..6; repeat m { u:1..n v:1..n w:10..99 }",
+                        "h:2..6 w:2..6; g:grid(h,w,.#)",
+                        R"(q:6..9; repeat q { either { "add" x:10..99 | "pop" } })",
+                        "repeat 2..7 { a:10..99 b:10..99 }"};
+    check_seeded(40, [&] {
+        const Spec truth = parse_spec(pick_one(specs));
+        const int seed = pick_between(1, 1'000'000);
+        Strings samples;
+        for (int i = 0; i < 4; ++i) samples.push_back(generate_input(truth, seed + i, InputSize::small));
+        InferredSpec found = inferred(samples);
+        RC_ASSERT(!found.guesses.empty());
+        RC_ASSERT(!contains(found.text, "pattern"));
+        found.narrower.push_back(found.text);
+        for (const std::string& text : found.narrower) {
+            for (const std::string& sample : samples) RC_ASSERT(read_input(parse_spec(text), sample).has_value());
+        }
+    });
+}
+
+}  // namespace
+
+}  // namespace gavel
