@@ -19,6 +19,9 @@ struct Call {
 /// stops no other.
 Response<ProblemResults> judge_problems(const JudgeRequest& request, const Call& call);
 Response<ProblemResults> test_submissions(const TestRequest& request, const Call& call);
+/// The result has one test, which is UNCHECKED and as expected if the solution ran to its end.
+Response<ProblemResults> run_once(const RunOnceRequest& request, const Call& call);
+Response<CheckedBundle> bundle_submission(const BundleRequest& request, const Call& call);
 Response<StressResult> stress_test(const StressRequest& request, const Call& call);
 
 Response<InferredSpec> infer_input_spec(const InferRequest& request, const Call& call);

@@ -54,11 +54,14 @@ TimedProblem accepted_solutions_of(const fs::path& folder, const RunSettings& se
 TimedProblem given_solutions(const TimedPrograms& programs, bool is_generated, Session& session) {
     const RunSettings& settings = programs.settings;
     TimedProblem timed{{}, {}, {settings.line_ends}};
-    if (is_generated && programs.problem.kind != ProblemChoice::Kind::problem)
-        timed.definition = with_overrides({{"generated", "."}}, settings.overrides, session.loader());
-    else
+    if (is_generated && programs.problem.kind != ProblemChoice::Kind::problem) {
+        timed.definition = problem_without_tests(programs.submissions.front(), settings.overrides, session.loader());
+        timed.definition.name = "generated";
+        timed.definition.folder = ".";
+    } else {
         timed.definition = load_chosen_problem(programs.problem, programs.submissions.front(), settings.overrides,
                                                session, timed.preparation);
+    }
     timed.submissions = collect_submissions(programs.submissions, timed.definition, settings.flags, session.loader(),
                                             session.messages.diagnostics);
     // With no answers of their own, the sources must at least agree with the first.

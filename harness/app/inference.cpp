@@ -41,7 +41,7 @@ std::string statement_text(const StatementChoice& choice, const ProblemDefinitio
 }  // namespace
 
 InferredSpec infer_spec_of(const ProblemDefinition& problem, const StatementChoice& statement,
-                           const std::vector<Submission>& submissions) {
+                           const std::vector<Submission>& submissions, bool wants_bounds) {
     std::vector<fs::path> paths;
     Strings programs;
     for (const Submission& submission : submissions) {
@@ -52,7 +52,26 @@ InferredSpec infer_spec_of(const ProblemDefinition& problem, const StatementChoi
     }
     if (problem.reference && is_file(problem.reference->path))
         programs.push_back(read_text_file(problem.reference->path));
-    return infer_spec({samples_of(problem), statement_text(statement, problem, paths), programs});
+    return infer_spec({samples_of(problem), statement_text(statement, problem, paths), programs, wants_bounds});
+}
+
+SpecFinder spec_finder(const ProblemDefinition& problem, const std::vector<Submission>& submissions) {
+    return [&problem, &submissions](const Test& test) -> std::optional<std::string> {
+        constexpr std::uint64_t most_bytes = 4 * mib, most_other_bytes = 4 * kib;
+        constexpr std::size_t most_others = 8;
+        if (problem.input_spec || test.input.size() > most_bytes) return problem.input_spec;
+        ProblemDefinition near = problem;
+        std::erase_if(near.tests, [&](const TestDefinition& other) {
+            return !other.input || other.name == test.name || other.input->size() > most_other_bytes;
+        });
+        near.tests.resize(std::min(near.tests.size(), most_others));
+        near.tests.push_back({test, test.input});
+        try {
+            return infer_spec_of(near, {}, submissions, false).text;
+        } catch (const Error&) {
+            return std::nullopt;
+        }
+    };
 }
 
 Response<InferredSpec> infer_input_spec(const InferRequest& request, const Call& call) {

@@ -7,6 +7,7 @@
 #include "app/watch.hpp"
 #include "base/files.hpp"
 #include "formats/load.hpp"
+#include "formats/loose.hpp"
 #include "judge/judge.hpp"
 
 namespace gavel {
@@ -54,18 +55,31 @@ void judge_folder(const fs::path& folder, const JudgeRequest& request, Session& 
                                .assess_strength = selection.only.empty(),
                                .probe_strength = selection.stop_early != true,
                                .keep_inputs = selection.keep_inputs,
-                               .requires_answers = true};
+                               .requires_answers = true,
+                               .find_spec = spec_finder(definition, definition.solutions)};
     judge_submissions(problem, definition.solutions, options, session.context(), results);
 }
 
-/// With no problem chosen, sources in different folders each have their own tests.
+/// With no problem chosen, sources in different folders each have their own tests, as do those of a contest's folder.
 std::vector<std::vector<Submission>> group_by_tests(const TestRequest& request) {
     if (request.problem.kind != ProblemChoice::Kind::beside_source) return {request.submissions};
     std::map<fs::path, std::vector<Submission>> by_folder;
+    std::map<fs::path, std::vector<fs::path>> contests;
     for (const Submission& submission : request.submissions) {
         const fs::path source = full_path(submission.source.path);
         const fs::path folder = is_folder(source) ? source : source.parent_path();
-        by_folder[is_folder(folder / ".cph") ? source : folder].push_back(submission);
+        if ((request.submissions.size() > 1 || folder == source) && !contests.contains(folder))
+            contests[folder] = sources_of_contest_in(folder);
+        const bool is_contest = contests.contains(folder) && !contests[folder].empty();
+        if (is_contest && folder == source) {
+            for (const fs::path& each : contests[folder])
+                by_folder[folder / each.stem()].push_back(Submission::at(shown_path(each)));
+        } else {
+            by_folder[is_folder(folder / ".cph") ? source
+                      : is_contest               ? folder / source.stem()
+                                                 : folder]
+                .push_back(submission);
+        }
     }
     std::vector<std::vector<Submission>> groups;
     groups.reserve(by_folder.size());
@@ -89,7 +103,9 @@ void test_group(const std::vector<Submission>& group, const TestRequest& request
     const JudgeOptions options{.stop_early = selection.stop_early.value_or(false),
                                .sanitize = settings.sanitize,
                                .first = selection.first,
-                               .keep_inputs = selection.keep_inputs};
+                               .keep_inputs = selection.keep_inputs,
+                               .verbose = selection.verbose,
+                               .find_spec = spec_finder(definition, submissions)};
     judge_submissions(problem, submissions, options, session.context(), results);
 }
 

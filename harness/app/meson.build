@@ -1,5 +1,6 @@
 app_sources = files(
   'bench.cpp',
+  'bundle.cpp',
   'compare.cpp',
   'history.cpp',
   'inference.cpp',
@@ -9,6 +10,7 @@ app_sources = files(
   'new_problem.cpp',
   'problems.cpp',
   'response.cpp',
+  'run_once.cpp',
   'runtime.cpp',
   'side_by_side.cpp',
   'stress.cpp',

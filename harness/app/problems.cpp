@@ -147,6 +147,8 @@ void require_sources(const std::vector<Submission>& submissions) {
 
 ProblemDefinition with_overrides(ProblemDefinition problem, const ProblemOverrides& overrides,
                                  const ProgramLoader& loader) {
+    for (Submission& solution : problem.solutions) solution.source = with_flags_of(problem, solution.source, {});
+    if (problem.reference) problem.reference = with_flags_of(problem, *problem.reference, {});
     keep_only_programs(problem, loader);
     for (const Submission& solution : problem.solutions)
         if (!problem.reference && problem.first_accepted_is_reference && solution.promise.is_accepted())
@@ -179,8 +181,26 @@ ProblemDefinition load_chosen_problem(const ProblemChoice& choice, const Submiss
         return load_tests_beside(first.source.path);
     };
     ProblemDefinition problem = with_overrides(load(), overrides, session.loader());
+    // Saved failures are replayed from a folder of their own, and the source still needs its library.
+    if (choice.kind != ProblemChoice::Kind::beside_source && problem.flags.empty() && first.source.files.empty() &&
+        is_file(first.source.path) && problem.solutions.empty())
+        problem.flags = saved_flags_beside(first.source.path);
     if (choice.other_tests) options.tests = load_test_folder(*choice.other_tests, session.archives()).tests;
     return problem;
+}
+
+ProblemDefinition problem_without_tests(const Submission& first, const ProblemOverrides& overrides,
+                                        const ProgramLoader& loader) {
+    ProblemDefinition problem;
+    if (first.source.files.empty() && is_file(first.source.path)) problem.flags = saved_flags_beside(first.source.path);
+    return with_overrides(std::move(problem), overrides, loader);
+}
+
+ProgramSource with_flags_of(const ProblemDefinition& problem, ProgramSource source, const Strings& flags) {
+    const Strings own = std::exchange(source.flags, {});
+    for (const auto& [words, folder] : problem.flags) add_flags(source, words, folder);
+    append(source.flags, own);
+    return with_flags(std::move(source), flags);
 }
 
 ProgramSource with_flags(ProgramSource source, const Strings& flags) {
@@ -195,7 +215,7 @@ std::vector<Submission> collect_submissions(const std::vector<Submission>& given
     const auto add = [&](Submission submission) {
         ProgramSource& own = submission.source;
         if (own.files.empty() && !seen.insert(full_path(own.path)).second) return;
-        ProgramSource source = with_flags(problem.solution_template, flags);
+        ProgramSource source = with_flags_of(problem, problem.solution_template, flags);
         source.forbidden_paths = forbidden_paths(problem, own.path);
         source.path = own.path;
         source.files = own.files;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/session.hpp"
+#include "judge/failing_case.hpp"
 #include "judge/prepare.hpp"
 
 namespace gavel {
@@ -21,8 +22,18 @@ ProblemDefinition load_chosen_problem(const ProblemChoice& choice, const Submiss
 
 /// From the problem's tests, its statement, and how the submissions and the reference read their input.
 InferredSpec infer_spec_of(const ProblemDefinition& problem, const StatementChoice& statement,
-                           const std::vector<Submission>& submissions);
+                           const std::vector<Submission>& submissions, bool wants_bounds = true);
 
+/// The problem's own spec, or else one that is inferred from the test and the smallest others. The arguments must
+/// outlive it.
+SpecFinder spec_finder(const ProblemDefinition& problem, const std::vector<Submission>& submissions);
+
+/// For a request that makes its own inputs: no tests, and of the settings beside the source only its flags.
+ProblemDefinition problem_without_tests(const Submission& first, const ProblemOverrides& overrides,
+                                        const ProgramLoader& loader);
+
+/// With the problem's flags, and then these.
+ProgramSource with_flags_of(const ProblemDefinition& problem, ProgramSource source, const Strings& flags);
 ProgramSource with_flags(ProgramSource source, const Strings& flags);
 
 /// The submissions as they are judged on the problem: built as its format says, kept from the jury's code, and with

@@ -56,6 +56,8 @@ struct TestSelection {
     Strings first{};
     /// Keeps the start of each test's input in the result.
     bool keep_inputs = false;
+    /// Keeps the evidence of every test, in full.
+    bool verbose = false;
 };
 
 struct JudgeRequest {
@@ -75,6 +77,25 @@ struct TestRequest {
     TestSelection selection{};
     /// If set, it is told of every file that the run depends on.
     WatchedFiles* watched = nullptr;
+};
+
+struct RunOnceRequest {
+    Submission submission;
+    /// Gives the limits and the flags. It need have no tests.
+    ProblemChoice problem{};
+    RunSettings settings{};
+    /// A file, or else a descriptor to read.
+    std::variant<fs::path, int> input;
+    /// Where the solution's streams go.
+    int output = -1;
+    int errors = -1;
+    /// Keeps the input as a new test.
+    bool save = false;
+};
+
+struct BundleRequest {
+    Submission submission;
+    Strings flags{};
 };
 
 /// The statement that lies near the sources or the tests, one in a file, or the text of one.

@@ -4,6 +4,7 @@
 #include "perf/records.hpp"
 #include "perf/timing.hpp"
 #include "stress/stress.hpp"
+#include "toolchain/bundle.hpp"
 
 namespace gavel {
 
@@ -32,6 +33,11 @@ struct FileComparison {
     std::string message{};
     /// Only for a rejection. Its input is empty.
     std::optional<Evidence> evidence{};
+};
+
+struct CheckedBundle : Bundle {
+    /// What the compiler said, if the bundle does not compile alone.
+    std::optional<std::string> compile_error{};
 };
 
 /// A language or an isolation tier, and whether this machine has it.
@@ -64,6 +70,9 @@ bool has_failure(const StressResult& stress);
 bool has_failure(const BenchResult& bench);
 inline bool has_failure(const HistoryResult& /*history*/) {
     return false;
+}
+inline bool has_failure(const CheckedBundle& bundle) {
+    return bundle.compile_error.has_value();
 }
 inline bool has_failure(const InferredSpec& /*spec*/) {
     return false;

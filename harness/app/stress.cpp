@@ -13,9 +13,10 @@ ProblemDefinition problem_to_stress(const StressRequest& request, Session& sessi
     const bool has_problem = request.problem.kind != ProblemChoice::Kind::beside_source ||
                              std::holds_alternative<std::monostate>(request.inputs);
     PreparationOptions unused;
-    ProblemDefinition problem = has_problem ? load_chosen_problem(request.problem, request.submissions.front(),
-                                                                  request.settings.overrides, session, unused)
-                                            : with_overrides({}, request.settings.overrides, session.loader());
+    ProblemDefinition problem =
+        has_problem ? load_chosen_problem(request.problem, request.submissions.front(), request.settings.overrides,
+                                          session, unused)
+                    : problem_without_tests(request.submissions.front(), request.settings.overrides, session.loader());
     if (request.keep && problem.regressions_folder.empty())
         throw RequestError("--keep writes only into a problem set, never into a package",
                            "use --out, and copy the test yourself", request.problem.path);
@@ -24,7 +25,7 @@ ProblemDefinition problem_to_stress(const StressRequest& request, Session& sessi
         problem.jury_paths.push_back(generation->generator.path);
     if (request.validator)
         problem.validators = {{.source = with_flags({*request.validator}, flags), .takes_arguments = false}};
-    if (request.reference) problem.reference = with_flags({*request.reference}, flags);
+    if (request.reference) problem.reference = with_flags_of(problem, {*request.reference}, flags);
     problem.reference_is_named |= request.reference.has_value();
     return problem;
 }

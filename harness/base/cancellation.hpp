@@ -34,7 +34,7 @@ private:
 class Progress {
 public:
     virtual ~Progress() = default;
-    /// A total of zero means that the amount of work is not known.
+    /// A total of zero means that the amount of work is not known. A stage with no name leaves the screen to others.
     virtual void begin(const std::string& /*stage*/, std::size_t /*total*/) {}
     virtual void advance() {}
     /// Says how the stage is going, in place of what was said before.

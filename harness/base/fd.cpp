@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <cerrno>
 
+#include <sys/ioctl.h>
+#include <termios.h>
 #include "base/error.hpp"
 
 namespace gavel {
@@ -66,6 +68,18 @@ Pipe make_pipe() {
     int ends[2];
     if (::pipe2(ends, O_CLOEXEC) != 0) throw_system_error("make a pipe");
     return {Fd(ends[0]), Fd(ends[1])};
+}
+
+Pipe make_terminal() {
+    constexpr int mode = O_RDWR | O_NOCTTY | O_CLOEXEC;
+    Pipe ends{Fd(::posix_openpt(mode)), {}};
+    if (ends.read_end && ::unlockpt(ends.read_end.get()) == 0)
+        ends.write_end = Fd(::ioctl(ends.read_end.get(), TIOCGPTPEER, mode));
+    termios settings{};
+    if (!ends.write_end || ::tcgetattr(ends.write_end.get(), &settings) != 0) throw_system_error("make a terminal");
+    ::cfmakeraw(&settings);
+    ::tcsetattr(ends.write_end.get(), TCSANOW, &settings);
+    return ends;
 }
 
 SocketPair make_socket_pair() {

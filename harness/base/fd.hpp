@@ -79,6 +79,8 @@ std::string descriptor_path(int fd);
 Fd open_for_reading(const std::filesystem::path& path);
 Fd create_file(const std::filesystem::path& path, int mode = 0666);
 Pipe make_pipe();
+/// A pseudo-terminal that changes no byte. Most programs flush each line that they write to one.
+Pipe make_terminal();
 SocketPair make_socket_pair();
 
 Fd make_memory_file();

@@ -43,6 +43,12 @@ Excerpt take_excerpt(Reader& text, std::optional<std::uint64_t> offset) {
     return excerpt;
 }
 
+std::optional<Excerpt> whole_excerpt(Reader& text, std::optional<std::uint64_t> offset) {
+    constexpr std::size_t most_bytes = 32 << 10;
+    std::string bytes = read_all(text, most_bytes + 1);
+    return bytes.size() <= most_bytes ? std::optional(Excerpt{std::move(bytes), 1, offset}) : std::nullopt;
+}
+
 std::string quoted_excerpt(std::string_view bytes, bool continues) {
     if (bytes.size() > excerpt_size) {
         std::size_t size = excerpt_size;

@@ -8,6 +8,9 @@ namespace gavel {
 /// A few lines around an offset, which is marked, or else the first few lines.
 Excerpt take_excerpt(Reader& text, std::optional<std::uint64_t> offset = {});
 
+/// All of a text that a person could read through. For a longer one, nothing.
+std::optional<Excerpt> whole_excerpt(Reader& text, std::optional<std::uint64_t> offset = {});
+
 /// The most bytes of a token that a message shows.
 constexpr std::size_t excerpt_size = 48;
 

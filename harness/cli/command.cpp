@@ -60,17 +60,28 @@ Options checker_options() {
         choice("--protocol", "NAME", "How a checker or interactor is called (default: testlib)", {"testlib", "icpc"})};
 }
 
+Options limit_options() {
+    return {{"--time-limit", "T", "CPU time, such as 2, 1.5s or 500ms (default: the problem's, else 2 s)"},
+            {"--memory-limit", "M", "Such as 256 (MiB) or 1G (default: the problem's, else 512 MiB)"},
+            {"--output-limit", "M", "Default: the problem's, else 64 MiB or twice the answer"}};
+}
+
+Option flags_option() {
+    return {"--flags", "TEXT", "More compile flags for the solutions, such as --flags='-DLOCAL -I../lib'"};
+}
+
+Options solution_options() {
+    return {choice("--line-ends", "KIND", "How inputs reach the solution (default: lf)", {"lf", "crlf", "raw"}),
+            {"--input-file", "NAME", "The solution reads this file, not standard input"},
+            {"--output-file", "NAME", "The solution writes this file, not standard output"},
+            flags_option()};
+}
+
 Options problem_options() {
-    return Options{{"--time-limit", "T", "CPU time, such as 2, 1.5s or 500ms (default: the problem's, else 2 s)"},
-                   {"--memory-limit", "M", "Such as 256 (MiB) or 1G (default: the problem's, else 512 MiB)"},
-                   {"--output-limit", "M", "Default: the problem's, else 64 MiB or twice the answer"}} +
-           checker_options() +
+    return limit_options() + checker_options() +
            Options{
-               {"--interactor", "SOURCE", "The problem is interactive; with no checker program, this alone decides"},
-               choice("--line-ends", "KIND", "How inputs reach the solution (default: lf)", {"lf", "crlf", "raw"}),
-               {"--input-file", "NAME", "The solution reads this file, not standard input"},
-               {"--output-file", "NAME", "The solution writes this file, not standard output"},
-               {"--flags", "TEXT", "More compile flags for the solutions, such as --flags='-DLOCAL -I../lib'"}};
+               {"--interactor", "SOURCE", "The problem is interactive; with no checker program, this alone decides"}} +
+           solution_options();
 }
 
 }  // namespace
@@ -110,9 +121,25 @@ std::vector<Command> all_commands() {
     add({"test", "Judge your files on a folder of tests or on a problem",
          "gavel test class/ --tests tests.zip --csv marks.csv",
          Options{{"SOURCE", "", "A source, or a folder of submissions", Count::at_least_one},
-                 {"--watch", "", "Run again whenever a source or a test changes"}} +
+                 {"--watch", "", "Run again whenever a source or a test changes"},
+                 {.name = "--verbose",
+                  .value = "",
+                  .help = "Show the input, the output and standard error of every test",
+                  .short_name = "-v"}} +
              tests + judging,
          run_test});
+    add({"run", "Build a source and run it once, on what you type or on a file", "gavel run sol.cpp --input big.in",
+         Options{{"SOURCE", "", "The solution", Count::required},
+                 {"--input", "FILE", "Read this, and not standard input"},
+                 {"--save", "", "Keep the input as a new test"},
+                 tests[0],
+                 tests[1],
+                 sanitize} +
+             limit_options() + solution_options() + runtime_options(false),
+         run_run});
+    add({"bundle", "Print a C or C++ source as one file, with its local headers in place",
+         "gavel bundle sol.cpp --flags=-I../lib > submit.cpp",
+         Options{{"SOURCE", "", "The solution", Count::required}, flags_option()} + machine_options(), run_bundle});
     add({"compare", "Compare an output with an answer", "gavel compare out.txt 1.ans --checker float:1e-6",
          Options{{"OUTPUT", "", "What the solution printed", Count::required},
                  {"ANSWER", "", "What was expected", Count::required},

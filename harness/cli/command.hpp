@@ -82,6 +82,8 @@ Options repeated_options();
 
 void run_judge(const Invocation& invocation);
 void run_test(const Invocation& invocation);
+void run_run(const Invocation& invocation);
+void run_bundle(const Invocation& invocation);
 void run_compare(const Invocation& invocation);
 void run_gen(const Invocation& invocation);
 void run_validate(const Invocation& invocation);

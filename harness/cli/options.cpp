@@ -111,7 +111,8 @@ RunSettings run_settings(const Arguments& arguments, Diagnostics& warnings) {
 
 TestSelection test_selection(const Arguments& arguments) {
     arguments.allow_one_of({"--run-all", "--stop-early"});
-    TestSelection selection{.only = arguments.all("--only"), .keep_inputs = arguments.has("--html")};
+    TestSelection selection{
+        .only = arguments.all("--only"), .keep_inputs = arguments.has("--html"), .verbose = arguments.has("--verbose")};
     if (arguments.has("--run-all") || arguments.has("--stop-early"))
         selection.stop_early = arguments.has("--stop-early");
     return selection;

@@ -68,7 +68,8 @@ void check_report_paths(Arguments& arguments) {
 
 void publish(Report& report, const Arguments& arguments) {
     if (report.interrupted) report.diagnostics.push_back({"interrupted"});
-    const int screen = standard_output_is_taken(arguments) ? STDERR_FILENO : STDOUT_FILENO;
+    const bool prints_a_product = report.command == "run" || report.command == "bundle";
+    const int screen = prints_a_product || standard_output_is_taken(arguments) ? STDERR_FILENO : STDOUT_FILENO;
     record_errors(report, [&] { print(screen, render_terminal(report, style_of(screen))); });
     for (const ReportFormat& format : report_formats) {
         if (!arguments.has(format.option)) continue;

@@ -179,6 +179,7 @@ void run_test(const Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     const TestRequest request{submissions_option(arguments), problem_choice(arguments),
                               run_settings(arguments, invocation.report.diagnostics), test_selection(arguments)};
+    invocation.report.verbose = request.selection.verbose;
     // A source that is missing is reported once, and not waited for.
     if (arguments.has("--watch") &&
         std::ranges::all_of(arguments.paths("SOURCE"), [](const fs::path& path) { return fs::exists(path); }))
@@ -186,6 +187,31 @@ void run_test(const Invocation& invocation) {
     call_app(invocation, test_submissions, request);
     add_rerun_commands(invocation);
     offer_stress(invocation);
+}
+
+void run_run(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    if (standard_output_is_taken(arguments))
+        throw RequestError("standard output is the solution's", "give --json a file");
+    RunOnceRequest request{submissions_option(arguments).front(),
+                           problem_choice(arguments),
+                           run_settings(arguments, invocation.report.diagnostics),
+                           STDIN_FILENO,
+                           STDOUT_FILENO,
+                           STDERR_FILENO,
+                           arguments.has("--save")};
+    if (arguments.text("--input", "-") != "-") request.input = fs::path(arguments.text("--input"));
+    call_app(invocation, run_once, request);
+}
+
+void run_bundle(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    call_app(invocation, bundle_submission,
+             BundleRequest{submissions_option(arguments).front(),
+                           run_settings(arguments, invocation.report.diagnostics).flags});
+    invocation.progress.begin("", 0);
+    if (invocation.report.bundle && !standard_output_is_taken(arguments))
+        print(STDOUT_FILENO, invocation.report.bundle->text);
 }
 
 void run_compare(const Invocation& invocation) {

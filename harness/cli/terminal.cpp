@@ -72,6 +72,7 @@ public:
         detail_.clear();
         total_ = total;
         done_ = 0;
+        if (stage.empty()) show({});
     }
 
     void advance() override { done_.fetch_add(1, std::memory_order_relaxed); }

@@ -38,7 +38,8 @@ GAVEL_FIELDS(ProgramRun, program, arguments, limits, files, sees_own_files)
 GAVEL_FIELDS(TestData, input, line_ends, answer, raw_answer)
 GAVEL_FIELDS(BuildJob, program)
 GAVEL_FIELDS(ToolJob, run, keep, input, line_ends)
-GAVEL_FIELDS(TestJob, run, data, keep, input_file, output_file, comparator, checkers, interactor, passes, counts)
+GAVEL_FIELDS(TestJob, run, data, keep, input_file, output_file, comparator, checkers, interactor, passes, counts,
+             in_full)
 GAVEL_FIELDS(CheckJob, checker, data, output, files)
 GAVEL_FIELDS(ProcessFacts, code, signal, stopped_for, cpu, wall, memory, instructions, error_bytes, refused, paused)
 GAVEL_FIELDS(Difference, output_offset, answer_offset)
@@ -46,7 +47,7 @@ GAVEL_FIELDS(CheckResult, decision, message, difference, score, multiplier, tole
 GAVEL_FIELDS(Excerpt, text, first_line, mark, cut_before, cut_after)
 GAVEL_FIELDS(Evidence, input, output, answer, errors, dialogue, hint, interactive)
 GAVEL_FIELDS(Outcome, judge_error, unfit, compile_error, run, errors, cause, thread_crashed, heap_exhausted, too_long,
-             check, interactor_first, evidence, output, files, coverage, worker)
+             check, interactor_first, evidence, output, files, coverage, warnings, worker)
 
 template <class Archive>
 void serialize(Archive& archive, Program& program) {
@@ -57,6 +58,11 @@ void serialize(Archive& archive, Program& program) {
 template <class Archive>
 void serialize(Archive& /*archive*/, PrecompileJob& /*job*/) {
     throw RequestError("each machine precompiles its own headers");
+}
+
+template <class Archive>
+void serialize(Archive& /*archive*/, AttachedJob& /*job*/) {
+    throw RequestError("a run on the terminal cannot go to another machine", "leave --server out");
 }
 
 std::string save_minimal(const OutputArchive& /*archive*/, const Location& location) {

@@ -43,7 +43,8 @@ std::vector<ProgramPtr> programs_of(const Job& job) {
     return std::visit(Overloaded{of_test, [](const BuildJob& build) { return Programs{build.program}; },
                                  [](const ToolJob& tool) { return Programs{tool.run.program}; },
                                  [](const CheckJob& check) { return Programs{check.checker.program}; },
-                                 [](const PrecompileJob&) { return Programs{}; }},
+                                 [](const PrecompileJob&) { return Programs{}; },
+                                 [](const AttachedJob& attached) { return Programs{attached.test.run.program}; }},
                       job);
 }
 

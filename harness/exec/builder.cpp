@@ -18,10 +18,12 @@ namespace {
 
 constexpr std::uint64_t compile_memory = 2 * gib, compile_scratch = 512 * mib, compile_stack = 64 * mib;
 
+constexpr const char* warnings_name = "gavel-warnings.txt";
+
 std::string build_key(const Program& program, const Build& build) {
     const Language& language = build.language;
     KeyBuilder key;
-    key.add("build 1")
+    key.add("build 2")
         .add(program.digest)
         .add(build.toolchain.identity)
         .add_all(build.toolchain.linker_flags)
@@ -44,14 +46,23 @@ std::optional<std::string> missing_part(const std::string& said, const std::stri
     return std::nullopt;
 }
 
-/// Returns the compiler's complaint, if it has one.
+/// GCC takes no precompiled header from inside another header, so it is then told to read that one first.
+Strings header_flags(const Program& program, const Language& language, const std::string& header_folder) {
+    if (header_folder.empty()) return {};
+    Strings flags{"-I" + header_folder};
+    if (first_include_of(program, language.precompiled_header) == FirstInclude::in_local_header)
+        append(flags, {"-include", language.precompiled_header});
+    return flags;
+}
+
+/// Returns the compiler's complaint, if it has one. Otherwise any warnings are left among the files that it made.
 std::optional<std::string> compile(const Program& program, const Build& build, Sandbox& sandbox,
                                    const std::string& header_folder) {
     sandbox.clear_scratch();
     for (const SourceFile& file : program.files) sandbox.put_file("src/" + file.name, *file.content.open());
     sandbox.make_folder("out");
-    CommandLine command =
-        compile_command(build.language, build.toolchain, program, sandbox.scratch_path(), header_folder);
+    CommandLine command = compile_command(build.language, build.toolchain, program, sandbox.scratch_path(),
+                                          header_flags(program, build.language, header_folder));
     const Fd nothing = make_memory_file();
     const Duration time = std::max(build.language.compile_time, program.build_limits.time);
     const std::uint64_t memory = std::max(compile_memory, program.build_limits.memory_bytes);
@@ -61,11 +72,13 @@ std::optional<std::string> compile(const Program& program, const Build& build, S
                                           .descriptors = {nothing.get(), nothing.get()},
                                           .stack_bytes = compile_stack,
                                           .output_to_errors = true});
-    if (result.facts.succeeded()) return std::nullopt;
-    sandbox.require_disk_space();
     std::string said = result.errors;
     for (const SourceFile& file : program.files)
         said = replace_all(said, sandbox.scratch_path() + "/src/" + file.name, "src/" + file.name);
+    if (result.facts.succeeded() && !trim(said).empty())
+        sandbox.put_file(build.language.artifact + "/" + warnings_name, *Blob::from_bytes(said).open());
+    if (result.facts.succeeded()) return std::nullopt;
+    sandbox.require_disk_space();
     if (result.facts.was_paused && result.facts.stopped_for == StopReason::cpu)
         throw MachineError("the machine stood still while the compiler ran", "try again");
     if (result.facts.stopped_for == StopReason::wall && result.facts.cpu > time / 20)
@@ -129,6 +142,10 @@ bool Build::is_intact() const {
     return compile_error || identity_of_files(entry.folder) == identity;
 }
 
+std::string Build::warnings() const {
+    return !compile_error && is_file(entry.folder / warnings_name) ? read_file(entry.folder / warnings_name) : "";
+}
+
 BuildPtr Builder::build(const Program& program, const SandboxSource& sandbox_for) {
     const Language& language = languages_.named(program.language);
     const auto tools = toolchain(language);
@@ -145,7 +162,8 @@ BuildPtr Builder::build(const Program& program, const SandboxSource& sandbox_for
 std::shared_ptr<const Result<Toolchain>> Builder::toolchain(const Language& language) {
     constexpr std::chrono::minutes lifetime(5);
     const std::string key = language.name + " " + std::to_string((Clock::now() - made_) / lifetime);
-    return toolchains_.get(key, [&] { return std::make_shared<const Result<Toolchain>>(find_toolchain(language)); });
+    return toolchains_.get(
+        key, [&] { return std::make_shared<const Result<Toolchain>>(find_toolchain(language, &cache_)); });
 }
 
 std::optional<CacheEntry> Builder::find_header(const Program& program, const Build& build) {
@@ -153,14 +171,14 @@ std::optional<CacheEntry> Builder::find_header(const Program& program, const Bui
     const std::string& header = language.precompiled_header;
     if (header.empty() || language.has_custom_compile || program.files.empty()) return {};
     // A macro or pragma ahead of the include would change what the header means.
-    if (contains(program.flags, "-include") || !starts_by_including(program.files.front().content.read(), header))
-        return {};
+    if (contains(program.flags, "-include") || first_include_of(program, header) == FirstInclude::other) return {};
     Strings compiler{build.toolchain.tools.at(language.compile.front())};
     for (const std::string& flag : compile_flags(language, program))
-        if (!flag.starts_with("-I") && !flag.starts_with("-isystem") && !flag.starts_with("-l"))
+        if (!flag.starts_with("-I") && !flag.starts_with("-isystem") && !flag.starts_with("-l") &&
+            (!flag.starts_with("-W") || flag.starts_with("-Wp,")))
             compiler.push_back(flag);
     const std::string key =
-        KeyBuilder().add("header 2").add(header).add(build.toolchain.identity).add_all(compiler).key();
+        KeyBuilder().add("header 3").add(header).add(build.toolchain.identity).add_all(compiler).key();
     if (auto entry = cache_.find(key)) return entry;
     const std::lock_guard lock(mutex_);
     MissingHeader& missing = missing_headers_[key];
@@ -204,6 +222,10 @@ void Builder::precompile(const PrecompileJob& job, const SandboxSource& sandbox_
         if (!sandbox.run(request).facts.succeeded()) continue;
         TemporaryFolder made = cache_.make_temporary_folder();
         collect(sandbox, "out", made.path());
+        // A second #include of it opens this file.
+        write_private_file(
+            made.path() / job.header,
+            *Blob::from_bytes(fmt::format("#pragma GCC system_header\n#include_next <{}>\n", job.header)).open());
         cache_.add(job.key, std::move(made));
         break;
     }

@@ -24,6 +24,8 @@ struct Build {
 
     /// False once its files have been deleted or changed.
     bool is_intact() const;
+    /// What the compiler said, if it succeeded.
+    std::string warnings() const;
 };
 
 using BuildPtr = std::shared_ptr<const Build>;
@@ -64,7 +66,7 @@ private:
     Build make(const Program& program, const Language& language, const Toolchain& toolchain,
                const SandboxSource& sandbox_for);
     /// A folder to search for includes before the system's, or nothing. The compiler takes the precompiled header from
-    /// it only where the source includes that header, so a missing include stays an error.
+    /// it only where the program includes that header, so a missing include stays an error.
     std::optional<CacheEntry> find_header(const Program& program, const Build& build);
 
     const Languages& languages_;

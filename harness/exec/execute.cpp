@@ -5,6 +5,7 @@
 #include "base/overloaded.hpp"
 #include "check/compare.hpp"
 #include "check/excerpt.hpp"
+#include "exec/attached_run.hpp"
 #include "exec/interaction.hpp"
 #include "exec/program_run.hpp"
 #include "model/verdict.hpp"
@@ -69,6 +70,19 @@ Pass run_passes(TestJob& job, SandboxPool& sandboxes, Outcome& outcome) {
     }
 }
 
+void show_in_full(const TestJob& job, const Pass& pass, const Outcome& outcome, Evidence& evidence) {
+    const std::optional<Difference> difference = outcome.check ? outcome.check->difference : std::nullopt;
+    TextSource input = input_for_referee(job.data), answer = answer_of(job.data);
+    FdReader output(pass.output.get());
+    evidence.input = whole_excerpt(input).value_or(evidence.input);
+    evidence.output = whole_excerpt(output, difference ? std::optional(difference->output_offset) : std::nullopt)
+                          .value_or(evidence.output);
+    if (evidence.answer)
+        evidence.answer = whole_excerpt(answer, difference ? std::optional(difference->answer_offset) : std::nullopt)
+                              .value_or(*evidence.answer);
+    evidence.errors = outcome.errors;
+}
+
 Evidence gather_evidence(const TestJob& job, const Pass& pass, const Outcome& outcome) {
     const std::optional<Difference> difference = outcome.check ? outcome.check->difference : std::nullopt;
     TextSource input = input_for_referee(job.data), answer = answer_of(job.data);
@@ -85,6 +99,7 @@ Evidence gather_evidence(const TestJob& job, const Pass& pass, const Outcome& ou
         TextSource whole_answer = answer_of(job.data);
         evidence.hint = wrong_answer_hint(job.comparator, read_all(pass.output), read_all(whole_answer));
     }
+    if (job.shows_in_full) show_in_full(job, pass, outcome, evidence);
     return evidence;
 }
 
@@ -113,7 +128,13 @@ Attempt run_job(const Job& job, SandboxPool& sandboxes) {
         outcome.compile_error = sandboxes.build(*program)->compile_error;
         return !outcome.compile_error;
     };
-    std::visit(Overloaded{[&](const BuildJob& build) { builds(build.program); },
+    std::visit(Overloaded{[&](const BuildJob& build) {
+                              if (builds(build.program)) outcome.warnings = sandboxes.build(*build.program)->warnings();
+                          },
+                          [&](const AttachedJob& attached) {
+                              limits = attached.test.run.limits;
+                              if (builds(attached.test.run.program)) run_attached(attached, sandboxes, outcome);
+                          },
                           [&](const ToolJob& tool) {
                               limits = tool.run.limits;
                               if (builds(tool.run.program)) run_tool_job(tool, sandboxes, outcome);
@@ -165,7 +186,9 @@ Outcome execute_job(const Job& job, SandboxPool& sandboxes, const Cancellation& 
         Attempt last = attempt(job, sandboxes);
         if (last.failed && sandboxes.forget_damaged_builds())
             last = {{.judge_error = "the cache keeps being deleted or changed during the run"}, true, true};
-        if (!last.is_worth_repeating || number == max_attempts) return std::move(last.outcome);
+        // What an attached run has read and printed cannot be taken back.
+        if (!last.is_worth_repeating || number == max_attempts || std::holds_alternative<AttachedJob>(job))
+            return std::move(last.outcome);
     }
 }
 

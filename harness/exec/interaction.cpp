@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <sys/ioctl.h>
 #include "check/protocol.hpp"
 #include "exec/program_run.hpp"
 
@@ -27,13 +28,16 @@ bool has_stayed_closed(const PipeRelay& relay, std::optional<Clock::time_point>&
 /// A solution and its interactor, joined by a pipe each way. It decides when each sees the end of its input.
 class Interaction {
 public:
-    Interaction(const TestJob& job, const Feedback& feedback, Duration extra_wall, SandboxPool& sandboxes)
+    /// With `flushes_replies`, the interactor writes to a terminal, and so most likely flushes each line.
+    Interaction(const TestJob& job, const Feedback& feedback, Duration extra_wall, SandboxPool& sandboxes,
+                bool flushes_replies = false)
         : job_(job),
           sandboxes_(sandboxes),
           solution_(prepare_solution(job, sandboxes)),
           interactor_(prepare_referee(*job.interactor, job.data, feedback, sandboxes)),
           queries_(job.keep == TestJob::Keep::dialogue ? &result_.dialogue : nullptr, "> "),
-          replies_(job.keep == TestJob::Keep::dialogue ? &result_.dialogue : nullptr, "< ") {
+          replies_(job.keep == TestJob::Keep::dialogue || flushes_replies ? &result_.dialogue : nullptr, "< ",
+                   flushes_replies ? make_terminal() : make_pipe()) {
         solution_.request.limits.wall += extra_wall;
         interactor_.request.limits.wall += solution_.request.limits.wall;
     }
@@ -50,12 +54,19 @@ public:
         // It had closed its output, but was still running when the interactor rejected it.
         outcome.interactor_first |= outcome.run.stopped_for == StopReason::cancelled;
         for (PipeRelay* relay : {&queries_, &replies_}) flush(*relay);
+        // An interactor need not cope with a dialogue that the solution's own failure cut short.
+        CheckResult& decision = result_.ruling->result;
+        const bool was_cut_short = !outcome.interactor_first && !outcome.run.succeeded() && !interactor_was_stopped_;
+        if (was_cut_short && decision.decision == CheckResult::Decision::failed)
+            decision.decision = CheckResult::Decision::wrong;
         result_.output = interactor_.sandbox.open_file(referee_files::output);
         if (!result_.output) result_.output = make_memory_file();
         return std::move(result_);
     }
 
     Duration interactor_cpu() const { return interactor_cpu_; }
+    /// Whether the interactor wrote more once the solution had ended, as it would if it had held a reply back.
+    bool has_late_replies() const { return replies_.bytes_undelivered() > unread_replies_; }
 
 private:
     void wait(Outcome& outcome) {
@@ -87,6 +98,7 @@ private:
         const RunResult end = interactor_.sandbox.finish();
         interactor_ended_ = true;
         interactor_cpu_ = end.facts.cpu;
+        interactor_was_stopped_ = end.facts.stopped_for != StopReason::none;
         result_.ruling = {read_decision(*job_.interactor, interactor_, end, "interactor"),
                           read_feedback(job_, interactor_, sandboxes_)};
         outcome.interactor_first = !queries_ended_;
@@ -101,6 +113,7 @@ private:
         const RunResult end = solution_.sandbox.finish();
         solution_ended_ = true;
         record_end(job_, solution_, end, outcome);
+        unread_replies_ = replies_.bytes_undelivered();
         replies_.end_reading();
         if (end.facts.succeeded() || end.facts.stopped_for != StopReason::none)
             end_queries();
@@ -135,7 +148,18 @@ private:
     Clock::time_point last_look_ = Clock::now();
     bool was_paused_ = false;
     Duration interactor_cpu_{};
+    bool interactor_was_stopped_ = false;
+    std::size_t unread_replies_ = 0;
 };
+
+/// Throws if the two sides waited for each other only because the interactor did not flush.
+void require_flushed_replies(const TestJob& job, const Feedback& feedback, SandboxPool& sandboxes) {
+    Outcome flushed;
+    Interaction(job, feedback, {}, sandboxes, true).run(flushed);
+    if (flushed.run.stopped_for != StopReason::wall)
+        throw ProblemError("the interactor does not flush its output, so the solution waits for a reply",
+                           "flush after each line");
+}
 
 }  // namespace
 
@@ -143,7 +167,12 @@ Pass run_interaction(const TestJob& job, const Feedback& feedback, SandboxPool& 
     const Duration wall_time = job.run.limits.wall_time();
     Interaction first(job, feedback, {}, sandboxes);
     Pass interaction = first.run(outcome);
-    if (outcome.run.stopped_for != StopReason::wall || first.interactor_cpu() < wall_time / 4) return interaction;
+    if (outcome.run.stopped_for != StopReason::wall) return interaction;
+    if (first.interactor_cpu() < wall_time / 4) {
+        const bool was_idle = outcome.run.cpu < job.run.limits.time / 4 && !outcome.run.was_paused;
+        if (was_idle && first.has_late_replies()) require_flushed_replies(job, feedback, sandboxes);
+        return interaction;
+    }
     // Time spent waiting for a busy interactor is not the solution's.
     Interaction second(job, feedback, std::min(4 * wall_time, job.interactor->limits.time), sandboxes);
     interaction = second.run(outcome);
@@ -161,9 +190,9 @@ constexpr std::size_t transcript_bytes = 4000;
 
 }  // namespace
 
-PipeRelay::PipeRelay(std::string* transcript, std::string prefix)
-    : transcript_(transcript), prefix_(std::move(prefix)), from_writer_(make_pipe()) {
-    writers_end_ = Fd(::open(descriptor_path(from_writer_.write_end.get()).c_str(), O_WRONLY | O_CLOEXEC));
+PipeRelay::PipeRelay(std::string* transcript, std::string prefix, Pipe ends)
+    : transcript_(transcript), prefix_(std::move(prefix)), from_writer_(std::move(ends)) {
+    writers_end_ = Fd(::open(descriptor_path(from_writer_.write_end.get()).c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC));
     if (!writers_end_ || ::flock(writers_end_.get(), LOCK_EX) != 0) throw_system_error("make a pipe");
     ::fcntl(writer_fd(), F_SETPIPE_SZ, pipe_bytes);
     if (!transcript_) return;
@@ -172,7 +201,13 @@ PipeRelay::PipeRelay(std::string* transcript, std::string prefix)
 }
 
 bool PipeRelay::is_closed_by_writer() const {
-    return ::flock(from_writer_.read_end.get(), LOCK_EX | LOCK_NB) == 0;
+    return !from_writer_.write_end || ::flock(from_writer_.write_end.get(), LOCK_EX | LOCK_NB) == 0;
+}
+
+std::size_t PipeRelay::bytes_undelivered() const {
+    int unread = 0;
+    ::ioctl(from_writer_.read_end.get(), FIONREAD, &unread);
+    return discarded_ + unread;
 }
 
 pollfd PipeRelay::event() const {
@@ -184,7 +219,9 @@ void PipeRelay::pump() {
     if (discarding_ || pending_.empty()) {
         char buffer[1 << 16];
         const ssize_t count = ::read(from_writer_.read_end.get(), buffer, sizeof buffer);
-        drained_ = count == 0;
+        // A terminal tells of its end with an error.
+        drained_ = count == 0 || (count < 0 && errno == EIO);
+        if (discarding_ && count > 0) discarded_ += count;
         pending_.assign(buffer, count > 0 && transcript_ ? count : 0);
         record(pending_);
     }

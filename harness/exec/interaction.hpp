@@ -23,7 +23,8 @@ Pass run_interaction(const TestJob& job, const Feedback& feedback, SandboxPool& 
 class PipeRelay {
 public:
     /// With a transcript, the bytes pass through the judge, which records each line there after `prefix`.
-    PipeRelay(std::string* transcript, std::string prefix);
+    /// Only then may `ends` be a terminal's.
+    PipeRelay(std::string* transcript, std::string prefix, Pipe ends = make_pipe());
 
     int writer_fd() const { return writers_end_.get(); }
     /// Call it once the writer has been started.
@@ -40,6 +41,8 @@ public:
     /// What to wait for before `pump`. Its descriptor is -1 if there is nothing to do.
     pollfd event() const;
     void pump();
+    /// How much has been written and is still unread, or has been thrown away.
+    std::size_t bytes_undelivered() const;
 
 private:
     void record(std::string_view bytes);
@@ -53,6 +56,7 @@ private:
     std::string pending_;
     bool discarding_ = false;
     bool drained_ = false;
+    std::size_t discarded_ = 0;
 };
 
 }  // namespace gavel

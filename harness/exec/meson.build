@@ -1,4 +1,5 @@
 exec_sources = files(
+  'attached_run.cpp',
   'builder.cpp',
   'execute.cpp',
   'interaction.cpp',

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/value.hpp"
+#include "formats/contest_folder.hpp"
 #include "formats/load.hpp"
 #include "formats/native.hpp"
 #include "formats/settings.hpp"
@@ -130,10 +131,22 @@ std::vector<Place> places_beside(const fs::path& source) {
     return places;
 }
 
+ProblemDefinition load_for_source(const Place& place, const fs::path& source) {
+    ProblemDefinition problem = place.load(place.path);
+    const std::size_t all = problem.tests.size();
+    if (all > 0 && !is_folder(source) && place.load != load_saved_tests) keep_tests_of(source, problem.tests);
+    if (problem.tests.empty()) return problem;
+    if (problem.tests.size() < all) problem.name = source.stem();
+    const fs::path own_folder = place.path / *fs::path(problem.tests.front().name).begin();
+    if (ascii_lower(own_folder.filename().native()) == ascii_lower(source.stem().native()) && is_folder(own_folder))
+        read_settings_in(own_folder, problem);
+    return problem;
+}
+
 /// A fault in a place that is not used stops nothing.
-bool holds_usable_tests(const Place& place) {
+bool holds_usable_tests(const Place& place, const fs::path& source) {
     try {
-        return !place.load(place.path).tests.empty();
+        return !load_for_source(place, source).tests.empty();
     } catch (const Error&) {
         return false;
     }
@@ -157,20 +170,66 @@ ProblemDefinition load_test_folder(const fs::path& path, Archives& archives) {
 ProblemDefinition load_tests_beside(const fs::path& source) {
     const std::vector<Place> places = places_beside(source);
     for (auto place = places.begin(); place != places.end(); ++place) {
-        ProblemDefinition problem = place->load(place->path);
+        ProblemDefinition problem = load_for_source(*place, source);
         if (problem.tests.empty()) continue;
         Strings unused;
         for (auto other = place + 1; other != places.end(); ++other)
-            if (holds_usable_tests(*other)) unused.push_back("'" + shown_path(other->path) + "'");
+            if (holds_usable_tests(*other, source)) unused.push_back("'" + shown_path(other->path) + "'");
         if (!unused.empty())
             problem.diagnostics.push_back(warning(
                 fmt::format("using the tests in '{}', not those in {}", shown_path(place->path), join(unused, " or ")),
                 "choose with --tests"));
         return problem;
     }
+    if (const auto others = sources_of_contest_in(parent_of(source)); !others.empty() && !is_folder(source))
+        throw RequestError("the tests beside this are named after other sources, such as " + shown_path(others.front()),
+                           fmt::format("add {}1.in, or name a folder with --tests", source.stem().native()), source);
     throw RequestError(fmt::format("there are no tests beside this, in {}/, .cph/ or its own folder",
                                    join(test_folder_names(), "/, ")),
                        "add some, or name their folder with --tests; " + understood_test_names(), source);
+}
+
+ProblemDefinition load_settings_beside(const fs::path& source) {
+    for (const Place& place : places_beside(source)) {
+        if (holds_usable_tests(place, source)) return load_for_source(place, source);
+    }
+    ProblemDefinition problem = problem_of(parent_of(source), {});
+    read_settings_in(parent_of(source), problem);
+    return problem;
+}
+
+std::vector<SavedFlags> saved_flags_beside(const fs::path& source) {
+    std::vector<fs::path> folders{parent_of(source)};
+    for (const std::string& name : test_folder_names())
+        append(folders, {folders.front() / name, folders.front() / name / source.stem()});
+    std::vector<SavedFlags> flags;
+    for (const fs::path& folder : folders) {
+        if (!is_file(folder / "problem.yaml") || is_plainly_a_package(folder)) continue;
+        if (const Value settings = load_yaml(folder / "problem.yaml"); settings["flags"])
+            flags.push_back({settings["flags"].words(), full_path(folder)});
+    }
+    return flags;
+}
+
+std::vector<fs::path> sources_of_contest_in(const fs::path& folder) {
+    std::vector<Place> places;
+    add_test_folders(folder, places);
+    places.push_back({folder, load_own_folder});
+    std::set<fs::path> sources;
+    std::set<std::string> problems;
+    for (const Place& place : places) {
+        try {
+            const std::vector<TestDefinition> tests =
+                place.load == load_folder ? find_tests(place.path) : find_tests_directly_in(folder);
+            for (const fs::path& source : sources_with_own_tests(folder, tests)) {
+                sources.insert(source);
+                problems.insert(ascii_lower(source.stem().native()));
+            }
+        } catch (const Error&) {
+            // It is told of if those tests are used.
+        }
+    }
+    return problems.size() > 1 ? std::vector(sources.begin(), sources.end()) : std::vector<fs::path>();
 }
 
 namespace {

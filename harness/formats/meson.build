@@ -1,6 +1,7 @@
 formats_sources = files(
   'archive.cpp',
   'companion.cpp',
+  'contest_folder.cpp',
   'icpc/data.cpp',
   'icpc/expectations.cpp',
   'icpc/generators.cpp',
@@ -15,6 +16,7 @@ formats_sources = files(
   'load.cpp',
   'loose.cpp',
   'native.cpp',
+  'new_test.cpp',
   'package_faults.cpp',
   'polygon.cpp',
   'polygon_programs.cpp',

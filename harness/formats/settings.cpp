@@ -33,11 +33,13 @@ std::string read_spec(const Value& value) {
 
 void read_common_settings(const Value& settings, const Strings& other_keys, const fs::path& programs,
                           ProblemDefinition& problem) {
-    Strings keys{"name", "limits", "checker", "interactor", "protocol", "input", "input_file", "output_file"};
+    Strings keys{"name", "limits", "checker", "interactor", "protocol", "input", "input_file", "output_file", "flags"};
     append(keys, other_keys);
     settings.allow_keys(keys);
 
     if (settings["name"].kind() == Value::Kind::text) problem.title = settings["name"].text();
+    if (const Value& flags = settings["flags"])
+        problem.flags.push_back({flags.words(), full_path(flags.fault("").file.path()).parent_path()});
     const Value& limits = settings["limits"];
     limits.allow_keys({"time", "memory", "output"});
     if (limits["time"]) problem.limits.time = limits["time"].parsed(parse_duration);

@@ -59,6 +59,12 @@ std::optional<fs::path> find_statement(const ProblemDefinition& problem, const s
     folders.reserve(sources.size());
     for (const fs::path& source : sources) folders.push_back(is_folder(source) ? source : source.parent_path());
     if (auto own = problem.statement.empty() ? std::nullopt : statement_of_package(problem.statement)) return own;
+    for (const fs::path& source : sources) {
+        for (const char* extension : {".md", ".html", ".tex"})
+            if (const fs::path file = fs::path(source).replace_extension(extension);
+                !is_folder(source) && is_file(file))
+                return file;
+    }
     if (!problem.tests.empty() && problem.tests.front().input && !problem.tests.front().input->path().empty()) {
         folders.push_back(fs::path(problem.tests.front().input->path()).parent_path());
     }

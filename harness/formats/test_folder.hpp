@@ -23,6 +23,7 @@ std::optional<TestFileName> read_test_file_name(std::string_view path);
 /// The role that a folder such as input/ or out/ gives to its files.
 std::optional<TestRole> role_of_folder(std::string_view name);
 
+bool is_named_like_a_source(std::string_view file);
 bool is_sample_name(std::string_view test_name);
 
 /// A help line that lists the conventions.

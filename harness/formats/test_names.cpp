@@ -45,10 +45,9 @@ bool is_named_like_a_note(std::string_view file) {
 bool is_never_a_test(std::string_view file) {
     const std::string lower = ascii_lower(file);
     return (is_named_like_a_note(file) && !role_of_extension(extension_of(file))) || lower.ends_with(".h.in") ||
-           is_one_of(extension_of(lower),
-                     {"c",    "cc",    "cpp", "cxx",  "c++", "h",   "hpp", "py",  "py3",  "pyc", "js",  "cjs", "mjs",
-                      "java", "class", "jar", "kt",   "rs",  "go",  "cs",  "pas", "pp",   "dpr", "sh",  "bat", "o",
-                      "exe",  "md",    "pdf", "html", "tex", "png", "jpg", "zip", "yaml", "yml", "bak", "log"});
+           is_named_like_a_source(file) ||
+           is_one_of(extension_of(lower), {"h",   "hpp",  "pyc", "class", "jar", "sh",  "bat",  "o",   "exe", "md",
+                                           "pdf", "html", "tex", "png",   "jpg", "zip", "yaml", "yml", "bak", "log"});
 }
 
 struct Mark {
@@ -132,6 +131,11 @@ std::optional<TestFileName> read_test_file_name(std::string_view path) {
     else
         result.name = folder.empty() ? std::string(stem) : folder;
     return result;
+}
+
+bool is_named_like_a_source(std::string_view file) {
+    return is_one_of(extension_of(file), {"c", "cc", "cpp", "cxx", "c++", "py", "py3", "js", "cjs", "mjs", "java", "kt",
+                                          "rs", "go", "cs", "pas", "pp", "dpr"});
 }
 
 bool is_sample_name(std::string_view test_name) {

@@ -73,6 +73,7 @@ int first_field(const FormatNode& node) {
 
 bool match_node(const FormatNode& node, SampleCursor& cursor, Int& work, Observations* seen) {
     ++work;
+    if (cursor.sample->is_cut && cursor.at_end()) return true;
     if (!node.forms.empty()) {
         const SampleLines::Line* line = cursor.current();
         const auto starts_line = [&](const FormatNode::Form& form) {
@@ -85,7 +86,7 @@ bool match_node(const FormatNode& node, SampleCursor& cursor, Int& work, Observa
     }
     if (node.count.kind != Count::Kind::open) {
         const OptionalInt count = node.count.value(cursor.values);
-        for (Int left = count.value_or(0); left > 0; --left) {
+        for (Int left = count.value_or(0); left > 0 && !(cursor.sample->is_cut && cursor.at_end()); --left) {
             if (!match_nodes(node.body, cursor, work, seen)) return false;
         }
         return count.has_value();

@@ -290,7 +290,8 @@ private:
         bool has_room_for_blocks = true;
         for (const SampleCursor& cursor : block.cursors) {
             const Int left = std::ssize(cursor.sample->lines) - static_cast<Int>(cursor.line);
-            const OptionalInt times = is_open ? left - !terminator.empty() : count.value(cursor.values);
+            OptionalInt times = is_open ? left - !terminator.empty() : count.value(cursor.values);
+            if (times > left / 2 && cursor.sample->is_cut && !is_open) times = left / 2;
             if (!times || *times > left + static_cast<Int>(cursor.sample->blank_lines) ||
                 (count.is_constant() && *times != left))
                 return;

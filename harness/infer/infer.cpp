@@ -46,6 +46,19 @@ std::vector<Format> ranked_formats(const Samples& samples, const Statement& stat
     return formats;
 }
 
+/// A long test is slow to search. If it is one repeat to its end, as a number of cases is, its start shows the format.
+std::vector<Format> candidate_formats(const Samples& samples, const Statement& statement) {
+    if (samples.front()->lines.size() > most_searched_lines) {
+        SampleLines start{samples.front()->input,
+                          {samples.front()->lines.begin(), samples.front()->lines.begin() + most_searched_lines / 4},
+                          0,
+                          true};
+        std::vector<Format> formats = ranked_formats({&start}, statement);
+        if (formats.front().nodes.back().count.a >= 0 && observe(formats.front(), samples)) return formats;
+    }
+    return ranked_formats(samples, statement);
+}
+
 /// The program whose reading code shows the most, with a word only where all that have as many names agree.
 std::vector<Mention> mentions_in_programs(const Strings& programs) {
     std::vector<std::vector<Mention>> found;
@@ -137,7 +150,7 @@ InferredSpec infer_spec(const InferenceSources& sources) {
     Statement statement = read_statement(sources.statement);
     if (statement.mentions.empty()) statement.mentions = mentions_in_programs(sources.programs);
     std::optional<Diagnostic> first_fault;
-    for (Format& format : ranked_formats(samples, statement)) {
+    for (Format& format : candidate_formats(samples, statement)) {
         add_missing_forms(format, statement);
         auto seen = observe(format, samples);
         if (!seen) continue;
@@ -147,6 +160,7 @@ InferredSpec infer_spec(const InferenceSources& sources) {
         note_mismatches(inference);
         settle_types(inference);
         auto fault = inference.fault_of(inference.draft);
+        if (!fault && !sources.wants_bounds) return {render_draft(format, inference.draft)};
         InferredSpec inferred = fault ? InferredSpec() : refine(inference);
         if (!fault) fault = inference.fault_of(inference.draft);
         if (!fault) return inferred;

@@ -16,6 +16,8 @@ struct InferenceSources {
     std::string statement{};
     /// The sources of programs that read the input.
     Strings programs{};
+    /// If not, the spec only has the format, and is found sooner.
+    bool wants_bounds = true;
 };
 
 /// A spec that accepts every sample, and what it rests on.

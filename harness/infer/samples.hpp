@@ -26,6 +26,8 @@ struct SampleLines {
     std::vector<Line> lines{};
     /// How many of those there are.
     std::size_t blank_lines = 0;
+    /// These are only its first lines, and anything may follow them.
+    bool is_cut = false;
 };
 
 /// Throws if a line has a byte that no spec can read.

@@ -47,6 +47,24 @@ void diagnose_failures(std::vector<Judgement>& judgements, const PreparedProblem
     });
 }
 
+void record_dialogues(std::vector<Judgement>& judgements, const PreparedProblem& problem, const Context& context) {
+    std::vector<std::pair<TestResult*, TestJob>> reruns;
+    for (Judgement& judgement : judgements) {
+        for (std::size_t i = 0; i < problem.tests.size() && judgement.is_verbose && problem.interactor; ++i) {
+            TestResult& result = judgement.result.tests[i];
+            if (!result.evidence || !result.evidence->dialogue.empty()) continue;
+            TestJob& job = reruns.emplace_back(&result, test_job(problem, problem.tests[i], judgement.built)).second;
+            job.keep = TestJob::Keep::dialogue;
+            job.shows_in_full = true;
+        }
+    }
+    context.run_each(
+        reruns.size(), [&](std::size_t i) { return reruns[i].second; },
+        [&](std::size_t i, const Outcome& outcome) {
+            add_diagnosis(reruns[i].second, outcome, *reruns[i].first, reruns[i].first->message);
+        });
+}
+
 void diagnose_failure(TestResult& result, const TestJob& job, const Context& context) {
     if (const auto rerun = diagnosing_job(result, job, context))
         add_diagnosis(*rerun, context.run_one(*rerun), result, result.message);

@@ -11,7 +11,7 @@ namespace gavel {
 namespace {
 
 /// Bounds the memory of a run in which every solution fails every test.
-constexpr std::size_t max_evidence_per_solution = 20;
+constexpr std::size_t max_evidence_per_solution = 20, max_verbose_evidence = 1000;
 
 /// A timeout that other jobs may have caused, or a kill that may have been the kernel's for want of memory.
 bool needs_exclusive_rerun(const Outcome& outcome, const Limits& limits) {
@@ -57,6 +57,16 @@ void TestPlan::find_identical_tests() {
     }
 }
 
+Job TestPlan::job_for(Pair run) const {
+    const Judgement& judgement = judgements_[run.first];
+    Job job = judging_job(problem_, problem_.tests[run.second], judgement.built);
+    if (auto* test = std::get_if<TestJob>(&job); test && judgement.is_verbose) {
+        test->keep = TestJob::Keep::evidence;
+        test->shows_in_full = true;
+    }
+    return job;
+}
+
 std::optional<Task> TestPlan::next_task() {
     while (position_ < judgements_.size() * order_.size()) {
         const std::size_t who = position_ / order_.size(), test = order_[position_ % order_.size()];
@@ -69,7 +79,7 @@ std::optional<Task> TestPlan::next_task() {
         const Pair run{who, original_[test]};
         if (!under_way_.insert(run).second) continue;
         has_news_ = true;
-        return Task{judging_job(problem_, problem_.tests[test], judgement.built), [this, run](const Outcome& outcome) {
+        return Task{job_for(run), [this, run](const Outcome& outcome) {
                         under_way_.erase(run);
                         record(run, outcome, false);
                         if (needs_exclusive_rerun(outcome, judgements_[run.first].built.limits)) to_rerun_.insert(run);
@@ -85,8 +95,7 @@ std::optional<Task> TestPlan::next_rerun() {
             continue;
         progress_.detail("repeating a close run alone");
         const bool timed_out = judgement.result.tests[run.second].verdict == Verdict::TLE;
-        return Task{judging_job(problem_, problem_.tests[run.second], judgement.built),
-                    [this, run, timed_out](const Outcome& outcome) {
+        return Task{job_for(run), [this, run, timed_out](const Outcome& outcome) {
                         to_rerun_.erase(run);
                         record(run, outcome, timed_out);
                         has_news_ = true;
@@ -112,7 +121,7 @@ void TestPlan::record(Pair run, const Outcome& outcome, bool was_close) {
         judgement.failed.erase(test);
         if (is_failure(result.verdict)) judgement.failed.insert(test);
         if (result.evidence) kept.emplace(!is_failure(result.verdict), test);
-        if (kept.size() <= max_evidence_per_solution) continue;
+        if (kept.size() <= (judgement.is_verbose ? max_verbose_evidence : max_evidence_per_solution)) continue;
         const auto last = std::prev(kept.end());
         judgement.result.tests[last->second].evidence.reset();
         kept.erase(last);

@@ -34,6 +34,7 @@ private:
     /// A judgement's index and a test's.
     using Pair = std::pair<std::size_t, std::size_t>;
 
+    Job job_for(Pair run) const;
     void find_identical_tests();
     void record(Pair run, const Outcome& outcome, bool was_close);
     void drop_result(Pair run);

@@ -27,7 +27,7 @@ TestFilter filter_for(const PreparedProblem& problem, bool stop_early) {
 
 /// The passes of a solution that set the time limit need not be run again.
 void reuse_timed_runs(const PreparedProblem& problem, Judgement& judgement) {
-    if (!judgement.can_run()) return;
+    if (!judgement.can_run() || judgement.is_verbose) return;
     const auto timed = problem.timed_runs.find({judgement.built.id, judgement.built.program->digest});
     if (timed == problem.timed_runs.end()) return;
     const Limits& limits = judgement.built.limits;
@@ -121,6 +121,7 @@ void judge_submissions(const PreparedProblem& problem, const std::vector<Submiss
                        const JudgeOptions& options, const Context& context, std::vector<ProblemResult>& results) {
     std::vector<Judgement> judgements = begin_judgements(submissions, problem, options.sanitize, context.loader);
     const TestFilter wanted = filter_for(problem, options.stop_early);
+    for (Judgement& judgement : judgements) judgement.is_verbose = options.verbose;
     std::exception_ptr interruption;
     try {
         build_programs(judgements, context);
@@ -136,6 +137,8 @@ void judge_submissions(const PreparedProblem& problem, const std::vector<Submiss
         if (interruption) std::rethrow_exception(interruption);
         margin = time_margin(problem, submissions, judgements, context.diagnostics);
         diagnose_failures(judgements, problem, context);
+        if (options.verbose) record_dialogues(judgements, problem, context);
+        if (options.find_spec) find_failing_cases(judgements, problem, options.find_spec, context);
         if (options.assess_strength) assess_strength(problem, judgements, options.probe_strength, context);
     } catch (...) {
         interruption = std::current_exception();

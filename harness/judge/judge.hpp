@@ -1,5 +1,6 @@
 #pragma once
 
+#include "judge/failing_case.hpp"
 #include "judge/judgement.hpp"
 
 namespace gavel {
@@ -18,6 +19,10 @@ struct JudgeOptions {
     bool keep_inputs = false;
     /// Whether one test with nothing to check against is an error. That all have nothing always is.
     bool requires_answers = false;
+    /// Keeps the evidence of every test, in full.
+    bool verbose = false;
+    /// If set, each solution's first failure is cut down to the case that fails.
+    SpecFinder find_spec{};
 };
 
 /// Judges each submission on the problem's tests, and adds the result to `results`. It does so even if it throws, with

@@ -42,6 +42,7 @@ void build_programs(const std::vector<BuiltProgram*>& programs, const Context& c
     std::erase_if(loaded, [](const BuiltProgram* built) { return !built->program; });
     const auto job_for = [&](std::size_t i) { return BuildJob{loaded[i]->program}; };
     context.run_each(loaded.size(), job_for, [&](std::size_t i, const Outcome& outcome) {
+        loaded[i]->warnings = with_user_paths(outcome.warnings, *loaded[i]->program);
         if (!outcome.judge_error && !outcome.compile_error) return;
         loaded[i]->failure = {verdict_of(outcome, {}), with_user_paths(explain(outcome, {}), *loaded[i]->program)};
     });
@@ -77,6 +78,7 @@ void build_programs(std::vector<Judgement>& judgements, const Context& context) 
     for (Judgement& judgement : judgements) programs.push_back(&judgement.built);
     context.progress.begin("building", programs.size());
     build_programs(programs, context);
+    for (Judgement& judgement : judgements) judgement.result.warnings = judgement.built.warnings;
 }
 
 Limits sanitizer_limits(Limits limits) {

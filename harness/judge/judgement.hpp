@@ -16,6 +16,8 @@ struct Judgement {
     SolutionResult result;
     /// The tests that it has failed.
     std::set<std::size_t> failed;
+    /// Every test keeps its evidence, in full.
+    bool is_verbose = false;
 };
 
 /// Reads the submissions, and gives each the limits with its language's allowance. One that cannot be read gets its

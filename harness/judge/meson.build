@@ -1,6 +1,7 @@
 judge_sources = files(
   'diagnose.cpp',
   'evaluate.cpp',
+  'failing_case.cpp',
   'judge.cpp',
   'judgement.cpp',
   'prepare.cpp',

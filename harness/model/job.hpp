@@ -96,6 +96,19 @@ struct TestJob {
     std::optional<Referee> interactor{};
     int max_passes = 1;
     bool count_instructions = false;
+    /// Its evidence has as much of each text as a person could read.
+    bool shows_in_full = false;
+};
+
+/// Runs a solution with its output and its standard error passed on as they come, and checks nothing. It names this
+/// process's descriptors, so it never goes to another machine.
+struct AttachedJob {
+    TestJob test;
+    /// If not -1, the input goes on with what can be read here, and the wall clock starts only at its end. The
+    /// outcome's `output` is then all that the solution was given.
+    int typed_input = -1;
+    int output = -1;
+    int errors = -1;
 };
 
 /// Shows a checker an output that exists already, or a static validator some files.
@@ -117,7 +130,7 @@ struct PrecompileJob {
 };
 
 /// One piece of work for an Executor. It is plain data.
-using Job = std::variant<BuildJob, ToolJob, TestJob, CheckJob, PrecompileJob>;
+using Job = std::variant<BuildJob, ToolJob, TestJob, CheckJob, PrecompileJob, AttachedJob>;
 
 /// A short piece of a text.
 struct Excerpt {
@@ -172,6 +185,8 @@ struct Outcome {
     /// From a traced fork server: a counter for each branch and for each way that a comparison came near to equal, by
     /// hash.
     std::string coverage{};
+    /// For a build that succeeded, what the compiler said.
+    std::string warnings{};
     /// The machine that ran the job. Empty for this one.
     std::string worker{};
 };

@@ -24,6 +24,8 @@ struct BuiltProgram {
     std::optional<Failure> failure{};
     /// The same program as a fork server, or null.
     ProgramPtr fork_server{};
+    /// The compiler's.
+    std::string warnings{};
 };
 
 struct Test : TestSettings {

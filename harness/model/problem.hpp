@@ -105,6 +105,13 @@ struct Validator {
     bool sees_test_files = false;
 };
 
+/// Compile flags from a file of settings.
+struct SavedFlags {
+    Strings words;
+    /// What their paths are relative to.
+    fs::path folder;
+};
+
 /// How the author adds what a problem lacks, in the words of its format.
 struct FormatAdvice {
     std::string add_solution = "add one";
@@ -161,6 +168,8 @@ struct ProblemDefinition : ProblemRules {
     std::vector<fs::path> jury_paths{};
     /// What a user's source is built with when it is judged on this problem. Its path is empty.
     ProgramSource solution_template{};
+    /// For every solution, the jury's or a user's.
+    std::vector<SavedFlags> flags{};
     /// Where failures may be kept as tests. Empty if the format has no such place.
     fs::path regressions_folder{};
     FormatAdvice advice{};

@@ -5,6 +5,20 @@
 
 namespace gavel {
 
+/// The first case that fails, of a test that has several.
+struct FailingCase {
+    /// From 1.
+    std::size_t number = 0;
+    std::size_t total = 0;
+    /// As an input of its own.
+    std::string input{};
+    /// If not, it fails only after the cases before it.
+    bool fails_alone = false;
+    /// These two are from its run alone.
+    std::string message{};
+    std::shared_ptr<const Evidence> evidence{};
+};
+
 struct TestResult {
     Verdict verdict = Verdict::SKIPPED;
     Duration cpu{};
@@ -21,6 +35,7 @@ struct TestResult {
     /// It is accepted, but with only a part of its value.
     bool is_partial = false;
     bool tolerated_an_integer = false;
+    std::shared_ptr<const FailingCase> failing_case{};
 };
 
 struct GroupResult {
@@ -55,6 +70,8 @@ struct SolutionResult {
     /// A shell command that runs just the first failure again.
     std::string rerun_command{};
     Location source{};
+    /// The compiler's, if it compiled.
+    std::string warnings{};
 };
 
 struct GroupSummary {

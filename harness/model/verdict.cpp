@@ -63,7 +63,7 @@ std::string explain_timeout(const Outcome& outcome, const Limits& limits) {
     // Only an interactive run has a check beside its failure.
     return fmt::format("still running after {} with only {} of CPU time: {}", format_duration(run.wall),
                        format_duration(run.cpu),
-                       outcome.check ? "both sides are waiting; flush the output after each line"
+                       outcome.check ? "both sides are waiting; the solution must flush its output after each line"
                                      : "it sleeps or waits for something, unless this machine is overloaded");
 }
 

@@ -75,22 +75,27 @@ std::string render_compile_error(std::string_view message, const Style& style) {
            render_message(join({lines.begin() + hidden, lines.end()}, "\n"), style);
 }
 
-std::string render_evidence(const Evidence& evidence, Shown shown, const Style& style) {
+std::string render_evidence(const Evidence& evidence, Shown shown, const Style& style, bool is_accepted) {
+    constexpr std::size_t no_limit = 1 << 20;
+    const bool in_full = shown == Shown::in_full;
     const Style inner{style.colour, room_after(field_indent, style)};
+    const Style uncut{style.colour, in_full ? no_limit : inner.width};
     const auto field = [&](std::string_view label, const Excerpt& excerpt, std::size_t most) {
-        return render_field(label, excerpt_lines(excerpt, most, inner), style);
+        // A mark must stay under its character, which it would not in a line that wraps.
+        return render_field(label, excerpt_lines(excerpt, in_full ? no_limit : most, excerpt.mark ? inner : uncut),
+                            style);
     };
     std::string text;
-    if (shown == Shown::everything) text += field("input", evidence.input, most_excerpt_lines);
+    if (shown == Shown::everything || in_full) text += field("input", evidence.input, most_excerpt_lines);
     if (shown == Shown::output_alone) {
         text += field("output", evidence.output, most_unchecked_lines);
     } else if (!evidence.interactive) {
-        if (evidence.answer) text += field("expected", *evidence.answer, most_excerpt_lines);
-
-        text += field(evidence.answer ? "found" : "output", evidence.output, most_excerpt_lines);
+        const bool shows_answer = evidence.answer && !is_accepted;
+        if (shows_answer) text += field("expected", *evidence.answer, most_excerpt_lines);
+        text += field(shows_answer ? "found" : "output", evidence.output, most_excerpt_lines);
     }
-    text += render_field("stderr", last_lines(evidence.errors, most_error_lines, inner), style);
-    Strings dialogue = last_lines(evidence.dialogue, most_dialogue_lines, inner);
+    text += render_field("stderr", last_lines(evidence.errors, in_full ? no_limit : most_error_lines, uncut), style);
+    Strings dialogue = last_lines(evidence.dialogue, in_full ? no_limit : most_dialogue_lines, uncut);
     if (!dialogue.empty())
         dialogue.insert(dialogue.begin(), paint("(from a second run: > solution, < interactor)", Tone::faint, style));
     text += render_field("dialogue", dialogue, style);

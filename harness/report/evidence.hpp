@@ -13,10 +13,12 @@ std::string render_message(std::string_view message, const Style& style);
 /// Likewise, but from near the first error if warnings would crowd it out.
 std::string render_compile_error(std::string_view message, const Style& style);
 
-enum class Shown { everything, without_input, output_alone };
+/// `in_full` is everything, with no line left out or cut.
+enum class Shown { everything, in_full, without_input, output_alone };
 
 /// Input, expected and found, then standard error, the dialogue and the hint.
-std::string render_evidence(const Evidence& evidence, Shown shown, const Style& style);
+/// An accepted output stands without its answer.
+std::string render_evidence(const Evidence& evidence, Shown shown, const Style& style, bool is_accepted = false);
 
 /// Moves an offset back out of a UTF-8 character, since a difference or a cut may lie inside one.
 std::size_t start_of_character(std::string_view text, std::size_t offset);

@@ -17,6 +17,11 @@ Value test_value(const std::string& name, const TestResult& test) {
                               {"close", test.close}});
     if (!test.worker.empty()) value.set("worker", test.worker);
     if (test.score) value.set("score", *test.score);
+    if (const auto& failing = test.failing_case) {
+        Value found = Value::map({{"number", failing->number}, {"input", failing->input}});
+        if (!failing->fails_alone) found.set("passes_alone", true);
+        value.set("case", std::move(found));
+    }
     return value;
 }
 
@@ -31,6 +36,7 @@ Value solution_value(const SolutionResult& solution, const ProblemResult& proble
                     {"score", solution.score},
                     {"first_failure", solution.first_failure ? Value(test_names.at(*solution.first_failure)) : Value()},
                     {"message", solution.message}});
+    if (!solution.warnings.empty()) value.set("warnings", solution.warnings);
     Strings caught_by;
     for (const std::size_t test : solution.caught_by) caught_by.push_back(test_names[test]);
     if (!caught_by.empty()) value.set("caught_by", caught_by);
@@ -220,6 +226,10 @@ std::string render_json(const Report& report) {
     }
     if (report.validation) root.set("inputs", validation_value(*report.validation));
     if (report.spec) root.set("spec", Value::map({{"text", report.spec->text}, {"guesses", report.spec->guesses}}));
+    if (const auto& bundle = report.bundle)
+        root.set(
+            "bundle",
+            Value::map({{"text", bundle->text}, {"files", bundle->files}, {"compile_error", bundle->compile_error}}));
     if (report.stress) root.set("stress", stress_value(*report.stress));
     if (report.bench) root.set("bench", bench_value(*report.bench));
     if (report.history) root.set("history", history_value(*report.history));

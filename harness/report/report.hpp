@@ -27,10 +27,14 @@ struct Report : Messages {
     std::optional<BenchResult> bench{};
     std::optional<HistoryResult> history{};
     std::optional<InferredSpec> spec{};
+    std::optional<CheckedBundle> bundle{};
+    /// Every test is shown, in full.
+    bool verbose = false;
     /// A command to offer as the next step.
     std::string next_command{};
 
 private:
+    void keep(CheckedBundle found) { bundle = std::move(found); }
     void keep(InferredSpec found) { spec = std::move(found); }
     void keep(ProblemResults found) { problems = std::move(found); }
     void keep(FileComparison found) { comparison = std::move(found); }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/display.hpp"
 #include "report/evidence.hpp"
 #include "report/paint.hpp"
 #include "report/renderers.hpp"
@@ -28,8 +29,74 @@ std::string verdict_heading(std::string_view path, Verdict verdict, bool good, c
                        paint(verdict_name(verdict), tone_of(verdict), style));
 }
 
-std::string failure_details(const ProblemResult& problem, const SolutionResult& solution, bool with_promise,
+std::string warnings_field(const SolutionResult& solution, const Style& style) {
+    constexpr std::size_t most_lines = 20, longest_line = 400;
+    Strings lines = printable_lines(solution.warnings);
+    const std::size_t hidden = lines.size() - std::min(lines.size(), most_lines);
+    lines.resize(lines.size() - hidden);
+    for (std::string& line : lines) line = cut_to_width(line, longest_line);
+    if (hidden) lines.push_back(paint("… " + count_of(hidden, "more line"), Tone::faint, style));
+    return render_field("warnings", lines, style);
+}
+
+std::string case_details(const FailingCase& failing, const Style& style) {
+    const std::string which = fmt::format("Case {} of {}", failing.number, failing.total);
+    std::string text =
+        paint(
+            failing.fails_alone
+                ? "  " + which + " fails alone too:"
+                : "  " + which + " fails only after the cases before it, so some state is not reset. Alone it passes:",
+            Tone::strong, style) +
+        '\n';
+    if (failing.fails_alone) text += render_message(failing.message, style);
+    return failing.evidence ? text + render_evidence(*failing.evidence, Shown::everything, style, !failing.fails_alone)
+                            : text;
+}
+
+Strings verbose_sections(const ProblemResult& problem, const Style& style) {
+    Strings sections;
+    for (const SolutionResult& solution : problem.solutions) {
+        for (std::size_t i = 0; i < solution.tests.size(); ++i) {
+            const TestResult& test = solution.tests[i];
+            if (!test.evidence) continue;
+            const bool passed = test.verdict == Verdict::AC;
+            sections.push_back(
+                fmt::format("{} on test {}\n{}{}", verdict_heading(solution.path, test.verdict, passed, style),
+                            printable_line(problem.test_names.at(i)), render_message(test.message, style),
+                            render_evidence(*test.evidence, Shown::in_full, style, passed)));
+        }
+        if (solution.as_expected && !solution.warnings.empty()) sections.push_back(warnings_field(solution, style));
+    }
+    return sections;
+}
+
+/// It follows the solution's own output, so it is brief.
+std::string run_section(const SolutionResult& solution, const Style& style) {
+    const TestResult& run = solution.tests.front();
+    if (solution.as_expected)
+        return paint(fmt::format("{} · {}", format_duration(run.cpu), format_bytes(run.memory_bytes)), Tone::faint,
+                     style) +
+               '\n';
+    if (solution.verdict == Verdict::JE) return "";
+    return verdict_heading(solution.path, solution.verdict, false, style) + '\n' +
+           (solution.verdict == Verdict::CE ? render_compile_error(solution.message, style)
+                                            : render_message(run.message, style)) +
+           warnings_field(solution, style);
+}
+
+std::string bundle_section(const CheckedBundle& bundle, const Style& style) {
+    if (bundle.compile_error)
+        return paint("✗ The bundle does not compile alone", Tone::bad, style) + '\n' +
+               render_compile_error(*bundle.compile_error, style);
+    return paint(fmt::format("✓ {} in {}, which compiles alone", count_of(bundle.files.size(), "file"),
+                             format_bytes(bundle.text.size())),
+                 Tone::good, style) +
+           '\n';
+}
+
+std::string failure_details(const Report& report, const ProblemResult& problem, const SolutionResult& solution,
                             const Style& style) {
+    const bool with_promise = report.command == "judge";
     const TestResult* test = nullptr;
     std::string text = verdict_heading(solution.path, solution.verdict, false, style);
     if (solution.first_failure && solution.verdict != Verdict::CE) {
@@ -43,7 +110,11 @@ std::string failure_details(const ProblemResult& problem, const SolutionResult& 
     if (!test || !test->evidence || solution.message != test->evidence->hint)
         text += solution.verdict == Verdict::CE ? render_compile_error(solution.message, style)
                                                 : render_message(solution.message, style);
-    if (test && test->evidence) text += render_evidence(*test->evidence, Shown::everything, style);
+    const FailingCase* failing = test ? test->failing_case.get() : nullptr;
+    const bool shows_test = test && test->evidence && !report.verbose && !(failing && failing->fails_alone);
+    if (shows_test) text += render_evidence(*test->evidence, failing ? Shown::without_input : Shown::everything, style);
+    if (failing) text += case_details(*failing, style);
+    text += warnings_field(solution, style);
     if (!solution.rerun_command.empty()) text += render_field("rerun", {printable_line(solution.rerun_command)}, style);
     return text;
 }
@@ -90,7 +161,7 @@ Strings failure_sections(const Report& report, const Style& style) {
             const bool failed =
                 !solution.as_expected && solution.verdict != Verdict::UNCHECKED && solution.verdict != Verdict::SKIPPED;
             if ((!failed && text.empty()) || ++failures > most_detailed_solutions) continue;
-            if (failed) text.insert(0, failure_details(problem, solution, report.command == "judge", style));
+            if (failed) text.insert(0, failure_details(report, problem, solution, style));
             sections.push_back(std::move(text));
         }
     }
@@ -112,10 +183,17 @@ std::string comparison_section(const FileComparison& comparison, const Style& st
 }  // namespace
 
 std::string render_terminal(const Report& report, const Style& style) {
+    if (report.bundle) return bundle_section(*report.bundle, style);
+    if (report.command == "run") {
+        std::string text = report.problems.empty() ? "" : run_section(report.problems.front().solutions.front(), style);
+        for (const std::string& remark : report.remarks) text += printable_line(remark) + '\n';
+        return text;
+    }
     Strings sections;
     for (const ProblemResult& problem : report.problems) {
         // Bench checks the answers only on the way, so just its failures are shown.
         if (report.bench) break;
+        if (report.verbose) append(sections, verbose_sections(problem, style));
         std::string text = problem_heading(problem, style);
         if (report.command == "test" && problem.solutions.size() == 1) {
             const std::string tests = render_test_table(problem, problem.solutions.front(), style);
@@ -126,7 +204,7 @@ std::string render_terminal(const Report& report, const Style& style) {
         if (!problem.groups.empty()) sections.push_back(render_scores(problem, style));
         if (std::string catches = render_catches(problem, style); !catches.empty())
             sections.push_back(std::move(catches));
-        append(sections, unchecked_outputs(problem, style));
+        if (!report.verbose) append(sections, unchecked_outputs(problem, style));
     }
     append(sections, failure_sections(report, style));
     if (report.comparison) sections.push_back(comparison_section(*report.comparison, style));

@@ -179,6 +179,7 @@ void Sandbox::send(const RunRequest& request, int core) {
     message.argument_count = request.arguments.size();
     message.output_to_errors = request.output_to_errors;
     message.output_through_pipe = request.output_through_pipe;
+    message.has_errors_descriptor = request.has_errors_descriptor;
     std::size_t size = 0;
     for (const Strings* words : {&request.arguments, &request.environment}) {
         for (const std::string& word : *words) {

@@ -36,6 +36,8 @@ struct RunRequest {
     bool output_to_errors = false;
     /// The program writes to a pipe, which the helper empties into the output file.
     bool output_through_pipe = false;
+    /// The third descriptor is standard error, which the result then lacks.
+    bool has_errors_descriptor = false;
     /// How often the limits are checked.
     std::chrono::milliseconds check_interval{5};
 };

@@ -61,6 +61,8 @@ struct Request {
     std::uint32_t argument_count;
     bool output_to_errors;
     bool output_through_pipe;
+    /// The third descriptor is standard error, and not descriptor 3.
+    bool has_errors_descriptor;
     /// The arguments and then the environment, each ended by a NUL.
     char words[max_words_bytes];
 };

@@ -41,6 +41,7 @@ foreach topic : [
   'classroom',
   'cluster',
   'command_line',
+  'contest',
   'daily_loop',
   'golden',
   'growth',

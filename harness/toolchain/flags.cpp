@@ -18,23 +18,29 @@ std::optional<std::string> take_value(const Strings& flags, std::size_t& positio
     return position + 1 < flags.size() ? std::optional(flags[++position]) : std::nullopt;
 }
 
+/// No shell expands the tilde of -I~/lib.
+fs::path path_from(const fs::path& base, const std::string& given) {
+    return given.starts_with("~/") ? fs::path(environment_variable("HOME") + given.substr(1)) : base / given;
+}
+
 void add_include_folder(ProgramSource& source, const fs::path& given, bool is_system) {
     const fs::path folder = full_path(given);
     source.include_folders.push_back(folder);
     if (is_system) source.system_include_folders.push_back(folder);
 }
 
-bool take_include_flag(const Strings& flags, std::size_t& position, ProgramSource& source) {
+bool take_include_flag(const Strings& flags, std::size_t& position, const fs::path& base, ProgramSource& source) {
     for (const std::string_view option : {"-I", "-iquote", "--include-directory=", "-isystem", "-idirafter"}) {
         const auto folder = take_value(flags, position, option);
         if (!folder) continue;
-        add_include_folder(source, *folder, option == "-isystem" || option == "-idirafter");
+        add_include_folder(source, path_from(base, *folder), option == "-isystem" || option == "-idirafter");
         return true;
     }
     if (flags[position] != "-include" || position + 1 == flags.size()) return false;
     // One that is not here is looked for as an #include would be.
     const std::string& header = flags[++position];
-    source.forced_includes.push_back(is_file(header) ? full_path(header) : fs::path(header));
+    source.forced_includes.push_back(is_file(path_from(base, header)) ? full_path(path_from(base, header))
+                                                                      : fs::path(header));
     return true;
 }
 
@@ -89,9 +95,9 @@ bool is_identifier(const std::string& name) {
 
 }  // namespace
 
-void add_flags(ProgramSource& source, const Strings& flags) {
+void add_flags(ProgramSource& source, const Strings& flags, const fs::path& base) {
     for (std::size_t i = 0; i < flags.size(); ++i)
-        if (!take_include_flag(flags, i, source)) source.flags.push_back(flags[i]);
+        if (!take_include_flag(flags, i, base, source)) source.flags.push_back(flags[i]);
 }
 
 bool holds_installed_packages(const fs::path& folder) {
@@ -103,6 +109,9 @@ bool holds_installed_packages(const fs::path& folder) {
 }
 
 void add_search_path(ProgramSource& source, const Language& language) {
+    append(source.include_folders, language.library.include_folders);
+    append(source.system_include_folders, language.library.system_include_folders);
+    append(source.forced_includes, language.library.forced_includes);
     for (const std::string& variable : language.search_variables)
         for (const std::string& folder : split(environment_variable(variable.c_str()), ':'))
             if (!holds_installed_packages(folder))

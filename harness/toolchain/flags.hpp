@@ -6,12 +6,12 @@
 namespace gavel {
 
 /// Adds a user's compile flags. The folders that -I, -isystem and the like name are searched for headers, which are
-/// then part of the program.
-void add_flags(ProgramSource& source, const Strings& flags);
+/// then part of the program. Their paths are from `base`, or from the home folder after "~/".
+void add_flags(ProgramSource& source, const Strings& flags, const fs::path& base = {});
 
 /// Whether pip has installed packages there. They may hold native code, so a run reads them where they are.
 bool holds_installed_packages(const fs::path& folder);
-/// Adds the folders that the language's variables name, such as CPLUS_INCLUDE_PATH.
+/// Adds the folders that the language's entry and its variables name, such as CPLUS_INCLUDE_PATH.
 void add_search_path(ProgramSource& source, const Language& language);
 
 /// Leaves out the flags that are meant for other languages. A flag belongs to the languages with the longest pattern

@@ -3,29 +3,12 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
+#include "toolchain/source_lines.hpp"
 
 namespace gavel {
 namespace {
 
 constexpr std::size_t max_headers = 2000;
-
-struct Include {
-    std::string name;
-    bool quoted;
-};
-
-std::optional<Include> parse_include(std::string_view line) {
-    for (const std::string_view word : {"#", "include"}) {
-        line = trim(line);
-        if (!line.starts_with(word)) return std::nullopt;
-        line.remove_prefix(word.size());
-    }
-    line = trim(line);
-    const bool quoted = line.starts_with('"');
-    const std::size_t end = line.find(quoted ? '"' : '>', 1);
-    if ((!quoted && !line.starts_with('<')) || end == std::string_view::npos) return std::nullopt;
-    return Include{std::string(line.substr(1, end - 1)), quoted};
-}
 
 class HeaderSearch {
 public:
@@ -112,13 +95,51 @@ std::vector<fs::path> add_local_headers(FileContents& files, const ProgramSource
     return HeaderSearch(files, source, language, access).run();
 }
 
-bool starts_by_including(std::string_view text, std::string_view header) {
-    for (const std::string& line : split_lines(text)) {
-        if (!trim(line).starts_with('#')) continue;
-        const auto include = parse_include(line);
-        return include && include->name == header;
+std::optional<Include> parse_include(std::string_view line) {
+    for (const std::string_view word : {"#", "include"}) {
+        line = trim(line);
+        if (!line.starts_with(word)) return std::nullopt;
+        line.remove_prefix(word.size());
     }
-    return false;
+    line = trim(line);
+    const bool quoted = line.starts_with('"');
+    const std::size_t end = line.find(quoted ? '"' : '>', 1);
+    if ((!quoted && !line.starts_with('<')) || end == std::string_view::npos) return std::nullopt;
+    return Include{std::string(line.substr(1, end - 1)), quoted};
+}
+
+const SourceFile* find_included(const Program& program, const SourceFile& from, const Include& include) {
+    std::vector<fs::path> folders;
+    if (include.quoted) folders.push_back(fs::path(from.name).parent_path());
+    for (const std::string_view option : {"-Isrc/", "-isystemsrc/"}) {
+        for (const std::string& flag : program.flags)
+            if (flag.starts_with(option)) folders.emplace_back(flag.substr(option.size()));
+    }
+    for (const fs::path& folder : folders) {
+        const auto file =
+            std::ranges::find(program.files, (folder / include.name).lexically_normal().native(), &SourceFile::name);
+        if (file != program.files.end()) return &*file;
+    }
+    return nullptr;
+}
+
+FirstInclude first_include_of(const Program& program, std::string_view header) {
+    constexpr int most_depth = 4;
+    const SourceFile* file = &program.files.front();
+    for (int depth = 0; file && depth < most_depth; ++depth) {
+        const std::vector<SourceLine> lines = split_source_lines(file->content.read());
+        const std::size_t guard_lines = depth > 0 && include_guard_of(lines) ? 2 : 0;
+        std::size_t passed = 0;
+        const auto first = std::ranges::find_if(lines, [&](const SourceLine& line) {
+            return !line.code.empty() && !line.is_pragma_once() && passed++ >= guard_lines;
+        });
+        const auto include = first == lines.end() ? std::nullopt : parse_include(first->code);
+        if (!include) break;
+        file = find_included(program, *file, *include);
+        if (!file && include->name == header)
+            return depth == 0 ? FirstInclude::in_source : FirstInclude::in_local_header;
+    }
+    return FirstInclude::other;
 }
 
 }  // namespace gavel

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "base/files.hpp"
 #include "base/resources.hpp"
+#include "toolchain/flags.hpp"
 
 namespace gavel {
 namespace {
@@ -27,7 +29,7 @@ constexpr Field<Strings> list_fields[] = {
     {"version", &Language::version},
     {"toolchain_folders", &Language::toolchain_folders},
     {"readable", &Language::readable},
-    {"flags", &Language::flags},
+
     {"link_flags", &Language::link_flags},
     {"sanitize_flags", &Language::sanitize_flags},
     {"compile", &Language::compile},
@@ -63,8 +65,24 @@ Allowance read_allowance(const Value& value) {
             read_factor(value["memory_factor"]), given("extra_memory") ? value["extra_memory"].parsed(parse_bytes) : 0};
 }
 
+/// Flags add to those that the language has, as --flags does. They stand in their place where a compiler might refuse
+/// to be told a thing twice.
+void read_flags(const Value& entry, Language& language) {
+    const Strings words = entry["flags"].words();
+    Strings flags = words;
+    if (language.local_headers || !language.modules.empty()) {
+        add_flags(language.library, words, full_path(entry.fault("").file.path()).parent_path());
+        flags = std::exchange(language.library.flags, {});
+    }
+    const auto is_macro = [](const std::string& flag) { return flag.starts_with("-D") || flag.starts_with("-U"); };
+    const bool adds =
+        !words.empty() && !entry["compile"] && (language.local_headers || std::ranges::all_of(flags, is_macro));
+    if (!adds) language.flags.clear();
+    append(language.flags, flags);
+}
+
 void read_language(const Value& entry, Language& language) {
-    Strings keys{"like", "compile_time", "startup_time", "heap_overhead", "allowance", "extension_flags"};
+    Strings keys{"like", "flags", "compile_time", "startup_time", "heap_overhead", "allowance", "extension_flags"};
     const auto read = [&](const auto& fields, auto convert) {
         for (const auto& [key, field] : fields) {
             keys.emplace_back(key);
@@ -75,6 +93,7 @@ void read_language(const Value& entry, Language& language) {
     read(list_fields, &Value::words);
     read(flag_fields, &Value::flag);
     entry.allow_keys(keys);
+    if (entry["flags"]) read_flags(entry, language);
     if (entry["compile_time"]) language.compile_time = entry["compile_time"].parsed(parse_duration);
     if (entry["startup_time"]) language.startup_time = entry["startup_time"].parsed(parse_duration);
     if (entry["heap_overhead"]) language.heap_overhead = entry["heap_overhead"].parsed(parse_bytes);

@@ -59,6 +59,8 @@ struct Language {
 
     /// Whether a user's file changed how it compiles.
     bool has_custom_compile = false;
+    /// Holds the folders and headers that its flags named, which are no longer among `flags`.
+    ProgramSource library{};
 
     bool has_extension_of(const fs::path& file) const;
     /// Whether it is another way to build or run the same sources, as PyPy is for Python.

@@ -49,8 +49,22 @@ private:
 std::vector<fs::path> add_local_headers(FileContents& files, const ProgramSource& source, const Language& language,
                                         SourceAccess& access);
 
-/// Whether the first thing that the preprocessor sees is `#include <header>`, comments and system headers aside.
-bool starts_by_including(std::string_view text, std::string_view header);
+struct Include {
+    std::string name;
+    bool quoted;
+};
+
+/// Nothing unless the line is an #include of a plain name.
+std::optional<Include> parse_include(std::string_view line);
+
+/// The file of the program that an #include in `from` names. Null for a system header.
+const SourceFile* find_included(const Program& program, const SourceFile& from, const Include& include);
+
+/// Where a program's first #include of a system header is.
+enum class FirstInclude { other, in_source, in_local_header };
+
+/// `other` unless it is `header`, with no macro or pragma ahead of it but the guards of local headers.
+FirstInclude first_include_of(const Program& program, std::string_view header);
 
 /// A further source file that a program needs.
 struct ModuleFile {

@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "sandbox/process.hpp"
 #include "toolchain/flags.hpp"
+#include "toolchain/shims.hpp"
 
 namespace gavel {
 namespace {
@@ -20,11 +21,6 @@ Strings tool_names(const Language& language) {
             names.push_back(command->front());
     append(names, language.needs);
     return names;
-}
-
-bool is_shim(const fs::path& path) {
-    return contains(Strings{"rustup", "mise", "volta-shim", "snap"}, fs::canonical(path).filename().native()) ||
-           Blob::from_file(path).read(2) == "#!";
 }
 
 void add_matches(const std::string& pattern, Strings& paths) {
@@ -64,25 +60,23 @@ void add_installed_packages(Toolchain& toolchain) {
     if (!folders.empty()) toolchain.environment.push_back("PYTHONPATH=" + join(folders, ":"));
 }
 
-Result<fs::path> find_tool(const std::string& name, const Language& language) {
+Result<fs::path> find_tool(const std::string& name, const Language& language, Cache* cache) {
     const std::string remedy = fmt::format("install {}, or add the folder of {} to PATH",
                                            language.package.empty() ? name : "the package " + language.package, name);
     const auto found = find_on_path(name);
     if (!found) return failure(fmt::format("{} needs {}, which is not installed", language.title, name), remedy);
     if (language.locate.empty() || !is_shim(*found)) return full_path(*found);
-    const ToolResult located = run_tool({"/bin/sh", "-c", language.locate, *found});
-    const Strings lines = split_lines(located.output);
-    if (lines.empty() || !is_file(lines.back()))
-        return failure(fmt::format("{} does not lead to a working {}: {}", *found, name, trim(located.errors)), remedy);
-    return full_path(lines.back());
+    const Result<fs::path> located = follow_shim(*found, language.locate, cache);
+    if (located) return located;
+    return failure(fmt::format("{} does not lead to a working {}: {}", *found, name, located.error().message), remedy);
 }
 
 }  // namespace
 
-Result<Toolchain> find_toolchain(const Language& language) {
+Result<Toolchain> find_toolchain(const Language& language, Cache* cache) {
     Toolchain toolchain;
     for (const std::string& name : tool_names(language)) {
-        const auto found = find_tool(name, language);
+        const auto found = find_tool(name, language, cache);
         if (!found) return tl::unexpected(found.error());
         const fs::path real = fs::canonical(*found);
         // A virtual environment is known by the path that its interpreter is started through.
@@ -168,14 +162,14 @@ CommandLine fill_in(const Strings& command, const Language& language, const Tool
 }  // namespace
 
 CommandLine compile_command(const Language& language, const Toolchain& toolchain, const Program& program,
-                            const std::string& scratch, const std::string& header_folder) {
+                            const std::string& scratch, const Strings& header_flags) {
     Strings flags = compile_flags(language, program), sources;
     // Sanitizers cannot be linked statically.
     Strings link_flags = program.sanitize ? Strings{} : language.link_flags;
     // A library counts only after the sources that need it.
     for (const std::string& flag : flags)
         if (language.local_headers && flag.starts_with("-l")) link_flags.push_back(flag);
-    if (!header_folder.empty()) flags.push_back("-I" + header_folder);
+    append(flags, header_flags);
     for (const std::string& source : program.sources) sources.push_back("src/" + source);
     return fill_in(language.compile, language, toolchain, program, scratch, gib,
                    {{"{flags}", flags},

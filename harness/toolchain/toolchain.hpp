@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/program.hpp"
+#include "store/cache.hpp"
 #include "toolchain/language.hpp"
 
 namespace gavel {
@@ -21,8 +22,9 @@ struct Toolchain {
     std::string identity;
 };
 
-/// Looks past version managers' shims. A failure names the package to install.
-Result<Toolchain> find_toolchain(const Language& language);
+/// Looks past version managers' shims, and remembers in the cache where they lead. A failure names the package to
+/// install.
+Result<Toolchain> find_toolchain(const Language& language, Cache* cache = nullptr);
 
 /// The first line that the main tool prints about its version.
 std::string toolchain_version(const Language& language, const Toolchain& toolchain);
@@ -32,9 +34,9 @@ struct CommandLine {
     Strings environment;
 };
 
-/// Runs in a folder that has the sources under src/ and an empty out/. `header_folder` may hold a precompiled header.
+/// Runs in a folder that has the sources under src/ and an empty out/. `header_flags` may lead to a precompiled header.
 CommandLine compile_command(const Language& language, const Toolchain& toolchain, const Program& program,
-                            const std::string& scratch, const std::string& header_folder);
+                            const std::string& scratch, const Strings& header_flags);
 
 CommandLine run_command(const Language& language, const Toolchain& toolchain, const Program& program,
                         const std::string& scratch, const std::string& program_folder, std::uint64_t memory_bytes);

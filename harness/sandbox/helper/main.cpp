@@ -101,7 +101,7 @@ void serve(const wire::Setup& setup, std::uint64_t secret, const Landlock* landl
             int& output = descriptors.fds[1];
             std::optional<OutputPipe> pipe;
             if (request->output_through_pipe) pipe.emplace(output);
-            const int errors = supervisor.errors_fd();
+            const int errors = request->has_errors_descriptor ? descriptors.fds[2] : supervisor.errors_fd();
             const int written = request->output_to_errors ? errors : pipe ? pipe->write_end() : output;
             const std::size_t words_size = size - wire::request_header_bytes;
             const auto start = Supervisor::Clock::now();

@@ -47,7 +47,7 @@ bool place_descriptors(const Spawn& what) {
     // The helper keeps its own descriptors above these targets, so no source is overwritten.
     const auto& [fds, count] = what.descriptors;
     if (::dup2(fds[0], 0) < 0 || ::dup2(what.output_fd, 1) < 0 || ::dup2(what.errors_fd, 2) < 0) return false;
-    for (std::size_t i = 2; i < count; ++i)
+    for (std::size_t i = 2; i < count && !what.request.has_errors_descriptor; ++i)
         if (::dup2(fds[i], i + 1) < 0) return false;
     return true;
 }
