@@ -67,7 +67,7 @@ endif
 optimisation = get_option('optimization') == '2' ? {'check': '2', 'base': '1', 'spec': '1'} : {}
 light = ['optimization=' + (get_option('optimization') == '2' ? 'g' : get_option('optimization'))]
 layers = {}
-foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'infer', 'exec', 'judge', 'cluster', 'stress', 'perf', 'app', 'report', 'service', 'cli']
+foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'infer', 'exec', 'judge', 'cluster', 'stress', 'perf', 'library', 'app', 'report', 'service', 'cli']
   subdir(layer)
   layers += {
     layer: static_library(
@@ -118,10 +118,11 @@ resources = [
   files('app/starter/starter_problem.yaml', 'app/starter/starter_statement.md'),
   filters,
   language_table,
-  files('toolchain/header_warm_up.hpp', 'toolchain/fork_servers/fork_server.c', 'toolchain/fork_servers/fork_server.py'),
+  files('toolchain/header_warm_up.hpp', 'toolchain/fork_servers/fork_server.c', 'toolchain/fork_servers/fork_server.py', 'toolchain/profilers/profile_python.py'),
   files(
     'report/html/elements.js',
     'report/html/evidence.js',
+    'report/html/flame.js',
     'report/html/grid.js',
     'report/html/plot.js',
     'report/html/problem.js',

@@ -22,14 +22,14 @@ int main(void) {
 
 # Title, the candidate's work in percent, steps, options, and the least and most share of `slower` that passes.
 EXPERIMENTS: list[tuple[str, int, int, list[str], float, float]] = [
-    ("a program with itself", 100, 8_000_000, [], 0.0, 0.01),
+    ("the same work", 100, 8_000_000, [], 0.0, 0.01),
     ("10% slower", 110, 8_000_000, [], 0.95, 1.0),
     ("2% more instructions", 102, 1_000_000, ["--metric", "instructions", "--threshold", "1"], 1.0, 1.0),
 ]
 
 
 def compare(gavel: Path, folder: Path, number: int, percent: int, options: list[str]) -> str:
-    # The comments make each side a build of its own, as a real edit would.
+    # Identical sources would not be timed, so the comments differ.
     (folder / "old.c").write_text(PROGRAM % (f"old {number}", 100))
     (folder / "new.c").write_text(PROGRAM % (f"new {number}", percent))
     done = subprocess.run([str(gavel), "bench", "old.c", "new.c", *options, "--json", "-"], cwd=folder,

@@ -27,6 +27,9 @@ Response<StressResult> stress_test(const StressRequest& request, const Call& cal
 Response<InferredSpec> infer_input_spec(const InferRequest& request, const Call& call);
 Response<BenchResult> benchmark_solutions(const BenchRequest& request, const Call& call);
 Response<BenchResult> predict_growth(const GrowthRequest& request, const Call& call);
+Response<BisectResult> bisect_solution(const BisectRequest& request, const Call& call);
+/// Judges a library's test programs, each on the problem that it names.
+Response<VerifyResult> verify_library(const VerifyRequest& request, const Call& call);
 Response<HistoryResult> show_history(const HistoryRequest& request, const Call& call);
 
 Response<FileComparison> compare_files(const CompareRequest& request, const Call& call);

@@ -1,19 +1,16 @@
 #include <fmt/core.h>
 
-#include <list>
-
 #include "app/problems.hpp"
 #include "app/session.hpp"
+#include "app/tracking.hpp"
 #include "formats/load.hpp"
+#include "perf/baselines.hpp"
 #include "perf/bench.hpp"
-#include "perf/git.hpp"
 #include "perf/growth.hpp"
 #include "perf/records.hpp"
 
 namespace gavel {
 namespace {
-
-using BaselineFinder = decltype(BenchOptions::find_baseline);
 
 /// A problem, and the solutions to time on it.
 struct TimedProblem {
@@ -87,6 +84,7 @@ std::vector<TimedProblem> timed_problems(const TimedPrograms& programs, Session&
             problems.push_back(accepted_solutions_of(folder, programs.settings, session));
     for (TimedProblem& timed : problems)
         if (generation) use_generated_tests(*generation, timed);
+    for (TimedProblem& timed : problems) select_tests(programs.only, timed.definition, timed.preparation);
     return problems;
 }
 
@@ -116,89 +114,52 @@ void use_worst_inputs(TimedProblem& timed, const TimedPrograms& programs, Sessio
     if (tests.empty()) timed.preparation.tests = models;
 }
 
-BuiltProgram baseline_of(const std::string& name, const fs::path& path, const ProgramPtr& program) {
-    const std::string id = name + ":" + shown_path(path);
-    return {.id = id, .program = program, .language = program->language, .source = Location::labelled(id)};
-}
-
-BaselineFinder git_baselines(const std::string& name, Runtime& runtime) {
-    const auto copies = std::make_shared<std::list<TemporaryFolder>>();
-    return [name, copies, &runtime](const Submission& solution) -> std::optional<BuiltProgram> {
-        const TemporaryFolder& copy = copies->emplace_back(runtime.cache().make_temporary_folder());
-        const auto old = source_at_revision(solution.source, name.substr(name.find(':') + 1), copy.path());
-        if (!old) return std::nullopt;
-        return baseline_of(name, solution.source.path, runtime.loader().load(*old));
+BaselineFinder git_baselines(const std::string& name, Session& session) {
+    const auto baselines = std::make_shared<GitBaselines>(name.substr(git_prefix.size()), session.loader(),
+                                                          session.call.runtime.cache(), session.messages.diagnostics);
+    return [name, baselines, &session](const Submission& solution) -> std::optional<BuiltProgram> {
+        const ProgramPtr old = baselines->find(solution.source, *session.loader().load(solution.source));
+        return old ? std::optional(baseline_of(name, solution.source.path, old)) : std::nullopt;
     };
 }
 
-BaselineFinder saved_baselines(const std::string& name, const HistoryPlace& place, bool one_solution) {
-    const History history(place.file, History::Access::read);
-    const std::vector<HistoryRecord> records = history.find(name);
-    if (records.empty()) {
-        Strings names;
-        for (const HistoryRecord& record : history.list()) names.push_back(record.name);
-        throw RequestError(fmt::format("there is no baseline named '{}'", name),
-                           names.empty()
-                               ? "record one with --save NAME, or use git:REV"
-                               : fmt::format("did you mean '{}'? gavel history lists them", nearest_word(name, names)),
-                           place.file);
-    }
-    // A lone solution may have been renamed since.
-    const bool matches_any = one_solution && records.size() == 1;
-    return [=](const Submission& solution) -> std::optional<BuiltProgram> {
-        for (const HistoryRecord& record : records)
-            if (matches_any || record.path == history_path_of(solution.source.path, place.root))
-                return baseline_of(name, place.root / record.path, restore_program(record.snapshot));
-        return std::nullopt;
+BaselineFinder baselines_named(const std::string& name, const HistoryPlace& place, bool one_solution,
+                               Session& session) {
+    return [find = name.starts_with(git_prefix) ? git_baselines(name, session)
+                                                : saved_baselines(name, place, one_solution),
+            &session](const Submission& solution) {
+        std::optional<BuiltProgram> baseline = find(solution);
+        if (!baseline)
+            session.messages.diagnostics.push_back(
+                warning("the baseline has no version of this, so it is not compared", "", solution.source.path));
+        return baseline;
     };
 }
 
-BenchOptions bench_options(const BenchRequest& request, std::size_t solutions, const HistoryPlace& place,
-                           Runtime& runtime) {
-    BenchOptions options{request.timing};
-    options.first_is_baseline = !request.baseline && !request.programs.submissions.empty() && solutions > 1;
-    options.timing.comparisons = std::max<std::size_t>(solutions - options.first_is_baseline, 1);
-    if (const auto& name = request.baseline)
-        options.find_baseline =
-            name->starts_with("git:") ? git_baselines(*name, runtime) : saved_baselines(*name, place, solutions == 1);
-    return options;
-}
-
-void warn_of_weak_comparisons(const BenchResult& bench, Diagnostics& diagnostics) {
-    for (const TimingComparison& comparison : bench.comparisons) {
-        const Location candidate = Location::labelled(comparison.candidate);
-        if (!comparison.estimate.confident)
-            diagnostics.push_back(
-                warning(fmt::format("the time ran out after {}, which is too few pairs to decide anything",
-                                    count_of(comparison.pairs, "pair")),
-                        "allow more --seconds, or leave that option out", candidate));
-        if (comparison.too_short)
-            diagnostics.push_back(warning("the tests are too short to measure anything but start-up",
-                                          "add larger tests, or use --metric instructions", candidate));
-    }
+/// With the worst inputs in place, if the request asks for them.
+std::vector<TimedProblem> problems_to_time(const TimedPrograms& programs, Session& session) {
+    std::vector<TimedProblem> problems = timed_problems(programs, session);
+    for (TimedProblem& timed : problems)
+        if (programs.on_worst_inputs && !timed.submissions.empty()) use_worst_inputs(timed, programs, session);
+    return problems;
 }
 
 void run_bench(const BenchRequest& request, Session& session, Response<BenchResult>& response) {
-    const std::optional<std::string>& save = request.save;
-    if (save && (save->empty() || save->starts_with("git:")))
-        throw RequestError("--save needs a name that does not start with git:", "choose another");
-    std::vector<TimedProblem> problems = timed_problems(request.programs, session);
+    const Tracking& tracking = request.tracking;
+    const HistoryPlace place = history_place(tracking.history, problem_path_of(request.programs));
+    Saver saver(tracking, place, session);
+    const std::vector<TimedProblem> problems = problems_to_time(request.programs, session);
     std::size_t solutions = 0;
     for (const TimedProblem& timed : problems) solutions += timed.submissions.size();
-    const HistoryPlace place = history_place(request.history, problem_path_of(request.programs));
-    BenchOptions options = bench_options(request, solutions, place, session.call.runtime);
-    // Refuses a foreign file before any time is spent.
-    if (save) History(place.file, History::Access::read).find(*save);
-    for (TimedProblem& timed : problems)
-        if (request.programs.on_worst_inputs && !timed.submissions.empty())
-            use_worst_inputs(timed, request.programs, session);
-    std::vector<HistoryRecord> records;
-    if (save || (!options.first_is_baseline && !options.find_baseline))
-        options.on_measured = [&](const BuiltProgram& solution, const Measurement& measurement) {
-            if (save)
-                records.push_back(make_record(*save, solution, session.loader().languages().named(solution.language),
-                                              measurement, place.root));
-        };
+    BenchOptions options{.timing = tracking.timing, .profiles = tracking.profiles};
+    options.first_is_baseline = !tracking.baseline && !request.programs.submissions.empty() && solutions > 1;
+    options.timing.comparisons = std::max<std::size_t>(solutions - options.first_is_baseline, 1);
+    if (tracking.baseline) options.find_baseline = baselines_named(*tracking.baseline, place, solutions == 1, session);
+    const bool compares = options.first_is_baseline || options.find_baseline;
+    if (!compares && tracking.timing.metric == Metric::instructions)
+        throw RequestError("--metric instructions is only for comparing, and a save keeps times",
+                           "add --baseline or a second source, or leave it out");
+    if (tracking.save || !compares) options.on_measured = saver.on_measured();
 
     BenchResult& bench = response.findings.emplace(BenchResult{options.timing.threshold});
     for (const auto& [definition, submissions, preparation] : problems) {
@@ -211,10 +172,58 @@ void run_bench(const BenchRequest& request, Session& session, Response<BenchResu
     warn_of_weak_comparisons(bench, response.diagnostics);
     if (!has_failure(bench) && bench.comparisons.empty() && (options.find_baseline || bench.measurements.empty()))
         response.diagnostics.push_back({"nothing could be compared", "see the warnings"});
-    if (records.empty()) return;
-    History(place.file, History::Access::write).add(records);
-    response.remarks.push_back(
-        fmt::format("Saved {} as '{}' in {}.", count_of(records.size(), "solution"), *save, place.file.native()));
+    saver.finish();
+}
+
+/// Each record is stored as soon as it is made. Returns how many versions the history then has.
+std::size_t record_versions(const Submission& solution, const PreparedProblem& problem, const BenchRequest& request,
+                            Recorder& recorder, Session& session, BenchResult& bench) {
+    const Context context = session.context();
+    VersionFinder finder(solution.source, context);
+    const Repository& repository = finder.repository();
+    std::size_t recorded = 0;
+    for (const ProgramVersion& version :
+         finder.between(repository.commit_named(request.over->first), repository.commit_named(request.over->second))) {
+        const std::string hash = version.commit.substr(0, 10);
+        const bool is_known = recorder.has(solution.source.path, version.commit, problem);
+        recorded += is_known;
+        if (is_known || !version.program) continue;
+        BenchOptions options{request.tracking.timing};
+        options.on_measured = [&](const BuiltProgram& built, const Measurement& measurement,
+                                  const RatioMeter& ratio_to) {
+            recorder.add(request.tracking.save.value_or(hash), built, repository.state_of(version.commit), measurement,
+                         ratio_to);
+        };
+        BenchResult one;
+        bench_submissions(problem,
+                          {{.source = solution.source,
+                            .id = hash + ":" + shown_path(solution.source.path),
+                            .loaded = version.program}},
+                          options, context, one);
+        append(bench.measurements, one.measurements);
+        recorded += recorder.save();
+        if (const SolutionResult& result = one.problems.front().solutions.front(); !result.as_expected)
+            context.warn(
+                fmt::format("at {} it gets {}, so that commit is left out", hash, verdict_name(result.verdict)), "",
+                solution.source.path);
+    }
+    return recorded;
+}
+
+void run_over_commits(const BenchRequest& request, Session& session, Response<BenchResult>& response) {
+    const HistoryPlace place = history_place(request.tracking.history, problem_path_of(request.programs));
+    Recorder recorder(place.file, place.root, session.loader().languages());
+    BenchResult& bench = response.findings.emplace();
+    std::size_t recorded = 0;
+    for (const auto& [definition, submissions, preparation] : problems_to_time(request.programs, session)) {
+        const PreparedProblem problem = prepare_for(submissions, definition, preparation, session);
+        for (const Submission& solution : submissions)
+            recorded += record_versions(solution, problem, request, recorder, session, bench);
+    }
+    if (recorded == 0)
+        throw RequestError("no version in that range could be timed", "check the range, and see any warnings");
+    response.remarks.push_back(fmt::format("{} has {} of that range. See them with gavel history.", place.file.native(),
+                                           count_of(recorded, "version")));
 }
 
 void measure_growth_on(const TimedProblem& timed, const GrowthRequest& request, Session& session,
@@ -251,8 +260,19 @@ void measure_growth_on(const TimedProblem& timed, const GrowthRequest& request, 
 }  // namespace
 
 Response<BenchResult> benchmark_solutions(const BenchRequest& request, const Call& call) {
-    return Session::serve<Response<BenchResult>>(
-        call, [&](Session& session, auto& response) { run_bench(request, session, response); });
+    return Session::serve<Response<BenchResult>>(call, [&](Session& session, auto& response) {
+        (request.over ? run_over_commits : run_bench)(request, session, response);
+    });
+}
+
+Response<BisectResult> bisect_solution(const BisectRequest& request, const Call& call) {
+    return Session::serve<Response<BisectResult>>(call, [&](Session& session, auto& response) {
+        const TimedProblem timed = problems_to_time(request.programs, session).front();
+        if (timed.submissions.size() != 1) throw RequestError("bisect follows one program", "name its main file");
+        const PreparedProblem problem = prepare_for(timed.submissions, timed.definition, timed.preparation, session);
+        bisect_source(timed.submissions.front().source, problem, request.options, session.context(),
+                      response.findings.emplace());
+    });
 }
 
 Response<BenchResult> predict_growth(const GrowthRequest& request, const Call& call) {

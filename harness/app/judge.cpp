@@ -30,11 +30,6 @@ std::vector<TestDefinition> tests_named(const Strings& wanted, std::vector<TestD
     return tests;
 }
 
-void select_tests(const TestSelection& selection, const ProblemDefinition& problem, PreparationOptions& options) {
-    if (!selection.only.empty())
-        options.tests = tests_named(selection.only, options.tests.value_or(problem.tests), problem.name);
-}
-
 ProblemDefinition load_with_flags(const fs::path& folder, const RunSettings& settings, const ProgramLoader& loader) {
     ProblemDefinition problem = load_problem(folder);
     for (Submission& solution : problem.solutions) solution.source = with_flags(solution.source, settings.flags);
@@ -47,7 +42,7 @@ void judge_folder(const fs::path& folder, const JudgeRequest& request, Session& 
         throw ProblemError("this problem has no solutions", definition.advice.add_solution, folder);
     const TestSelection& selection = request.selection;
     PreparationOptions preparation{request.settings.line_ends};
-    select_tests(selection, definition, preparation);
+    select_tests(selection.only, definition, preparation);
     const PreparedProblem problem = prepare_for(definition.solutions, definition, preparation, session);
     const JudgeOptions options{.stop_early = selection.stop_early.value_or(true),
                                .sanitize = request.settings.sanitize,
@@ -98,7 +93,7 @@ void test_group(const std::vector<Submission>& group, const TestRequest& request
         collect_submissions(group, definition, settings.flags, session.loader(), session.messages.diagnostics);
     if (request.watched)
         request.watched->add(definition, preparation.tests.value_or(definition.tests), submissions, session.loader());
-    select_tests(selection, definition, preparation);
+    select_tests(selection.only, definition, preparation);
     const PreparedProblem problem = prepare_for(submissions, definition, preparation, session);
     const JudgeOptions options{.stop_early = selection.stop_early.value_or(false),
                                .sanitize = settings.sanitize,
@@ -110,6 +105,10 @@ void test_group(const std::vector<Submission>& group, const TestRequest& request
 }
 
 }  // namespace
+
+void select_tests(const Strings& only, const ProblemDefinition& problem, PreparationOptions& options) {
+    if (!only.empty()) options.tests = tests_named(only, options.tests.value_or(problem.tests), problem.name);
+}
 
 Response<ProblemResults> judge_problems(const JudgeRequest& request, const Call& call) {
     return Session::serve<Response<ProblemResults>>(call, [&](Session& session, auto& response) {

@@ -14,5 +14,7 @@ app_sources = files(
   'runtime.cpp',
   'side_by_side.cpp',
   'stress.cpp',
+  'tracking.cpp',
+  'verify.cpp',
   'watch.cpp',
 )

@@ -32,6 +32,9 @@ SpecFinder spec_finder(const ProblemDefinition& problem, const std::vector<Submi
 ProblemDefinition problem_without_tests(const Submission& first, const ProblemOverrides& overrides,
                                         const ProgramLoader& loader);
 
+/// Leaves the options with just the tests of those names, if there are any.
+void select_tests(const Strings& only, const ProblemDefinition& problem, PreparationOptions& options);
+
 /// With the problem's flags, and then these.
 ProgramSource with_flags_of(const ProblemDefinition& problem, ProgramSource source, const Strings& flags);
 ProgramSource with_flags(ProgramSource source, const Strings& flags);

@@ -4,6 +4,7 @@
 
 #include "cluster/server_options.hpp"
 #include "model/problem.hpp"
+#include "perf/bisect.hpp"
 #include "perf/timing.hpp"
 #include "spec/spec.hpp"
 #include "stress/stress.hpp"
@@ -132,16 +133,45 @@ struct TimedPrograms {
     RunSettings settings{};
     /// The tests are the inputs that cost each solution most.
     bool on_worst_inputs = false;
+    /// Names of tests, or of folders of them. Empty means all.
+    Strings only{};
 };
 
-struct BenchRequest {
-    TimedPrograms programs;
+/// What solutions are compared with, and what is kept of their times.
+struct Tracking {
     TimingOptions timing{};
     /// A saved name, or "git:" and a revision. Without one, the first of several submissions is the baseline.
     std::optional<std::string> baseline{};
     /// The name to record the solutions and their times under.
     std::optional<std::string> save{};
     std::optional<fs::path> history{};
+    bool profiles = false;
+};
+
+struct BenchRequest {
+    TimedPrograms programs;
+    Tracking tracking{};
+    /// Two revisions. If set, the solutions are recorded as they were at the first, and at each change up to the
+    /// second.
+    std::optional<std::pair<std::string, std::string>> over{};
+};
+
+struct BisectRequest {
+    /// Just one.
+    TimedPrograms programs;
+    BisectOptions options;
+};
+
+struct VerifyRequest {
+    /// Test programs, or folders of them.
+    std::vector<fs::path> paths{"."};
+    std::vector<fs::path> problem_folders{};
+    /// Only the programs that differ from this revision are judged, as with a baseline from git.
+    std::optional<std::string> since{};
+    bool allows_missing = false;
+    RunSettings settings{};
+    Strings only{};
+    Tracking tracking{};
 };
 
 struct GrowthRequest {

@@ -25,11 +25,8 @@ bool has_failure(const StressResult& stress) {
 }
 
 bool has_failure(const BenchResult& bench) {
-    const auto regressed = [](const TimingComparison& each) {
-        return each.change == Change::slower || each.memory_regressed();
-    };
     const auto stopped = [](const Growth& growth) { return growth.stop.has_value(); };
-    return has_failure(bench.problems) || std::ranges::any_of(bench.comparisons, regressed) ||
+    return has_failure(bench.problems) || std::ranges::any_of(bench.comparisons, &TimingComparison::has_regressed) ||
            std::ranges::any_of(bench.growth, stopped);
 }
 

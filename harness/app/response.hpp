@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/results.hpp"
+#include "perf/bisect.hpp"
 #include "perf/records.hpp"
 #include "perf/timing.hpp"
 #include "stress/stress.hpp"
@@ -33,6 +34,20 @@ struct FileComparison {
     std::string message{};
     /// Only for a rejection. Its input is empty.
     std::optional<Evidence> evidence{};
+};
+
+struct VerifiedProgram {
+    std::string path;
+    std::string url;
+    /// A verdict, UNCHANGED, IGNORED or MISSING.
+    std::string status;
+};
+
+struct VerifyResult {
+    std::vector<VerifiedProgram> programs{};
+    /// Its problems have the verdicts, whether or not anything `is_timed`.
+    BenchResult bench{};
+    bool is_timed = false;
 };
 
 struct CheckedBundle : Bundle {
@@ -70,6 +85,12 @@ bool has_failure(const StressResult& stress);
 bool has_failure(const BenchResult& bench);
 inline bool has_failure(const HistoryResult& /*history*/) {
     return false;
+}
+inline bool has_failure(const VerifyResult& verified) {
+    return has_failure(verified.bench);
+}
+inline bool has_failure(const BisectResult& bisect) {
+    return !bisect.commits.empty();
 }
 inline bool has_failure(const CheckedBundle& bundle) {
     return bundle.compile_error.has_value();

@@ -27,6 +27,7 @@ struct ProcessFacts {
     std::chrono::microseconds cpu{};
     std::chrono::microseconds wall{};
     std::uint64_t memory_bytes = 0;
+    /// Zero if they were not counted, or not all of the time.
     std::uint64_t instructions = 0;
     std::uint64_t error_bytes = 0;
     /// It tried to start a process, and the sandbox refused.

@@ -26,11 +26,14 @@ std::string format_duration(Duration duration);
 std::string format_bytes(std::uint64_t bytes);
 
 /// Such as 2026-01-31T12:00:00, with no zone after it.
-inline std::string now_in_utc() {
-    const std::time_t now = std::time(nullptr);
+inline std::string utc_text(std::time_t time) {
     std::tm parts{};
     char text[32];
-    return {text, std::strftime(text, sizeof text, "%FT%T", ::gmtime_r(&now, &parts))};
+    return {text, std::strftime(text, sizeof text, "%FT%T", ::gmtime_r(&time, &parts))};
+}
+
+inline std::string now_in_utc() {
+    return utc_text(std::time(nullptr));
 }
 
 }  // namespace gavel

@@ -11,6 +11,7 @@
 namespace gavel {
 
 CheckResult compare(const Comparator& comparator, Reader& output, Reader& answer) {
+    if (comparator.kind == Comparator::Kind::anything) return {};
     Cursor output_cursor(output);
     Cursor answer_cursor(answer);
     if (comparator.kind == Comparator::Kind::unordered)

@@ -101,8 +101,9 @@ std::vector<Command> all_commands() {
     const Options tests{{"--tests", "DIR", "A folder or zip file of tests (default: those beside the source)"},
                         {"--problem", "PATH", "A problem of a set, or a contest package"},
                         {"--with-tests", "DIR", "Use these tests in place of the problem's own"}};
+    const Option only{"--only", "TEST", "Run only this test or folder of tests; may be repeated"};
     const Options judging = problem +
-                            Options{{"--only", "TEST", "Run only this test or folder of tests; may be repeated"},
+                            Options{only,
                                     {"--run-all", "", "Go on after a failed test"},
                                     {"--stop-early", "", "Skip the tests after a failed one"},
                                     sanitize} +
@@ -199,24 +200,44 @@ std::vector<Command> all_commands() {
         sanitize};
     add({"stress", "Find the smallest input on which a solution fails", "gavel stress sol.cpp --ref brute.py",
          stress + problem + runtime, run_stress});
-    const Options bench{spec,
-                        generator,
-                        {"--gen-args", "TEXT", "Its arguments, with {seed} filled in, and {size} for --growth"},
-                        {"--save", "NAME", "Record the solutions as a baseline, and their times in the history"},
-                        {"--baseline", "NAME", "Compare with a saved baseline, or with git:REV"},
-                        choice("--metric", "NAME", "What is measured (default: cpu)", {"cpu", "instructions"}),
-                        {"--threshold", "PERCENT", "The smallest change that counts (default: 3)"},
-                        {"--seconds", "S", "The time for each comparison (default: 15, or what 14 pairs need)"},
-                        history,
-                        {"--worst", "", "Time on the inputs that stress --slowest finds"},
-                        {"--growth", "", "Time ever larger inputs, and predict the time of the largest"},
-                        {"--max-size", "N", "The largest legal size, for --growth (default: the spec's)"}};
+    const Options inputs{spec,
+                         generator,
+                         {"--gen-args", "TEXT", "Its arguments, with {seed} filled in, and {size} for --growth"},
+                         {"--worst", "", "Time on the inputs that stress --slowest finds"}};
+    const Options timing{choice("--metric", "NAME", "What is measured (default: cpu)", {"cpu", "instructions"}),
+                         {"--threshold", "PERCENT", "The smallest change that counts (default: 3)"},
+                         {"--seconds", "S", "The time for each comparison (default: 15, or what 14 pairs need)"},
+                         {"--profile", "", "Name the functions that grew, or with one source those that cost most"},
+                         only};
+    const Options tracking{{"--save", "NAME", "Record the solutions as a baseline, and their times in the history"},
+                           {"--baseline", "NAME", "Compare with a saved baseline, or with git:REV"},
+                           history};
+    const Options bench{
+        {"--over", "A..B", "Record the solution as it was at A, and at each commit up to B that changes it"},
+        {"--growth", "", "Time ever larger inputs, and predict the time of the largest"},
+        {"--max-size", "N", "The largest legal size, for --growth (default: the spec's)"}};
     add({"bench", "Say whether a solution got slower", "gavel bench sol.cpp --tests tests --baseline git:HEAD",
          Options{{"SOURCE", "",
                   "With several and no --baseline, the first is the baseline (default: every accepted solution)",
                   Count::any}} +
-             tests + bench + problem + runtime_options(false),
+             tests + inputs + tracking + timing + bench + problem + runtime_options(false),
          run_bench_command});
+    add({"bisect", "Find the commit at which a solution got slower or wrong",
+         "gavel bisect sol.cpp --good v1.0 --tests tests",
+         Options{{"SOURCE", "", "The solution, as it is named now", Count::required},
+                 {"--good", "REV", "A commit at which it was right and fast", Count::required},
+                 {"--bad", "REV", "A later one (default: HEAD)"}} +
+             tests + inputs + timing + problem + runtime_options(false),
+         run_bisect});
+    add({"verify", "Judge a library's test programs, each on the problem that it names",
+         "gavel verify --problems ../library-checker-problems --baseline git:main",
+         Options{{"PATH", "", "A test program, or a folder of them (default: the current folder)", Count::any},
+                 {"--problems", "DIR", "Has a folder for each problem, at most three levels down; may be repeated"},
+                 {"--since", "REV", "Judge only the programs that differ from this revision"},
+                 {"--allow-missing", "", "A problem that is not on this machine is no error"},
+                 sanitize} +
+             tracking + timing + problem + runtime_options(false),
+         run_verify});
     add({"history",
          "Show recorded timings, and where they changed",
          "gavel history solutions/prime-path",

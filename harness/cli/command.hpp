@@ -35,6 +35,8 @@ public:
 
     /// Throws if more than one of these was given.
     void allow_one_of(const Strings& names) const;
+    /// Throws if the option was given with none of those that it serves.
+    void require_one_of(const std::string& name, const Strings& others) const;
 
 private:
     std::map<std::string, Strings> values_;
@@ -90,6 +92,8 @@ void run_validate(const Invocation& invocation);
 void run_spec(const Invocation& invocation);
 void run_stress(const Invocation& invocation);
 void run_bench_command(const Invocation& invocation);
+void run_bisect(const Invocation& invocation);
+void run_verify(const Invocation& invocation);
 void run_history(const Invocation& invocation);
 void run_new(const Invocation& invocation);
 void run_describe(const Invocation& invocation);
@@ -109,6 +113,7 @@ struct ParsedLine {
 ParsedLine parse_command_line(const Strings& words, const std::vector<Command>& commands);
 
 // These read the options that several commands share.
+
 RuntimeConfig runtime_config(const Arguments& arguments);
 std::vector<Submission> submissions_option(const Arguments& arguments);
 ProblemChoice problem_choice(const Arguments& arguments);
@@ -118,5 +123,16 @@ TestSelection test_selection(const Arguments& arguments);
 /// The value of --spec is the text, or @FILE.
 Spec spec_option(const Arguments& arguments);
 InputChoice input_choice(const Arguments& arguments, const std::string& default_generator_arguments = "{seed}");
+
+/// Precompiling takes seconds, so what is left of it goes to processes that outlive this one.
+void precompile_in_background(const std::vector<PrecompileJob>& jobs, const Arguments& arguments);
+
+/// Serves a request on a runtime of its own, and adds the response to the report.
+template <class Serve, class Request>
+void call_app(const Invocation& invocation, Serve serve, const Request& request) {
+    Runtime runtime(runtime_config(invocation.arguments));
+    invocation.report.add(serve(request, {runtime, invocation.cancellation, invocation.progress}));
+    if (!invocation.cancellation.requested()) precompile_in_background(runtime.close(), invocation.arguments);
+}
 
 }  // namespace gavel

@@ -6,5 +6,6 @@ cli_sources = files(
   'parse.cpp',
   'publish.cpp',
   'run.cpp',
+  'run_timing.cpp',
   'terminal.cpp',
 )

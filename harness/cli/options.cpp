@@ -57,6 +57,12 @@ void Arguments::allow_one_of(const Strings& names) const {
     if (given.size() > 1) throw RequestError(join(given, " and ") + " cannot be used together", "give one of them");
 }
 
+void Arguments::require_one_of(const std::string& name, const Strings& others) const {
+    if (has(name) && std::ranges::none_of(others, [&](const std::string& other) { return has(other); }))
+        throw RequestError(name + " would be ignored without " + join(others, " or "),
+                           "add that, or leave " + name + " out");
+}
+
 RuntimeConfig runtime_config(const Arguments& arguments) {
     return {.language_files = arguments.paths("--languages"),
             .preferred_languages = arguments.all("--language"),
@@ -127,6 +133,7 @@ Spec spec_option(const Arguments& arguments) {
 }
 
 InputChoice input_choice(const Arguments& arguments, const std::string& default_generator_arguments) {
+    arguments.require_one_of("--gen-args", {"--gen"});
     if (arguments.has("--spec")) return spec_option(arguments);
     if (!arguments.has("--gen")) return {};
     return Generation{{arguments.text("--gen")},

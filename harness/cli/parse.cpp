@@ -82,6 +82,13 @@ ParsedLine parse_command_line(const Strings& words, const std::vector<Command>& 
     for (const Option& option : chosen->options)
         if (const CLI::Option* given = app.get_subcommand(chosen->name)->get_option(option.name); given->count() > 0)
             line.arguments.set(option.name, given->results());
+    for (const std::string name : {"--problem", "--tests", "--with-tests", "--spec", "--gen", "--ref", "--baseline",
+                                   "--save", "--since", "--over", "--good", "--bad"}) {
+        const Strings values = line.arguments.all(name);
+        if (std::set(values.begin(), values.end()).size() > 1)
+            throw RequestError(name + " is given twice, and the first would be ignored",
+                               "run the command once for each");
+    }
     return line;
 }
 

@@ -18,26 +18,6 @@
 namespace gavel {
 namespace {
 
-/// Precompiling takes seconds, so what is left of it goes to processes that outlive this one.
-void precompile_in_background(const std::vector<PrecompileJob>& jobs, const Arguments& arguments) {
-    for (const PrecompileJob& job : jobs) {
-        Strings command{
-            "/proc/self/exe", "precompile", "--isolation",           arguments.text("--isolation", "auto"), "--",
-            job.key,          job.header,   join(job.readable, "\n")};
-        append(command, job.compiler);
-        // Builds work without the header, only more slowly.
-        Messages ignored;
-        record_errors(ignored, [&] { Process(command, -1, -1, -1).wait(); });
-    }
-}
-
-template <class Serve, class Request>
-void call_app(const Invocation& invocation, Serve serve, const Request& request) {
-    Runtime runtime(runtime_config(invocation.arguments));
-    invocation.report.add(serve(request, {runtime, invocation.cancellation, invocation.progress}));
-    if (!invocation.cancellation.requested()) precompile_in_background(runtime.close(), invocation.arguments);
-}
-
 /// Quoted for a shell, each after a space.
 std::string options_to_repeat(const Arguments& arguments) {
     std::string text;
@@ -135,36 +115,18 @@ void offer_stress(const Invocation& invocation) {
                     tests_option(report.problems[0], invocation), options_to_repeat(invocation.arguments));
 }
 
-Result<double> parse_percent(std::string_view text) {
-    const auto percent = to_number(text.substr(0, text.size() - text.ends_with('%')));
-    if (percent && *percent > 0) return *percent / 100;
-    return failure(fmt::format("'{}' is not a percentage above 0", text), "write it as 3 or 0.5");
-}
-
-TimedPrograms timed_programs(const Invocation& invocation, const std::string& generator_arguments) {
-    const Arguments& arguments = invocation.arguments;
-    arguments.allow_one_of({"--tests", "--spec", "--gen"});
-    arguments.allow_one_of({"--tests", "--worst"});
-    arguments.allow_one_of({"--with-tests", "--worst"});
-    return {submissions_option(arguments), problem_choice(arguments), input_choice(arguments, generator_arguments),
-            run_settings(arguments, invocation.report.diagnostics), arguments.has("--worst")};
-}
-
-void run_growth(const Invocation& invocation) {
-    constexpr std::int64_t largest_size = 1'000'000'000'000'000'000;
-    const Arguments& arguments = invocation.arguments;
-    if (!arguments.has("--growth")) throw RequestError("--max-size is only for --growth", "add --growth");
-    for (const char* other : {"--tests", "--save", "--baseline", "--metric", "--threshold", "--seconds"})
-        arguments.allow_one_of({"--growth", other});
-    if (arguments.has("SOURCE") && !arguments.has("--gen") && !arguments.has("--spec") && !arguments.has("--problem"))
-        throw RequestError("--growth has nothing to make inputs with",
-                           "give --spec, --gen or --problem, as in --spec 'n:1..2e5; a[n]:1..1e9'");
-    call_app(
-        invocation, predict_growth,
-        GrowthRequest{timed_programs(invocation, "{seed} {size}"), arguments.integer("--max-size", 1, largest_size)});
-}
-
 }  // namespace
+
+void precompile_in_background(const std::vector<PrecompileJob>& jobs, const Arguments& arguments) {
+    for (const PrecompileJob& job : jobs) {
+        Strings command{"/proc/self/exe", "precompile", "--isolation", arguments.text("--isolation", "auto"), "--"};
+        append(command, {job.key, job.header, join(job.readable, "\n")});
+        append(command, job.compiler);
+        // Builds work without the header, only more slowly.
+        Messages ignored;
+        record_errors(ignored, [&] { Process(command, -1, -1, -1).wait(); });
+    }
+}
 
 void run_judge(const Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
@@ -287,21 +249,6 @@ void run_stress(const Invocation& invocation) {
             failure.rerun_command = fmt::format("gavel test {} {} {}{}{}", shell_quote(failure.path), tests,
                                                 shell_quote(options.out.native()), options_to_repeat(arguments),
                                                 failure.needs_sanitizers ? " --sanitize" : "");
-}
-
-void run_bench_command(const Invocation& invocation) {
-    const Arguments& arguments = invocation.arguments;
-    if (arguments.has("--server"))
-        throw RequestError(
-            "bench does not run on a cluster: a pair must share one quiet machine, and workers take other jobs",
-            "run it on one machine, without --server");
-    if (arguments.has("--growth") || arguments.has("--max-size")) return run_growth(invocation);
-    TimingOptions timing{.metric = arguments.text("--metric") == "instructions" ? Metric::instructions : Metric::cpu,
-                         .budget = arguments.parsed("--seconds", parse_duration)};
-    timing.threshold = arguments.parsed("--threshold", parse_percent).value_or(timing.threshold);
-    call_app(invocation, benchmark_solutions,
-             BenchRequest{timed_programs(invocation, "{seed}"), timing, arguments.last("--baseline"),
-                          arguments.last("--save"), arguments.last("--history")});
 }
 
 void run_history(const Invocation& invocation) {

@@ -46,8 +46,10 @@ GAVEL_FIELDS(Difference, output_offset, answer_offset)
 GAVEL_FIELDS(CheckResult, decision, message, difference, score, multiplier, tolerated_an_integer)
 GAVEL_FIELDS(Excerpt, text, first_line, mark, cut_before, cut_after)
 GAVEL_FIELDS(Evidence, input, output, answer, errors, dialogue, hint, interactive)
+GAVEL_FIELDS(SourcePlace, function, file, line)
+GAVEL_FIELDS(ProfileCost, routine, callee, cost, places)
 GAVEL_FIELDS(Outcome, judge_error, unfit, compile_error, run, errors, cause, thread_crashed, heap_exhausted, too_long,
-             check, interactor_first, evidence, output, files, coverage, warnings, worker)
+             check, interactor_first, evidence, output, files, coverage, profile, warnings, worker)
 
 template <class Archive>
 void serialize(Archive& archive, Program& program) {

@@ -4,6 +4,7 @@ exec_sources = files(
   'execute.cpp',
   'interaction.cpp',
   'job_pool.cpp',
+  'profilers.cpp',
   'program_run.cpp',
   'referee.cpp',
   'runner.cpp',

@@ -9,6 +9,7 @@
 
 #include "base/display.hpp"
 #include "base/files.hpp"
+#include "exec/profilers.hpp"
 #include "model/verdict.hpp"
 #include "toolchain/source_access.hpp"
 
@@ -72,8 +73,9 @@ Policy solution_policy(const TestJob& job, std::uint64_t output_bytes, const std
             .read_only_scratch = !job.run.limits.may_write_files && job.output_file.empty()};
 }
 
-/// A virtual machine may offer a counter that never counts.
+/// A virtual machine may offer a counter that never counts, and a hybrid processor one that counts on some cores only.
 bool processor_counts_instructions() {
+    if (is_folder("/sys/bus/event_source/devices/cpu_atom")) return false;
     perf_event_attr event{};
     event.size = sizeof event;
     event.type = PERF_TYPE_HARDWARE;
@@ -85,24 +87,21 @@ bool processor_counts_instructions() {
 }
 
 /// The run's instructions are counted: by the processor where the kernel allows that, and else under valgrind.
-Launch prepare_counted(const ProgramRun& run, Policy policy, SandboxPool& sandboxes) {
-    if (processor_counts_instructions()) {
+Launch prepare_counted(const ProgramRun& run, Policy policy, bool may_use_processor, SandboxPool& sandboxes) {
+    static const bool has_counter = processor_counts_instructions();
+    if (has_counter && may_use_processor) {
         policy.counter = Counter::instructions;
         return sandboxes.prepare(run, std::move(policy));
     }
-    const auto valgrind = find_toolchain({.name = "valgrind",
-                                          .title = "counting instructions without hardware counters",
-                                          .package = "valgrind",
-                                          .needs = {"valgrind"}});
-    if (!valgrind) throw MachineError(valgrind.error());
-    append(policy.readable, valgrind->readable);
+    const Toolchain valgrind = find_valgrind("counting instructions without hardware counters");
+    append(policy.readable, valgrind.readable);
     // Distributions start it through a shell script.
     policy.allow_children = true;
     policy.read_only_scratch = false;
     Launch launch = sandboxes.prepare(run, std::move(policy));
     Strings& arguments = launch.request.arguments;
     arguments.insert(arguments.begin(),
-                     {valgrind->tools.at("valgrind"), "-q", "--tool=cachegrind", "--cache-sim=no", "--vgdb=no",
+                     {valgrind.tools.at("valgrind"), "-q", "--tool=cachegrind", "--cache-sim=no", "--vgdb=no",
                       "--main-stacksize=" + std::to_string(launch.request.stack_bytes),
                       "--cachegrind-out-file=" + launch.sandbox.scratch_path() + "/" + profile_name});
     return launch;
@@ -126,7 +125,10 @@ Launch prepare_solution(const TestJob& job, SandboxPool& sandboxes) {
     if (!output_bytes) output_bytes = std::max(default_output_bytes, job.data.answer ? 2 * job.data.answer->size() : 0);
     const std::vector<NamedBlob> files = files_for(run, sandboxes.build(*run.program)->language);
     const Policy policy = solution_policy(job, output_bytes, files);
-    Launch launch = job.count_instructions ? prepare_counted(run, policy, sandboxes) : sandboxes.prepare(run, policy);
+    Launch launch = job.measure == TestJob::Measure::time ? sandboxes.prepare(run, policy)
+                    : job.measure == TestJob::Measure::profile
+                        ? prepare_profiled(run, policy, sandboxes)
+                        : prepare_counted(run, policy, job.measure == TestJob::Measure::instructions, sandboxes);
     put_files(files, launch.sandbox);
     return launch;
 }
@@ -143,7 +145,10 @@ void record_end(const Program& program, const Launch& launch, const RunResult& r
 
 void record_end(const TestJob& job, const Launch& launch, const RunResult& result, Outcome& outcome) {
     record_end(*job.run.program, launch, result, outcome);
-    if (job.count_instructions && result.facts.succeeded() && launch.sandbox.policy().counter != Counter::instructions)
+    if (job.measure == TestJob::Measure::profile)
+        outcome.profile = read_profile(*job.run.program, launch);
+    else if (job.measure != TestJob::Measure::time && result.facts.succeeded() &&
+             launch.sandbox.policy().counter != Counter::instructions)
         outcome.run.instructions = instructions_under_valgrind(launch.sandbox);
 }
 
@@ -159,7 +164,8 @@ Fd run_solution(const TestJob& job, SandboxPool& sandboxes, Outcome& outcome) {
 
     std::uint64_t other_output = 0;
     if (job.run.limits.counts_all_output)
-        other_output = outcome.run.error_bytes + (job.count_instructions ? 0 : bytes_written_to_files(job, launch));
+        other_output =
+            outcome.run.error_bytes + (job.measure != TestJob::Measure::time ? 0 : bytes_written_to_files(job, launch));
     const auto is_too_long = [&](const Fd& file) {
         return size_of(file.get()) + other_output > launch.request.limits.output_bytes;
     };

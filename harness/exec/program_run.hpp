@@ -9,7 +9,7 @@ Launch prepare_solution(const TestJob& job, SandboxPool& sandboxes);
 
 /// Puts how the program ended into the outcome.
 void record_end(const Program& program, const Launch& launch, const RunResult& result, Outcome& outcome);
-/// The same, with the count of instructions if the job asks for it.
+/// The same, with the count of instructions or the profile if the job asks for it.
 void record_end(const TestJob& job, const Launch& launch, const RunResult& result, Outcome& outcome);
 
 /// Runs the job's solution on its input, and returns a file that holds its output.

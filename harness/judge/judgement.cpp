@@ -26,7 +26,7 @@ std::vector<BuiltProgram> load_submissions(const std::vector<Submission>& submis
             const Language* language = loader.language_of(submission.source);
             if (language) built.language = language->name;
             if (language) built.limits = language->allowance.applied_to(limits);
-            built.program = loader.load(submission.source, access);
+            built.program = submission.loaded ? submission.loaded : loader.load(submission.source, access);
             if (sanitize) built.program = with_sanitizers(built.program, *language);
             if (built.program->sanitize) built.limits = sanitizer_limits(built.limits);
         } catch (const Error& error) {

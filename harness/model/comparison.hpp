@@ -8,7 +8,8 @@ namespace gavel {
 /// A built-in way to compare an output with an answer.
 struct Comparator {
     /// `spaced_tokens` compares tokens by the rules below, and the white space around them byte for byte.
-    enum class Kind { tokens, spaced_tokens, lines, exact, unordered };
+    /// `anything` is for a program that checks itself.
+    enum class Kind { tokens, spaced_tokens, lines, exact, unordered, anything };
 
     Kind kind = Kind::tokens;
     bool ignore_case = false;

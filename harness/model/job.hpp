@@ -81,6 +81,9 @@ struct ToolJob {
 
 /// Runs a solution on a test, and checks its output.
 struct TestJob {
+    /// Instructions are counted by the processor where it can, and else by valgrind. A profiled run is not checked, and
+    /// is cut short at its time limit.
+    enum class Measure { time, instructions, instructions_by_valgrind, profile };
     /// Recording a `dialogue` passes it through the judge, which slows it. That keeps the evidence too.
     enum class Keep { nothing, evidence_of_failure, evidence, dialogue, output };
 
@@ -95,7 +98,7 @@ struct TestJob {
     std::vector<Referee> checkers{};
     std::optional<Referee> interactor{};
     int max_passes = 1;
-    bool count_instructions = false;
+    Measure measure = Measure::time;
     /// Its evidence has as much of each text as a person could read.
     bool shows_in_full = false;
 };
@@ -158,6 +161,24 @@ struct Evidence {
     bool interactive = false;
 };
 
+struct SourcePlace {
+    std::string function;
+    /// A file of the program's is "src/" and its name. Empty if it is not known.
+    std::string file{};
+    int line = 0;
+};
+
+/// What a profiler found spent at one place: there itself, or in the routine that is called from there.
+struct ProfileCost {
+    /// The profiler's names for the routine that the place is in, and for the one that it calls, if any.
+    std::string routine;
+    std::string callee;
+    /// Instructions, or milliseconds.
+    double cost = 0;
+    /// The routine's place, then those of the functions that were inlined into it.
+    std::vector<SourcePlace> places{};
+};
+
 /// The facts of a job. What they mean is for `verdict_of` to say.
 struct Outcome {
     /// The judge's own failure. Nothing else holds then.
@@ -185,6 +206,7 @@ struct Outcome {
     /// From a traced fork server: a counter for each branch and for each way that a comparison came near to equal, by
     /// hash.
     std::string coverage{};
+    std::vector<ProfileCost> profile{};
     /// For a build that succeeded, what the compiler said.
     std::string warnings{};
     /// The machine that ran the job. Empty for this one.

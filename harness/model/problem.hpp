@@ -26,6 +26,8 @@ struct Submission {
     Strings tests_within_limit{};
     /// What results call it. If empty, they use its path.
     std::string id{};
+    /// If set, the source has been read already, perhaps as it was at another time.
+    ProgramPtr loaded{};
 };
 
 /// How a test's input is made.

@@ -6,13 +6,17 @@
 #include <cmath>
 #include <random>
 
+#include <csignal>
 #include "base/digest.hpp"
+#include "perf/revision.hpp"
 
 namespace gavel {
 namespace {
 
 constexpr std::chrono::seconds default_budget(15), measuring_time(2);
-constexpr std::size_t most_measuring_rounds = 9, most_counting_pairs = 5;
+constexpr std::size_t most_measuring_rounds = 9, most_steady_pairs = 3;
+/// A test that grows by this factor is a slowdown by itself, unless it is so short that start-up could explain it.
+constexpr double slower_test_factor = 1.5, least_slower_test_ms = 2;
 
 std::uint64_t peak_memory(const Judgement& judgement) {
     std::uint64_t peak = 0;
@@ -20,7 +24,11 @@ std::uint64_t peak_memory(const Judgement& judgement) {
     return peak;
 }
 
-/// Counts barely vary, so their range is the interval.
+double spread_of(const std::vector<double>& values) {
+    return std::ranges::max(values) / std::ranges::min(values) - 1;
+}
+
+/// For counts that barely vary.
 RatioEstimate range_of(const std::vector<double>& ratios) {
     return {median(ratios), std::ranges::min(ratios), std::ranges::max(ratios), true};
 }
@@ -31,10 +39,10 @@ RatioEstimate range_of(const std::vector<double>& ratios) {
 struct Stopwatch::Samples {
     explicit Samples(std::size_t tests) : costs(tests), memory(tests) {}
 
-    double last_round() const {
+    double end_round() {
         double total = 0;
         for (const auto& test : costs) total += test.back();
-        return std::max(total, 1e-3);
+        return totals.emplace_back(std::max(total, 1e-3));
     }
 
     std::uint64_t peak_memory() const {
@@ -45,33 +53,101 @@ struct Stopwatch::Samples {
 
     std::vector<std::vector<double>> costs;
     std::vector<std::vector<double>> memory;
+    /// By round.
+    std::vector<double> totals;
 };
 
-void Stopwatch::run(const Judgement& judgement, std::size_t test, Metric metric, Samples& samples) {
+/// The pairs of one comparison so far, and what they show.
+struct Stopwatch::Pairing {
+    void end_pair() {
+        ratios.push_back(sides[1].end_round() / sides[0].end_round());
+        sequence.add(ratios.back());
+    }
+
+    /// The counts of a program with threads or a just-in-time compiler vary, and are then treated as times are.
+    bool has_steady_counts() const {
+        const double most_spread = ratios.size() < most_steady_pairs ? 1e-6 : std::min(options.threshold / 10, 1e-3);
+        return options.metric == Metric::instructions && ratios.size() >= 2 && ratios.size() <= most_steady_pairs &&
+               std::max(spread_of(sides[0].totals), spread_of(sides[1].totals)) <= most_spread;
+    }
+
+    bool looks_slower(std::size_t test) const {
+        const double before = median(sides[0].costs[test]), after = median(sides[1].costs[test]);
+        const bool is_long_enough =
+            options.metric == Metric::instructions || after - before >= std::max(least_slower_test_ms, startup_ms);
+        return is_long_enough && after >= before * std::max(slower_test_factor, 1 + options.threshold);
+    }
+
+    bool is_clearly_slower(std::size_t test) const {
+        if (!looks_slower(test)) return false;
+        std::vector<double> own;
+        for (std::size_t i = 0; i < ratios.size(); ++i)
+            own.push_back(sides[1].costs[test][i] / std::max(sides[0].costs[test][i], 1e-3));
+        const RatioEstimate estimate = has_steady_counts() ? range_of(own) : sequence.estimate_of(own);
+        return estimate.confident && estimate.low > std::sqrt(slower_test_factor);
+    }
+
+    bool is_decided() const {
+        if (has_steady_counts()) return true;
+        if (!sequence.decided()) return false;
+        for (std::size_t test = 0; test < sides[0].costs.size(); ++test) {
+            if (looks_slower(test) && !is_clearly_slower(test))
+                return classify(sequence.estimate(), options.threshold) == Change::slower || slower_test();
+        }
+        return true;
+    }
+
+    std::optional<std::size_t> slower_test() const {
+        for (std::size_t test = 0; test < sides[0].costs.size(); ++test) {
+            if (is_clearly_slower(test)) return test;
+        }
+        return std::nullopt;
+    }
+
+    const TimingOptions& options;
+    double startup_ms;
+    Samples sides[2];
+    SequentialComparison sequence{options.threshold, options.comparisons};
+    std::vector<double> ratios{};
+};
+
+bool Stopwatch::run(const Judgement& judgement, std::size_t test, TestJob::Measure measure, Samples& samples) {
+    const bool is_counting = measure != TestJob::Measure::time;
     TestJob job = test_job(problem_, problem_.tests[test], judgement.built);
-    job.count_instructions = metric == Metric::instructions;
+    job.measure = measure;
     // It has met the limits already. Noise must not make a verdict of a timing, and valgrind is far slower and larger.
-    job.run.limits.time *= job.count_instructions ? 200 : 5;
-    if (job.count_instructions) job.run.limits.memory_bytes = 2 * job.run.limits.memory_bytes + gib;
+    job.run.limits.time *= is_counting ? 200 : 5;
+    if (is_counting) job.run.limits.memory_bytes = 2 * job.run.limits.memory_bytes + gib;
+    // Its answers have been checked too, and under valgrind a long double has only 64 bits.
+    if (is_counting && job.max_passes == 1) job.checkers.clear();
+    if (is_counting) job.comparator.kind = Comparator::Kind::anything;
     const Limits limits = job.run.limits;
     const Outcome outcome = context_.run_one(std::move(job), Scheduling::exclusive);
     const TestResult result = test_result(outcome, limits, *judgement.built.program);
     if (result.verdict == Verdict::JE) throw MachineError(result.message, "", judgement.built.source);
-    if (is_failure(result.verdict) && metric == Metric::instructions)
-        throw MachineError("it fails when its instructions are counted: " + result.message, "use --metric cpu",
+    if (is_failure(result.verdict) && is_counting) {
+        const std::string cause = outcome.run.signal == SIGILL
+                                      ? "valgrind lacks an instruction that it uses, such as those of AVX-512"
+                                      : "under valgrind it " + result.message;
+        throw MachineError("its instructions cannot be counted, though it is right: " + cause, "use --metric cpu",
                            judgement.built.source);
+    }
     if (is_failure(result.verdict)) throw FailedWhileTimed{judgement, test, result};
-    samples.costs[test].push_back(metric == Metric::cpu ? to_milliseconds(outcome.run.cpu) : outcome.run.instructions);
+    samples.costs[test].push_back(is_counting ? outcome.run.instructions : to_milliseconds(outcome.run.cpu));
     samples.memory[test].push_back(outcome.run.memory_bytes);
+    return measure != TestJob::Measure::instructions || outcome.run.instructions > 0;
 }
 
-Measurement Stopwatch::measure(const Judgement& judgement) {
+Measurement Stopwatch::measure(const Judgement& judgement, std::optional<Duration> budget) {
     context_.progress.begin("timing " + judgement.result.path, 0);
     Measurement measurement{problem_.name, judgement.result.path};
     Samples samples(problem_.tests.size());
     for (const auto start = Clock::now();
-         measurement.rounds < most_measuring_rounds && Clock::now() - start < measuring_time; ++measurement.rounds)
-        for (std::size_t test = 0; test < problem_.tests.size(); ++test) run(judgement, test, Metric::cpu, samples);
+         measurement.rounds == 0 ||
+         (measurement.rounds < most_measuring_rounds && Clock::now() - start < budget.value_or(measuring_time));
+         ++measurement.rounds)
+        for (std::size_t test = 0; test < problem_.tests.size(); ++test)
+            run(judgement, test, TestJob::Measure::time, samples);
     for (std::size_t test = 0; test < problem_.tests.size(); ++test) {
         measurement.tests.push_back({problem_.tests[test].name, median(samples.costs[test]),
                                      static_cast<std::uint64_t>(median(samples.memory[test])) / kib});
@@ -89,34 +165,47 @@ Measurement Stopwatch::measure(const Judgement& judgement) {
 
 TimingComparison Stopwatch::compare(const Judgement& baseline, const Judgement& candidate,
                                     const TimingOptions& options) {
+    using enum TestJob::Measure;
+    if (have_same_inputs(*baseline.built.program, *candidate.built.program, context_.loader.languages()))
+        return {baseline.result.path, candidate.result.path,  options.metric,        {1, 1, 1, true}, 0,
+                Change::same,         peak_memory(candidate), peak_memory(candidate)};
     context_.progress.begin("comparing " + candidate.result.path, 0);
+    if (auto comparison = compare_by(options.metric == Metric::cpu ? time : instructions, baseline, candidate, options))
+        return *comparison;
+    return compare_by(instructions_by_valgrind, baseline, candidate, options).value();
+}
+
+std::optional<TimingComparison> Stopwatch::compare_by(TestJob::Measure measure, const Judgement& baseline,
+                                                      const Judgement& candidate, const TimingOptions& options) {
     const std::size_t tests = problem_.tests.size();
     const bool counting = options.metric == Metric::instructions;
     const Judgement* sides[] = {&baseline, &candidate};
-    Samples samples[] = {Samples(tests), Samples(tests)};
-    SequentialComparison sequence(options.threshold, options.comparisons);
-    std::vector<double> ratios;
+    Pairing pairing{options,
+                    to_milliseconds(context_.language_of(*candidate.built.program).startup_time),
+                    {Samples(tests), Samples(tests)}};
+    Samples(&samples)[2] = pairing.sides;
+    const std::vector<double>& ratios = pairing.ratios;
     std::mt19937 coin(std::random_device{}());
     const auto deadline = Clock::now() + options.budget.value_or(default_budget);
-    const auto is_over = [&] {
-        if (!counting)
-            return sequence.decided() || (Clock::now() > deadline && (options.budget || sequence.has_enough_pairs()));
-        return ratios.size() == most_counting_pairs ||
-               (ratios.size() >= 2 && (Clock::now() > deadline || std::abs(ratios[0] / ratios[1] - 1) < 1e-4));
+    const auto is_out_of_time = [&] {
+        return Clock::now() > deadline &&
+               (options.budget ? !counting || ratios.size() >= most_steady_pairs : pairing.sequence.has_enough_pairs());
     };
     do {
         for (std::size_t test = 0; test < tests; ++test) {
             const unsigned first = coin() % 2;
-            for (const unsigned side : {first, 1 - first}) run(*sides[side], test, options.metric, samples[side]);
+            for (const unsigned side : {first, 1 - first}) {
+                if (!run(*sides[side], test, measure, samples[side])) return std::nullopt;
+            }
         }
-        ratios.push_back(samples[1].last_round() / samples[0].last_round());
-        sequence.add(ratios.back());
+        pairing.end_pair();
         context_.progress.detail(
             fmt::format("{}, ratio about {:.2f}", count_of(ratios.size(), "pair"), median(ratios)));
-    } while (!is_over());
+    } while (!pairing.is_decided() && !is_out_of_time());
 
     TimingComparison comparison{baseline.result.path, candidate.result.path, options.metric,
-                                counting ? range_of(ratios) : sequence.estimate(), ratios.size()};
+                                pairing.has_steady_counts() ? range_of(ratios) : pairing.sequence.estimate(),
+                                ratios.size()};
     comparison.change = classify(comparison.estimate, options.threshold);
     comparison.baseline_memory = counting ? peak_memory(baseline) : samples[0].peak_memory();
     comparison.candidate_memory = counting ? peak_memory(candidate) : samples[1].peak_memory();
@@ -135,6 +224,10 @@ TimingComparison Stopwatch::compare(const Judgement& baseline, const Judgement& 
     if (comparison.too_short && comparison.change != Change::same &&
         std::abs(std::log(comparison.estimate.ratio)) < std::log(1.5))
         comparison.change = Change::inconclusive;
+    if (const auto test = pairing.slower_test(); test && comparison.change != Change::slower) {
+        comparison.change = Change::slower;
+        comparison.slower_test = problem_.tests[*test].name;
+    }
     return comparison;
 }
 

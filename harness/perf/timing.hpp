@@ -2,6 +2,7 @@
 
 #include "judge/judgement.hpp"
 #include "model/results.hpp"
+#include "perf/profile.hpp"
 #include "stats/growth.hpp"
 #include "stats/ratio.hpp"
 #include "store/history.hpp"
@@ -49,6 +50,7 @@ struct Measurement {
     double cpu_ms = 0;
     std::uint64_t memory_kib = 0;
     std::string tests_digest{};
+    std::optional<Profile> profile{};
 };
 
 /// One test's median cost on each side, in milliseconds or instructions.
@@ -72,10 +74,14 @@ struct TimingComparison {
     std::vector<TestCosts> tests{};
     /// The tests measure little but the start of a process.
     bool too_short = false;
+    /// A test that is clearly slower by itself, if there is one.
+    std::string slower_test{};
+    std::optional<Profile> profile{};
 
     double memory_ratio() const {
         return baseline_memory ? static_cast<double>(candidate_memory) / baseline_memory : 1;
     }
+    bool has_regressed() const { return change == Change::slower || memory_regressed(); }
     bool memory_regressed() const { return memory_ratio() >= 1.25 && candidate_memory >= baseline_memory + (4 << 20); }
 };
 
@@ -109,12 +115,18 @@ class Stopwatch {
 public:
     Stopwatch(const PreparedProblem& problem, const Context& context) : problem_(problem), context_(context) {}
 
-    Measurement measure(const Judgement& judgement);
+    Measurement measure(const Judgement& judgement, std::optional<Duration> budget = {});
+    /// Programs with the same inputs are the same, and are not run.
     TimingComparison compare(const Judgement& baseline, const Judgement& candidate, const TimingOptions& options);
 
 private:
     struct Samples;
-    void run(const Judgement& judgement, std::size_t test, Metric metric, Samples& samples);
+    struct Pairing;
+
+    /// False if the processor's counter ran for only a part of the time.
+    bool run(const Judgement& judgement, std::size_t test, TestJob::Measure measure, Samples& samples);
+    std::optional<TimingComparison> compare_by(TestJob::Measure measure, const Judgement& baseline,
+                                               const Judgement& candidate, const TimingOptions& options);
 
     const PreparedProblem& problem_;
 

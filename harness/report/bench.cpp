@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/display.hpp"
 #include "report/paint.hpp"
 #include "report/renderers.hpp"
 
@@ -10,20 +11,45 @@ namespace {
 
 constexpr std::size_t most_moved_tests = 3;
 
-std::string cost_text(double cost, Metric metric) {
-    if (metric == Metric::cpu) return format_duration(from_seconds(cost / 1000));
-    return cost < 1e6 ? fmt::format("{:.0f}", cost) : fmt::format("{:.2f} M", cost / 1e6);
+std::string profile_table(const Profile& profile, const Style& style) {
+    constexpr std::size_t most_rows = 6;
+    const Metric metric = profile.counts_instructions ? Metric::instructions : Metric::cpu;
+    std::vector<Row> rows;
+    for (const FunctionCost& each : profile.functions) {
+        if (rows.size() == most_rows ||
+            (!rows.empty() && each.candidate - each.baseline < profile.flame.candidate / 200))
+            break;
+        const std::string place = !each.caller.empty() ? "from " + each.caller
+                                  : each.line          ? fmt::format("{}:{}", each.file, each.line)
+                                                       : each.file;
+        const std::string share = fmt::format("{:.0f}%", 100 * each.candidate / profile.flame.candidate);
+        rows.push_back({{cut_to_width(printable_line(each.name), 40)},
+                        {profile.is_difference ? cost_text(each.baseline, metric) : share},
+                        {cost_text(each.candidate, metric)},
+                        {place}});
+    }
+    const std::string heading =
+        fmt::format("  {} on test {}, by function\n", profile.counts_instructions ? "Instructions" : "Time",
+                    printable_line(profile.test));
+    return paint(heading, Tone::faint, style) +
+           render_table({{"function"},
+                         {profile.is_difference ? "baseline" : "share", Align::right},
+                         {profile.is_difference ? "candidate" : "cost", Align::right},
+                         {"place"}},
+                        rows, style);
 }
 
 std::string comparison_section(const TimingComparison& comparison, double threshold, const Style& style) {
-    const bool bad = comparison.change == Change::slower || comparison.memory_regressed(),
-               open = comparison.change == Change::inconclusive;
+    const bool bad = comparison.has_regressed(), open = comparison.change == Change::inconclusive;
     const Tone tone = comparison.change == Change::slower ? Tone::bad : open ? Tone::caution : Tone::good;
     const RatioEstimate& estimate = comparison.estimate;
     std::string text =
         fmt::format("{} {}: {} against {}\n", bad ? paint("✗", Tone::bad, style) : paint(open ? "?" : "✓", tone, style),
                     paint(printable_line(comparison.candidate), Tone::strong, style),
                     paint(change_name(comparison.change), tone, style), printable_line(comparison.baseline));
+    if (comparison.pairs == 0) return text + "  They are built from the same inputs, so nothing was timed.\n";
+    if (!comparison.slower_test.empty())
+        text += "  Test " + printable_line(comparison.slower_test) + " is clearly slower by itself.\n";
     text += fmt::format("  {:<12} {:.3f} ×  ({:.3f} to {:.3f}; {}; threshold {:g}%)\n",
                         comparison.metric == Metric::cpu ? "cpu time" : "instructions", estimate.ratio, estimate.low,
                         estimate.high, count_of(comparison.pairs, "pair"), threshold * 100);
@@ -68,11 +94,21 @@ std::string measurement_table(const std::vector<Measurement>& measurements, cons
 
 }  // namespace
 
+std::string cost_text(double cost, Metric metric) {
+    if (metric == Metric::cpu) return format_duration(from_seconds(cost / 1000));
+    return cost < 1e6 ? fmt::format("{:.0f}", cost) : fmt::format("{:.2f} M", cost / 1e6);
+}
+
 std::string render_bench(const BenchResult& bench, const Style& style) {
     Strings sections;
     if (!bench.measurements.empty()) sections.push_back(measurement_table(bench.measurements, style));
-    for (const TimingComparison& comparison : bench.comparisons)
-        sections.push_back(comparison_section(comparison, bench.threshold, style));
+    for (const Measurement& each : bench.measurements)
+        if (each.profile)
+            sections.push_back(paint(printable_line(each.path), Tone::strong, style) + '\n' +
+                               profile_table(*each.profile, style));
+    for (const TimingComparison& each : bench.comparisons)
+        sections.push_back(comparison_section(each, bench.threshold, style) +
+                           (each.profile ? profile_table(*each.profile, style) : ""));
     if (!bench.growth.empty()) sections.push_back(render_growth(bench.growth, style));
     return join(sections, "\n");
 }

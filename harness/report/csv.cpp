@@ -29,16 +29,6 @@ std::string text_cell(std::string_view bytes) {
     return '"' + replace_all(cell, "\"", "\"\"") + '"';
 }
 
-/// One line: for a compiler's output, its first error.
-std::string short_message(const SolutionResult& solution) {
-    const bool from_test = solution.message.empty() && solution.first_failure;
-    const Strings lines =
-        split_lines(from_test ? solution.tests.at(*solution.first_failure).message : solution.message);
-    if (lines.empty()) return {};
-    return cut_to_width(printable(lines[solution.verdict == Verdict::CE ? first_error_line(lines) : 0]),
-                        max_message_width);
-}
-
 Strings row_of(const ProblemResult& problem, const SolutionResult& solution) {
     std::size_t passed = 0;
     Duration cpu{};
@@ -65,14 +55,35 @@ Strings row_of(const ProblemResult& problem, const SolutionResult& solution) {
             text_cell(short_message(solution))};
 }
 
+Strings comparison_cells(const BenchResult& bench, const SolutionResult& solution) {
+    const auto found = std::ranges::find(bench.comparisons, solution.path, &TimingComparison::candidate);
+    return found == bench.comparisons.end()
+               ? Strings(2)
+               : Strings{fmt::format("{:.4f}", found->estimate.ratio), change_name(found->change)};
+}
+
 }  // namespace
+
+std::string short_message(const SolutionResult& solution) {
+    const bool from_test = solution.message.empty() && solution.first_failure;
+    const Strings lines =
+        split_lines(from_test ? solution.tests.at(*solution.first_failure).message : solution.message);
+    if (lines.empty()) return {};
+    return cut_to_width(printable(lines[solution.verdict == Verdict::CE ? first_error_line(lines) : 0]),
+                        max_message_width);
+}
 
 std::string render_csv(const Report& report) {
     std::string text =
-        "path,language,verdict,passed,total,score,cpu_ms,memory_kib,"
-        "problem,expected,as_expected,first_failure,message\r\n";
-    for (const ProblemResult& problem : report.problems)
-        for (const SolutionResult& solution : problem.solutions) text += join(row_of(problem, solution), ",") + "\r\n";
+        "path,language,verdict,passed,total,score,cpu_ms,memory_kib,problem,expected,as_expected,first_failure,message";
+    text += report.bench ? ",ratio,result\r\n" : "\r\n";
+    for (const ProblemResult& problem : report.problems) {
+        for (const SolutionResult& solution : problem.solutions) {
+            Strings cells = row_of(problem, solution);
+            if (report.bench) append(cells, comparison_cells(*report.bench, solution));
+            text += join(cells, ",") + "\r\n";
+        }
+    }
     const bool is_ascii = std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
     return is_ascii ? text : std::string(byte_order_mark) + text;
 }

@@ -5,7 +5,6 @@
 
 #include "report/paint.hpp"
 #include "report/renderers.hpp"
-#include "stats/shifts.hpp"
 
 namespace gavel {
 namespace {
@@ -42,17 +41,18 @@ std::string render_trend(const Trend& trend, const std::vector<HistoryRecord>& r
         const TrendPoint& point = trend.points[i];
         if (i > 0 && i + recent_saves < trend.points.size() && !point.shift && point.changed.empty()) continue;
         shown.push_back(point);
-        longest = std::max(longest, records[point.record].cpu_ms);
+        longest = std::max(longest, records[point.record].level_ms);
     }
     std::vector<Row> rows;
     for (const TrendPoint& point : shown) {
         const HistoryRecord& record = records[point.record];
         rows.push_back({{record.name},
                         {record.commit.substr(0, 7) + (record.dirty ? "+" : ""), Tone::faint},
-                        {record.time.substr(0, 10), Tone::faint},
-                        {fmt::format("{:.1f} ms", record.cpu_ms)},
+                        {(record.commit_time.empty() || record.dirty ? record.time : record.commit_time).substr(0, 10),
+                         Tone::faint},
+                        {fmt::format("{:.1f} ms", record.level_ms)},
                         {fmt::format("{:.1f} MiB", static_cast<double>(record.memory_kib) / 1024)},
-                        {bar(longest > 0 ? record.cpu_ms / longest : 0), Tone::accent},
+                        {bar(longest > 0 ? record.level_ms / longest : 0), Tone::accent},
                         change_cell(point)});
     }
     const std::string place = trend.problem + (trend.problem.empty() ? "on " : " on ") + trend.machine;
@@ -76,10 +76,8 @@ std::string render_trend(const Trend& trend, const std::vector<HistoryRecord>& r
 std::string render_history(const HistoryResult& history, const Style& style) {
     Strings sections;
     for (const Trend& trend : history.trends) sections.push_back(render_trend(trend, history.records, style));
-    const std::string caveat = fmt::format("Stored times drift, so only shifts of {}× and {} ms are marked.",
-                                           least_shift_factor, least_shift_ms);
-    sections.push_back(paint(caveat, Tone::faint, style) + '\n' +
-                       paint("For a verdict, run gavel bench --baseline NAME.", Tone::faint, style) + '\n');
+    sections.push_back(
+        paint("Each save is timed beside an earlier one, and steps of 10% are marked.", Tone::faint, style) + '\n');
     return join(sections, "\n");
 }
 

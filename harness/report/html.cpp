@@ -12,7 +12,7 @@ namespace {
 
 /// In the order in which they run, as one script.
 constexpr const char* scripts[] = {"elements.js", "plot.js",    "evidence.js", "grid.js",
-                                   "problem.js",  "timings.js", "report.js"};
+                                   "flame.js",    "problem.js", "timings.js",  "report.js"};
 
 /// How a content security policy names the one text that it allows.
 std::string policy_hash(std::string_view text) {
@@ -35,6 +35,11 @@ Value page_data(const Report& report) {
     data.set("problems", page_problems(report.problems));
     if (report.stress) data.set("stress", page_stress(*report.stress));
     if (report.bench) data.set("bench", page_bench(*report.bench));
+    if (report.bisect) data.set("bisect", Value::list(bisect_lines(*report.bisect), page_text));
+    const auto program_row = [](const VerifiedProgram& each) {
+        return Strings{page_text(each.path), each.status, page_text(each.url)};
+    };
+    if (report.verified) data.set("programs", Value::list(*report.verified, program_row));
     if (report.history) data.set("history", page_history(*report.history));
     return data;
 }

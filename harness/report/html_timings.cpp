@@ -11,6 +11,29 @@ constexpr int curve_steps = 100;
 /// Stands for an infinite time, which JSON cannot hold.
 constexpr double endless_ms = 1e30;
 
+Value flame_value(const FlameFrame& frame) {
+    return Value::map({{"name", page_text(frame.name)},
+                       {"baseline", frame.baseline},
+                       {"candidate", frame.candidate},
+                       {"children", Value::list(frame.children, flame_value)}});
+}
+
+Value profile_value(const std::optional<Profile>& profile) {
+    if (!profile) return {};
+    const auto function_value = [](const FunctionCost& each) {
+        return Value::map({{"name", page_text(each.name)},
+                           {"file", page_text(each.file)},
+                           {"line", each.line},
+                           {"baseline", each.baseline},
+                           {"candidate", each.candidate}});
+    };
+    return Value::map({{"test", page_text(profile->test)},
+                       {"counts_instructions", profile->counts_instructions},
+                       {"is_difference", profile->is_difference},
+                       {"functions", Value::list(profile->functions, function_value)},
+                       {"flame", flame_value(profile->flame)}});
+}
+
 Value comparison_value(const TimingComparison& comparison) {
     Value tests = Value::list();
     for (std::size_t i = 0; i < std::min(comparison.tests.size(), most_moved_tests_in_page); ++i) {
@@ -30,6 +53,7 @@ Value comparison_value(const TimingComparison& comparison) {
                        {"memory_regressed", comparison.memory_regressed()},
                        {"too_short", comparison.too_short},
                        {"test_count", comparison.tests.size()},
+                       {"profile", profile_value(comparison.profile)},
                        {"tests", tests}});
 }
 
@@ -73,8 +97,10 @@ Value growth_page_value(const Growth& growth) {
 Value page_bench(const BenchResult& bench) {
     Value measurements = Value::list();
     for (const Measurement& each : bench.measurements)
-        measurements.push(
-            Value::map({{"path", page_text(each.path)}, {"cpu_ms", each.cpu_ms}, {"memory_kib", each.memory_kib}}));
+        measurements.push(Value::map({{"path", page_text(each.path)},
+                                      {"cpu_ms", each.cpu_ms},
+                                      {"memory_kib", each.memory_kib},
+                                      {"profile", profile_value(each.profile)}}));
 
     return Value::map({{"threshold", bench.threshold},
                        {"comparisons", Value::list(bench.comparisons, comparison_value)},
@@ -92,6 +118,7 @@ Value page_history(const HistoryResult& history) {
                                     {"time", record.time},
                                     {"commit", record.commit.substr(0, 7) + (record.dirty ? "+" : "")},
                                     {"cpu_ms", record.cpu_ms},
+                                    {"level_ms", record.level_ms},
                                     {"memory_kib", record.memory_kib},
                                     {"shift", point.shift},
                                     {"changed", point.changed}}));

@@ -137,26 +137,54 @@ Value growth_value(const Growth& growth) {
                        {"predicted", time && !growth.reached_largest()}});
 }
 
+Value functions_value(const Profile& profile) {
+    return Value::list(profile.functions, [&](const FunctionCost& each) {
+        Value value = Value::map({{"name", each.name}, {"file", each.file}, {"line", each.line}});
+        if (profile.is_difference) value.set("baseline", each.baseline);
+        value.set(profile.is_difference ? "candidate" : "cost", each.candidate);
+        return value;
+    });
+}
+
+Value with_functions(Value value, const std::optional<Profile>& profile) {
+    if (profile) value.set("functions", functions_value(*profile));
+    return value;
+}
+
+Value bisect_value(const BisectResult& bisect) {
+    return Value::map({{"commits", Value::list(bisect.commits, [](const GitState& each) { return each.commit; })},
+                       {"reason", bisect.reason.empty() ? Value() : Value(bisect.reason)},
+                       {"ratio", bisect.ratio}});
+}
+
+Value program_value(const VerifiedProgram& program) {
+    return Value::map({{"path", program.path},
+                       {"url", program.url.empty() ? Value() : Value(program.url)},
+                       {"status", program.status}});
+}
+
 Value bench_value(const BenchResult& bench) {
     Value comparisons = Value::list(), measurements = Value::list();
     for (const TimingComparison& each : bench.comparisons) {
         Value tests = Value::list();
         for (const auto& [name, baseline, candidate] : each.tests)
             tests.push(Value::map({{"name", name}, {"baseline", baseline}, {"candidate", candidate}}));
-        comparisons.push(Value::map({{"baseline", each.baseline},
-                                     {"candidate", each.candidate},
-                                     {"metric", each.metric == Metric::cpu ? "cpu" : "instructions"},
-                                     {"ratio", each.estimate.ratio},
-                                     {"interval", Value::list({each.estimate.low, each.estimate.high})},
-                                     {"pairs", each.pairs},
-                                     {"result", change_name(each.change)},
-                                     {"memory_ratio", each.memory_ratio()},
-                                     {"memory_regressed", each.memory_regressed()},
-                                     {"too_short", each.too_short},
-                                     {"tests", tests}}));
+        comparisons.push(with_functions(Value::map({{"baseline", each.baseline},
+                                                    {"candidate", each.candidate},
+                                                    {"metric", each.metric == Metric::cpu ? "cpu" : "instructions"},
+                                                    {"ratio", each.estimate.ratio},
+                                                    {"interval", Value::list({each.estimate.low, each.estimate.high})},
+                                                    {"pairs", each.pairs},
+                                                    {"result", change_name(each.change)},
+                                                    {"memory_ratio", each.memory_ratio()},
+                                                    {"memory_regressed", each.memory_regressed()},
+                                                    {"too_short", each.too_short},
+                                                    {"tests", tests}}),
+                                        each.profile));
     }
     for (const Measurement& each : bench.measurements)
-        measurements.push(Value::map({{"path", each.path}, {"cpu_ms", each.cpu_ms}, {"memory_kib", each.memory_kib}}));
+        measurements.push(with_functions(
+            Value::map({{"path", each.path}, {"cpu_ms", each.cpu_ms}, {"memory_kib", each.memory_kib}}), each.profile));
     return Value::map({{"comparisons", comparisons},
                        {"measurements", measurements},
                        {"growth", Value::list(bench.growth, growth_value)}});
@@ -173,6 +201,7 @@ Value record_value(const HistoryRecord& record) {
                               {"compiler", record.compiler},
                               {"flags", all_flags(record)},
                               {"cpu_ms", record.cpu_ms},
+                              {"level_ms", record.level_ms},
                               {"memory_kib", record.memory_kib}});
     Value tests = Value::list();
     for (const TestFigures& test : record.tests)
@@ -230,6 +259,8 @@ std::string render_json(const Report& report) {
         root.set(
             "bundle",
             Value::map({{"text", bundle->text}, {"files", bundle->files}, {"compile_error", bundle->compile_error}}));
+    if (report.verified) root.set("verify", Value::map({{"programs", Value::list(*report.verified, program_value)}}));
+    if (report.bisect) root.set("bisect", bisect_value(*report.bisect));
     if (report.stress) root.set("stress", stress_value(*report.stress));
     if (report.bench) root.set("bench", bench_value(*report.bench));
     if (report.history) root.set("history", history_value(*report.history));

@@ -68,9 +68,7 @@ Case case_of(const SolutionResult& solution, const ProblemResult& problem, const
     }
     for (std::size_t i = 0; report.bench && i < report.bench->comparisons.size(); ++i) {
         const TimingComparison& comparison = report.bench->comparisons[i];
-        if (comparison.candidate != solution.path ||
-            (comparison.change != Change::slower && !comparison.memory_regressed()))
-            continue;
+        if (comparison.candidate != solution.path || !comparison.has_regressed()) continue;
         result.failure_type = "regression";
         result.message = fmt::format("{:.3f} × the cost and {:.2f} × the memory of {}", comparison.estimate.ratio,
                                      comparison.memory_ratio(), comparison.baseline);
@@ -119,6 +117,12 @@ std::string render_junit(const Report& report) {
         for (const SolutionResult& solution : problem.solutions) cases.push_back(case_of(solution, problem, report));
         add_suite(root, problem.name, cases);
     }
+    std::vector<Case> not_judged;
+    for (const VerifiedProgram& program : report.verified.value_or(std::vector<VerifiedProgram>())) {
+        if (contains({"UNCHANGED", "IGNORED", "MISSING"}, program.status))
+            not_judged.push_back({.name = program.path, .is_skipped = true});
+    }
+    if (!not_judged.empty()) add_suite(root, "not judged", not_judged);
     if (report.stress) add_suite(root, "stress", stress_cases(*report.stress));
     if (report.bench && !report.bench->growth.empty()) add_suite(root, "growth", growth_cases(report.bench->growth));
     // Without these, a problem that could not be judged at all would look like a pass.

@@ -10,10 +10,12 @@ report_sources = files(
   'html_timings.cpp',
   'json.cpp',
   'junit.cpp',
+  'markdown.cpp',
   'paint.cpp',
   'report_files.cpp',
   'result_tables.cpp',
   'stress.cpp',
   'summary.cpp',
   'terminal.cpp',
+  'tracking.cpp',
 )

@@ -14,6 +14,7 @@ std::string render_google_benchmark(const Report& report);
 std::string render_html(const Report& report);
 std::string render_json(const Report& report);
 std::string render_junit(const Report& report);
+std::string render_markdown(const Report& report);
 
 struct ReportFormat {
     const char* option;
@@ -26,10 +27,11 @@ struct ReportFormat {
 
 /// JSON comes last, so that it can tell of a failure to write the others.
 constexpr ReportFormat report_formats[] = {
-    {"--csv", "a CSV", "judge test bench", render_csv},
+    {"--csv", "a CSV", "judge test bench verify bisect", render_csv},
     {"--benchmark-json", "a Google Benchmark", "bench", render_google_benchmark},
-    {"--junit", "a JUnit XML", "judge test stress bench", render_junit},
-    {"--html", "an HTML", "judge test stress bench history", render_html},
+    {"--junit", "a JUnit XML", "judge test stress bench verify bisect", render_junit},
+    {"--markdown", "a Markdown", "judge test stress bench verify bisect", render_markdown},
+    {"--html", "an HTML", "judge test stress bench history verify bisect", render_html},
     {"--json", "a JSON", "", render_json},
 };
 
@@ -40,6 +42,16 @@ std::string render_guesses(const InferredSpec& spec, const Style& style);
 /// Only a run that was `completed` vouches for the solutions that did not fail.
 std::string render_stress(const StressResult& stress, bool completed, const Style& style);
 std::string render_bench(const BenchResult& bench, const Style& style);
+/// The programs that were not accepted, and then how many have each status.
+std::string render_verified(const std::vector<VerifiedProgram>& programs, bool is_good, const Style& style);
+/// Such as "3 AC, 490 UNCHANGED".
+std::string count_statuses(const std::vector<VerifiedProgram>& programs);
+/// Plain sentences, and a line for each commit. None if it could not tell.
+Strings bisect_lines(const BisectResult& bisect);
+/// A time in milliseconds, or a number of instructions.
+std::string cost_text(double cost, Metric metric);
+/// One line: for a compiler's output, its first error.
+std::string short_message(const SolutionResult& solution);
 std::string render_history(const HistoryResult& history, const Style& style);
 std::string render_growth(const std::vector<Growth>& growths, const Style& style);
 /// Nothing unless the problem is scored.

@@ -28,12 +28,23 @@ struct Report : Messages {
     std::optional<HistoryResult> history{};
     std::optional<InferredSpec> spec{};
     std::optional<CheckedBundle> bundle{};
+    std::optional<std::vector<VerifiedProgram>> verified{};
+    std::optional<BisectResult> bisect{};
     /// Every test is shown, in full.
     bool verbose = false;
     /// A command to offer as the next step.
     std::string next_command{};
 
 private:
+    void keep(VerifyResult found) {
+        verified = std::move(found.programs);
+        problems = std::move(found.bench.problems);
+        if (found.is_timed) bench = std::move(found.bench);
+    }
+    void keep(BisectResult found) {
+        keep(std::move(found.evidence));
+        bisect = std::move(found);
+    }
     void keep(CheckedBundle found) { bundle = std::move(found); }
     void keep(InferredSpec found) { spec = std::move(found); }
     void keep(ProblemResults found) { problems = std::move(found); }

@@ -31,6 +31,7 @@ bool has_findings(const Report& report) {
                 return true;
         }
     }
+    if (report.bench && !report.bench->measurements.empty()) return true;
     if (report.stress && (report.stress->iterations > 0 || !report.stress->failures.empty())) return true;
     return report.bench && !report.bench->growth.empty();
 }

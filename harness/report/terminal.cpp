@@ -158,8 +158,9 @@ Strings failure_sections(const Report& report, const Style& style) {
     for (const ProblemResult& problem : report.problems) {
         for (const SolutionResult& solution : problem.solutions) {
             std::string text = later_judge_error(problem, solution, style);
-            const bool failed =
-                !solution.as_expected && solution.verdict != Verdict::UNCHECKED && solution.verdict != Verdict::SKIPPED;
+            // One that is only slower has a section of its own.
+            const bool failed = !solution.as_expected && !(report.bench && solution.verdict == Verdict::AC) &&
+                                solution.verdict != Verdict::UNCHECKED && solution.verdict != Verdict::SKIPPED;
             if ((!failed && text.empty()) || ++failures > most_detailed_solutions) continue;
             if (failed) text.insert(0, failure_details(report, problem, solution, style));
             sections.push_back(std::move(text));
@@ -192,7 +193,7 @@ std::string render_terminal(const Report& report, const Style& style) {
     Strings sections;
     for (const ProblemResult& problem : report.problems) {
         // Bench checks the answers only on the way, so just its failures are shown.
-        if (report.bench) break;
+        if (report.bench || report.verified) break;
         if (report.verbose) append(sections, verbose_sections(problem, style));
         std::string text = problem_heading(problem, style);
         if (report.command == "test" && problem.solutions.size() == 1) {
@@ -218,7 +219,11 @@ std::string render_terminal(const Report& report, const Style& style) {
     if (report.history && !report.history->trends.empty()) sections.push_back(render_history(*report.history, style));
     std::string closing;
     for (const std::string& remark : report.remarks) closing += join(printable_lines(remark), "\n") + '\n';
-    if (!report.problems.empty() && !report.bench) closing += render_summary(report, style);
+    if (report.verified && !report.verified->empty())
+        closing += render_verified(*report.verified, exit_status(report) == 0, style);
+    for (const std::string& line : report.bisect ? bisect_lines(*report.bisect) : Strings())
+        closing += printable_line(line) + '\n';
+    if (!report.problems.empty() && !report.bench && !report.verified) closing += render_summary(report, style);
     if (!report.next_command.empty())
         closing += paint("To look for an input that breaks it: ", Tone::faint, style) +
                    printable_line(report.next_command) + '\n';

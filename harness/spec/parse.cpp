@@ -336,7 +336,7 @@ private:
 
     EitherItem either(const ItemLabel& label, int depth) {
         count_choice(label.offset);
-        EitherItem item{label};
+        EitherItem item{label, {}};
         const std::size_t brace = open_brace("write it as in either { \"1\" x:1..9 | \"2\" }");
         const std::size_t outer_names = names_.size();
         SpecScope earlier_names = std::exchange(form_names_, {});
@@ -374,7 +374,7 @@ private:
 
     void add_repeat(SpecBlock& items, const ItemLabel& label, int depth) {
         scanner_.skip_spaces();
-        RepeatItem item{label, expression()};
+        RepeatItem item{label, expression(), {}};
         if (scanner_.take("..")) {
             count_choice(label.offset);
             items.push_back(VariableItem{

@@ -245,7 +245,7 @@ struct Terminator {
 /// A block, `count` times.
 struct RepeatItem : ItemLabel {
     Expression count;
-    SpecBlock body{};
+    SpecBlock body;
     std::vector<SumBound> sums{};
     std::vector<RoundRule> rules{};
     std::optional<Terminator> terminator{};
@@ -255,7 +255,7 @@ struct RepeatItem : ItemLabel {
 
 /// One of several forms. A form goes on with the line that it starts in, and leaves its last line open.
 struct EitherItem : ItemLabel {
-    std::vector<SpecBlock> forms{};
+    std::vector<SpecBlock> forms;
     /// Those of the forms' names. Each is 0 in a form that lacks it.
     std::vector<std::size_t> slots{};
 };

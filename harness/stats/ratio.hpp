@@ -43,6 +43,8 @@ public:
     bool has_enough_pairs() const;
     std::size_t pairs() const { return ratios_.size(); }
     RatioEstimate estimate() const { return estimate_ratio(ratios_, alpha_); }
+    /// For the ratios of a part of the work, at the same level.
+    RatioEstimate estimate_of(std::span<const double> ratios) const { return estimate_ratio(ratios, alpha_); }
 
 private:
     double threshold_;

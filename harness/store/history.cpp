@@ -107,6 +107,9 @@ void insert_record(SQLite::Database& sql, const HistoryRecord& record) {
     insert_words(sql, id, "base_flags", snapshot.base_flags);
     insert_words(sql, id, "flags", snapshot.flags);
     insert_words(sql, id, "tests_digest", split_words(record.tests_digest));
+    if (!record.scale.empty()) insert_words(sql, id, "level", {fmt::format("{}", record.level_ms), record.scale});
+    if (!record.commit_time.empty())
+        insert_words(sql, id, "commit", {record.commit_time, std::to_string(record.commit_depth)});
     position = 0;
     for (const NamedBlob& file : snapshot.files) {
         const std::string bytes = file.content.read(), digest = sha256(bytes);
@@ -151,6 +154,9 @@ std::vector<NamedBlob> read_files(SQLite::Database& sql, std::int64_t id, const 
 HistoryRecord read_record(SQLite::Database& sql, SQLite::Statement& row) {
     const auto text = [&row](const char* column) { return row.getColumn(column).getString(); };
     const std::int64_t id = row.getColumn("id").getInt64();
+    Strings level = read_words(sql, id, "level"), commit = read_words(sql, id, "commit");
+    level.resize(2, "record " + std::to_string(id));
+    commit.resize(2);
     return {.name = text("name"),
             .time = text("time"),
             .commit = text("git_commit"),
@@ -167,7 +173,12 @@ HistoryRecord read_record(SQLite::Database& sql, SQLite::Statement& row) {
                          .entry = text("entry"),
                          .base_flags = read_words(sql, id, "base_flags"),
                          .flags = read_words(sql, id, "flags")},
-            .tests_digest = join(read_words(sql, id, "tests_digest"), "")};
+            .tests_digest = join(read_words(sql, id, "tests_digest"), ""),
+            .level_ms = to_number(level[0]).value_or(row.getColumn("cpu_ms").getDouble()),
+            .scale = level[1],
+            .commit_time = commit[0],
+            .commit_depth = to_integer(commit[1]).value_or(0),
+            .id = id};
 }
 
 }  // namespace
@@ -207,6 +218,10 @@ std::vector<HistoryRecord> History::list() const {
         while (row.executeStep()) records.push_back(read_record(*database_->sql, row));
         return records;
     });
+}
+
+std::vector<NamedBlob> History::files_of(const HistoryRecord& record) const {
+    return with_clear_errors(database_->file, [&] { return read_files(*database_->sql, record.id, database_->file); });
 }
 
 std::vector<HistoryRecord> History::find(const std::string& name) const {

@@ -43,6 +43,15 @@ struct HistoryRecord {
     Snapshot snapshot{};
     /// Of the tests' inputs. Empty if the save did not record it.
     std::string tests_digest{};
+    /// The time by a paired ratio to an earlier record, or else `cpu_ms`. It compares with those that have the same
+    /// scale.
+    double level_ms = 0;
+    std::string scale{};
+    /// When the commit was made, and how many lead up to it. Empty and 0 if the save did not record them.
+    std::string commit_time{};
+    std::int64_t commit_depth = 0;
+    /// Zero until it is stored.
+    std::int64_t id = 0;
 };
 
 /// The timing history, in an SQLite file. A file that is not gavel's, or is from a newer release, is refused untouched.
@@ -60,6 +69,7 @@ public:
     std::vector<HistoryRecord> list() const;
     /// For each path that was saved under this name, its latest record, whole.
     std::vector<HistoryRecord> find(const std::string& name) const;
+    std::vector<NamedBlob> files_of(const HistoryRecord& record) const;
 
 private:
     struct Database;

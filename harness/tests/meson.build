@@ -66,6 +66,7 @@ foreach topic : [
   'stress',
   'subtasks',
   'test_folders',
+  'tracking',
   'verdicts',
 ]
   test(

@@ -15,13 +15,10 @@ template <class T>
 using Field = std::pair<const char*, T Language::*>;
 
 constexpr Field<std::string> text_fields[] = {
-    {"title", &Language::title},
-    {"fork_server", &Language::fork_server},
-    {"package", &Language::package},
-    {"locate", &Language::locate},
-    {"artifact", &Language::artifact},
-    {"modules", &Language::modules},
-    {"precompiled_header", &Language::precompiled_header},
+    {"title", &Language::title},       {"fork_server", &Language::fork_server},
+    {"package", &Language::package},   {"locate", &Language::locate},
+    {"artifact", &Language::artifact}, {"modules", &Language::modules},
+    {"profiler", &Language::profiler}, {"precompiled_header", &Language::precompiled_header},
 };
 constexpr Field<Strings> list_fields[] = {
     {"extensions", &Language::extensions},
@@ -33,6 +30,7 @@ constexpr Field<Strings> list_fields[] = {
     {"link_flags", &Language::link_flags},
     {"sanitize_flags", &Language::sanitize_flags},
     {"compile", &Language::compile},
+    {"profile_flags", &Language::profile_flags},
     {"run", &Language::run},
     {"environment", &Language::environment},
     {"out_of_memory", &Language::out_of_memory},

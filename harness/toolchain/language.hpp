@@ -49,6 +49,8 @@ struct Language {
     Strings run{};
     Strings environment{};
     std::string fork_server{};
+    std::string profiler{};
+    Strings profile_flags{};
     std::uint64_t heap_overhead = 0;
     Strings out_of_memory{};
     Strings crash_marks{};

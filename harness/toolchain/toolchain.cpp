@@ -171,11 +171,11 @@ CommandLine compile_command(const Language& language, const Toolchain& toolchain
         if (language.local_headers && flag.starts_with("-l")) link_flags.push_back(flag);
     append(flags, header_flags);
     for (const std::string& source : program.sources) sources.push_back("src/" + source);
-    return fill_in(language.compile, language, toolchain, program, scratch, gib,
-                   {{"{flags}", flags},
-                    {"{link_flags}", link_flags},
-                    {"{linker}", program.sanitize ? Strings{} : toolchain.linker_flags},
-                    {"{sources}", sources}});
+    Strings linker_flags = program.sanitize ? Strings{} : toolchain.linker_flags;
+    if (contains(program.flags, "-g")) std::erase(linker_flags, "-s");
+    return fill_in(
+        language.compile, language, toolchain, program, scratch, gib,
+        {{"{flags}", flags}, {"{link_flags}", link_flags}, {"{linker}", linker_flags}, {"{sources}", sources}});
 }
 
 CommandLine run_command(const Language& language, const Toolchain& toolchain, const Program& program,

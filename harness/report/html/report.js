@@ -1,4 +1,4 @@
-/* global element, fill, note, badge, card, problemView, stressView, benchView, historyView */
+/* global element, fill, note, badge, card, table, problemView, stressView, benchView, historyView */
 
 function diagnosticView({is_error, message, file, line, help}) {
     return element("div.diagnostic",
@@ -8,15 +8,20 @@ function diagnosticView({is_error, message, file, line, help}) {
 }
 
 function showReport(data) {
-    const outcomes = {0: ["✓ passed", "good"], 1: ["✗ failed", "bad"], 130: ["interrupted", "caution"]};
+    const isUndecided = data.bench && (data.bench.comparisons.some(each => each.change === "inconclusive") ||
+        data.bench.growth.some(each => each.fit && each.fit.poor && !each.fit.flat));
+    const outcomes = {0: isUndecided ? ["? undecided", "caution"] : ["✓ passed", "good"],
+        1: ["✗ failed", "bad"], 130: ["interrupted", "caution"]};
     fill(document.querySelector("header"), {}, [
         !(data.history && data.status === 0) && badge(...outcomes[data.status] || ["✗ error", "bad"]),
         !data.history && element("span.note", `isolation: ${data.isolation}`)]);
     // Before it times them, bench checks the solutions, which is worth showing only if one fails.
-    const problems = data.problems.filter(problem => !data.bench || problem.solutions.some(each => !each.as_expected));
+    const problems = data.problems.filter(problem => !data.bench || problem.solutions.some(each => each.verdict !== "AC"));
     const diagnostics = (title, list) => list.length && card(title, list.map(diagnosticView));
     fill(document.querySelector("main"), {}, [
         diagnostics("Errors", data.diagnostics.filter(each => each.is_error)),
+        data.bisect && card("Bisect", data.bisect.map(line => element("p.message", line))),
+        data.programs && card("Test programs", table(["Program", "Status", "Problem"], data.programs)),
         problems.map(problemView),
         data.stress && stressView(data.stress, data.status <= 1),
         data.bench && benchView(data.bench),

@@ -1,5 +1,6 @@
 /* global element, note, badge, card, table, folded, verdictBadge, count, duration, memory, figure */
 /* global shape, logScale, linearScale, stripPlot, xyPlot, dot, across */
+/* global profileView */
 /* exported benchView, historyView */
 
 const changeTones = {slower: "bad", faster: "good", same: "plain", inconclusive: "caution"};
@@ -14,7 +15,7 @@ function ratiosCard({comparisons, threshold}) {
     const span = (from, to, kind) => shape("line",
         {x1: across(scale, from), x2: across(scale, to), y1: "50%", y2: "50%", class: kind});
     return card("Candidate over baseline", stripPlot(scale, 1, "no change", comparisons.map(each => ({
-        name: each.candidate,
+        name: `${each.candidate} against ${each.baseline}`,
         marks: [span(...band, "band"), span(each.low, each.high, "interval"),
             dot(across(scale, each.ratio), "50%", changeTones[each.change], each.change)],
         value: times(each.ratio),
@@ -26,11 +27,13 @@ function comparisonCard(each) {
     const title = each.test_count > each.tests.length ? "Tests that moved most" : "Test";
     return card([badge(each.change, changeTones[each.change]), `${each.candidate} against ${each.baseline}`],
         note(`${times(each.ratio)} the ${each.counts_instructions ? "instructions" : "CPU time"} `,
-            `(${times(each.low)} to ${times(each.high)}) over ${count(each.pairs, "pair")}, `,
+            `(${times(each.low)} to ${times(each.high)}) `,
+            `${each.pairs ? `over ${count(each.pairs, "pair")}` : "as the programs are identical"}, `,
             `and ${times(each.memory_ratio)} the memory. `, each.memory_regressed && badge("more memory", "bad"),
             each.too_short && " The tests measure little but the start of a process."),
         table([title, ">Baseline", ">Candidate", ">Ratio"], each.tests.map(test => [test.name, cost(test.baseline),
-            cost(test.candidate), test.baseline ? times(test.candidate / test.baseline) : "–"])));
+            cost(test.candidate), test.baseline ? times(test.candidate / test.baseline) : "–"])),
+        each.profile && profileView(each.profile));
 }
 
 function growthPlot(growth) {
@@ -48,7 +51,7 @@ function growthPlot(growth) {
 
 function growthCard(growth) {
     const {fit, stop} = growth, at = size => `at ${growth.size_name} = ${size.toLocaleString("en")}`;
-    const tone = growth.reached_largest && !stop ? "good" : "caution";
+    const tone = growth.reached_largest && !stop && (!fit || fit.flat || !fit.poor) ? "good" : "caution";
     const headline = !fit || (stop && stop.verdict !== "TLE") ? stop && verdictBadge(stop.verdict)
         : badge(fit.flat ? "no growth seen" : `about ${fit.name}`, tone);
     return card([headline, growth.path],
@@ -66,6 +69,7 @@ function benchView(bench) {
         bench.comparisons.map(comparisonCard),
         bench.measurements.length && card("Measurements", table(["Solution", ">CPU time", ">Memory"],
             bench.measurements.map(each => [each.path, duration(each.cpu_ms), memory(each.memory_kib)]))),
+        bench.measurements.map(each => each.profile && card(each.path, profileView(each.profile))),
         bench.growth.length && [element("h2", "Growth"), bench.growth.map(growthCard)],
     ];
 }
@@ -77,11 +81,11 @@ function trendCard({path, machine, points}) {
     const label = i => ((commitsDiffer && points[i].commit) || points[i].name).slice(0, 9);
     const x = linearScale(-0.5, points.length - 0.5, label);
     x.ticks = x.ticks.filter(Number.isInteger);
-    const y = linearScale(0, Math.max(0.1, ...points.map(point => point.cpu_ms)) * 1.2, duration);
+    const y = linearScale(0, Math.max(0.1, ...points.map(point => point.level_ms)) * 1.2, duration);
     return card(path, note(`${count(points.length, "save")} on ${machine}`),
         xyPlot("CPU time by save", x, y, {
-            line: points.map((point, i) => [i, point.cpu_ms]),
-            points: points.map((point, i) => ({x: i, y: point.cpu_ms, tone: tone(point), label: shift(point),
+            line: points.map((point, i) => [i, point.level_ms]),
+            points: points.map((point, i) => ({x: i, y: point.level_ms, tone: tone(point), label: shift(point),
                 title: `${point.name} ${point.commit}: ${duration(point.cpu_ms)}`})),
         }),
         folded("Saves", table(["Name", "Commit", "Time", ">CPU time", ">Memory", "Marks"], points.map(point => [

@@ -61,6 +61,7 @@ int open_counter(const wire::Setup& setup) {
     event.size = sizeof event;
     event.type = setup.event_type;
     event.config = setup.event_config;
+    event.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
     event.disabled = event.inherit = event.enable_on_exec = event.exclude_kernel = event.exclude_hv = 1;
     const int counter = ::syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
     require(counter >= 0, "open a performance counter");
@@ -73,10 +74,21 @@ int open_counter(const wire::Setup& setup) {
     return counter;
 }
 
-std::uint64_t read_counter(int counter) {
-    std::uint64_t count = 0;
-    require(counter < 0 || ::read(counter, &count, sizeof count) == sizeof count, "read a performance counter");
-    return count;
+struct CounterReading {
+    std::uint64_t count;
+    std::uint64_t time_enabled;
+    std::uint64_t time_running;
+
+    /// Zero if the counter was off for a part of the time: on another kind of core, or in turn with other events.
+    std::uint64_t count_since(const CounterReading& before) const {
+        return time_enabled - before.time_enabled == time_running - before.time_running ? count - before.count : 0;
+    }
+};
+
+CounterReading read_counter(int counter) {
+    CounterReading reading{};
+    require(counter < 0 || ::read(counter, &reading, sizeof reading) == sizeof reading, "read a performance counter");
+    return reading;
 }
 
 /// The reader of a pipe sees its end only when every copy of the other end is closed.
@@ -97,7 +109,7 @@ void serve(const wire::Setup& setup, std::uint64_t secret, const Landlock* landl
         reply->fault = {};
         pin.move_to(request->core);
         try {
-            const std::uint64_t counted = read_counter(counter);
+            const CounterReading counted = read_counter(counter);
             int& output = descriptors.fds[1];
             std::optional<OutputPipe> pipe;
             if (request->output_through_pipe) pipe.emplace(output);
@@ -109,7 +121,7 @@ void serve(const wire::Setup& setup, std::uint64_t secret, const Landlock* landl
                 spawn({setup, secret, pin, landlock, *request, words_size, descriptors, written, errors});
             close_if_pipe(output);
             reply->facts = supervisor.watch(child, start, *request, output, pipe ? &*pipe : nullptr);
-            reply->facts.instructions = read_counter(counter) - counted;
+            reply->facts.instructions = read_counter(counter).count_since(counted);
         } catch (const wire::Fault& fault) {
             reply->fault = fault;
         }

@@ -11,6 +11,7 @@ ROWS = [
     ["exec"],
     ["judge", "cluster"],
     ["stress", "perf"],
+    ["library"],
     ["app"],
     ["report", "service"],
     ["cli"],
