@@ -10,7 +10,7 @@ endif
 # Static where possible, since every shared library costs start-up time.
 libraries = [dependency('threads'), dependency('fmt'), dependency('libcrypto'), dependency('libzip'), dependency('libnats')]
 libraries += cpp.find_library('SQLiteCpp')
-foreach names : [['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'yaml-cpp'], ['utf8proc', 'libutf8proc'], ['gumbo', 'gumbo']]
+foreach names : [['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'yaml-cpp'], ['utf8proc', 'libutf8proc'], ['gumbo', 'gumbo'], ['cmark', 'libcmark']]
   shared = dependency(names[1])
   archive = cpp.find_library(names[0], static: true, required: false)
   libraries += archive.found() ? [shared.partial_dependency(compile_args: true, includes: true), archive] : shared
@@ -67,7 +67,7 @@ endif
 optimisation = get_option('optimization') == '2' ? {'check': '2', 'base': '1', 'spec': '1'} : {}
 light = ['optimization=' + (get_option('optimization') == '2' ? 'g' : get_option('optimization'))]
 layers = {}
-foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'infer', 'exec', 'judge', 'cluster', 'stress', 'perf', 'library', 'app', 'report', 'service', 'cli']
+foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'infer', 'exec', 'judge', 'cluster', 'stress', 'perf', 'library', 'audit', 'app', 'report', 'service', 'cli']
   subdir(layer)
   layers += {
     layer: static_library(
@@ -116,10 +116,12 @@ resources = [
   helper,
   starter_sources,
   files('app/starter/starter_problem.yaml', 'app/starter/starter_statement.md'),
+  files('formats/export/programs/compare_lines.py', 'formats/export/programs/spec_validator.py'),
   filters,
   language_table,
   files('toolchain/header_warm_up.hpp', 'toolchain/fork_servers/fork_server.c', 'toolchain/fork_servers/fork_server.py', 'toolchain/profilers/profile_python.py'),
   files(
+    'report/html/audit.js',
     'report/html/elements.js',
     'report/html/evidence.js',
     'report/html/flame.js',
@@ -129,6 +131,7 @@ resources = [
     'report/html/report.css',
     'report/html/report.html',
     'report/html/report.js',
+    'report/html/scores.js',
     'report/html/timings.js',
   ),
   configure_file(input: 'version.txt.in', output: 'version.txt', configuration: {'VERSION': meson.project_version()}),

@@ -37,6 +37,9 @@ Response<InputChecks> validate_files(const ValidateRequest& request, const Call&
 Messages write_tests(const WriteTestsRequest& request, const Call& call);
 Messages write_inputs(const WriteInputsRequest& request, const Call& call);
 
+/// Looks for holes in the problems' tests, checkers and validators.
+Response<AuditResult> audit_problems(const AuditRequest& request, const Call& call);
+Messages export_problem(const ExportRequest& request, const Call& call);
 /// Adds a small working problem to the set in the current folder.
 Messages create_problem(const std::string& name, const Call& call);
 Response<ReceivedProblem> receive_problem(const ReceiveRequest& request, const Call& call);

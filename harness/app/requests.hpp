@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "audit/audit.hpp"
 #include "cluster/server_options.hpp"
 #include "model/problem.hpp"
 #include "perf/bisect.hpp"
@@ -199,6 +200,22 @@ struct CompareRequest {
 struct WriteTestsRequest {
     fs::path problem;
     fs::path out;
+};
+
+struct ExportRequest {
+    fs::path problem;
+    fs::path out;
+    /// If not, the format is 2025-09.
+    bool is_legacy = false;
+};
+
+struct AuditRequest {
+    /// Problem sets, problems or packages.
+    std::vector<fs::path> paths{"."};
+    RunSettings settings{};
+    AuditOptions options{};
+    /// Adds the legal inputs of the findings to the problems' tests.
+    bool keep = false;
 };
 
 struct WriteInputsRequest {

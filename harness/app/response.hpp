@@ -1,5 +1,6 @@
 #pragma once
 
+#include "audit/audit.hpp"
 #include "model/results.hpp"
 #include "perf/bisect.hpp"
 #include "perf/records.hpp"
@@ -88,6 +89,9 @@ inline bool has_failure(const HistoryResult& /*history*/) {
 }
 inline bool has_failure(const VerifyResult& verified) {
     return has_failure(verified.bench);
+}
+inline bool has_failure(const AuditResult& audit) {
+    return !audit.findings.empty();
 }
 inline bool has_failure(const BisectResult& bisect) {
     return !bisect.commits.empty();

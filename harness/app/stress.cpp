@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/keep.hpp"
 #include "app/problems.hpp"
 #include "formats/load.hpp"
 
@@ -97,9 +98,7 @@ Response<StressResult> stress_test(const StressRequest& request, const Call& cal
                            result);
         for (const StressFailure& failure : result.failures)
             if (request.keep && !failure.input_file.empty())
-                response.remarks.push_back(
-                    "Kept as " +
-                    save_case(definition.regressions_folder, failure.path, failure.input, failure.answer).first + ".");
+                keep_as_test(definition, failure.path, failure.input, failure.answer, session);
     });
 }
 

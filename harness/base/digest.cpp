@@ -54,6 +54,15 @@ std::uint64_t sha256_prefix(std::string_view bytes) {
     return std::stoull(sha256(bytes).substr(0, 16), nullptr, 16);
 }
 
+std::uint32_t sha512_suffix(std::string_view bytes) {
+    SHA512_CTX context;
+    SHA512_Init(&context);
+    SHA512_Update(&context, bytes.data(), bytes.size());
+    std::array<unsigned char, SHA512_DIGEST_LENGTH> digest{};
+    SHA512_Final(digest.data(), &context);
+    return std::stoul(hexadecimal(std::span(digest).last(4)), nullptr, 16);
+}
+
 std::string random_name() {
     unsigned char bytes[12];
     if (::getrandom(bytes, sizeof bytes, 0) != sizeof bytes) throw_system_error("get random bytes");

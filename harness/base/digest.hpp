@@ -13,6 +13,9 @@ std::string sha256_base64(std::string_view bytes);
 /// The first 64 bits of the SHA-256.
 std::uint64_t sha256_prefix(std::string_view bytes);
 
+/// The last 32 bits of the SHA-512.
+std::uint32_t sha512_suffix(std::string_view bytes);
+
 /// Hashes a sequence of fields so that no two sequences run together.
 class KeyBuilder {
 public:

@@ -238,6 +238,23 @@ std::vector<Command> all_commands() {
                  sanitize} +
              tracking + timing + problem + runtime_options(false),
          run_verify});
+    add({"audit", "Look for holes in a problem's tests, checker and validators",
+         "gavel audit testdata/prime-path --seconds 120 --keep",
+         Options{{"PATH", "", "A problem set, a problem or a package (default: the current folder)", Count::any},
+                 {"--seconds", "S", "The time to search each problem (default: 60)"},
+                 {"--seed", "N", "Decides the mutants and the inputs (default: a random one)"},
+                 {"--out", "DIR", "Where the findings' files are saved (default: .gavel/audit)"},
+                 {"--keep", "", "Also add the legal inputs among them to the problem's tests"},
+                 flags_option()} +
+             limit_options() + runtime_options(false),
+         run_audit});
+    add({"export", "Write a problem as an ICPC package that needs no gavel",
+         "gavel export testdata/prime-path --format icpc --out primepath.zip",
+         Options{{"PROBLEM", "", "A problem of a set, or a contest package", Count::required},
+                 {"--format", "NAME", "icpc is version 2025-09", Count::required, {"icpc", "icpc-legacy"}},
+                 {"--out", "PATH", "A new folder, or a .zip file", Count::required}} +
+             runtime_options(false),
+         run_export});
     add({"history",
          "Show recorded timings, and where they changed",
          "gavel history solutions/prime-path",

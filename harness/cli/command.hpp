@@ -95,6 +95,8 @@ void run_bench_command(const Invocation& invocation);
 void run_bisect(const Invocation& invocation);
 void run_verify(const Invocation& invocation);
 void run_history(const Invocation& invocation);
+void run_audit(const Invocation& invocation);
+void run_export(const Invocation& invocation);
 void run_new(const Invocation& invocation);
 void run_describe(const Invocation& invocation);
 void run_listen(const Invocation& invocation);
@@ -120,6 +122,8 @@ ProblemChoice problem_choice(const Arguments& arguments);
 ProblemOverrides problem_overrides(const Arguments& arguments);
 RunSettings run_settings(const Arguments& arguments, Diagnostics& warnings);
 TestSelection test_selection(const Arguments& arguments);
+/// A random one unless it is given.
+std::uint64_t seed_option(const Arguments& arguments);
 /// The value of --spec is the text, or @FILE.
 Spec spec_option(const Arguments& arguments);
 InputChoice input_choice(const Arguments& arguments, const std::string& default_generator_arguments = "{seed}");

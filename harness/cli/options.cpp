@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/digest.hpp"
 #include "base/files.hpp"
 #include "formats/settings.hpp"
 
@@ -77,6 +78,10 @@ std::vector<Submission> submissions_option(const Arguments& arguments) {
     std::vector<Submission> submissions;
     for (const fs::path& path : arguments.paths("SOURCE")) submissions.push_back(Submission::at(path));
     return submissions;
+}
+
+std::uint64_t seed_option(const Arguments& arguments) {
+    return arguments.integer("--seed", 0, INT64_MAX).value_or(sha256_prefix(random_name()) % 1'000'000);
 }
 
 ProblemChoice problem_choice(const Arguments& arguments) {

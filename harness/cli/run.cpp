@@ -7,7 +7,6 @@
 #include <csignal>
 
 #include "app/watch.hpp"
-#include "base/digest.hpp"
 #include "base/files.hpp"
 #include "cli/command.hpp"
 #include "cli/publish.hpp"
@@ -233,7 +232,7 @@ void run_stress(const Invocation& invocation) {
                           .settings = run_settings(arguments, invocation.report.diagnostics),
                           .keep = arguments.has("--keep")};
     StressOptions& options = request.options;
-    options.seed = arguments.integer("--seed", 0, INT64_MAX).value_or(sha256_prefix(random_name()) % 1'000'000);
+    options.seed = seed_option(arguments);
     if (arguments.has("--iterations") || arguments.has("--seconds"))
         options.budget = {arguments.integer("--iterations", 1, INT64_MAX),
                           arguments.parsed("--seconds", parse_duration)};
@@ -249,6 +248,24 @@ void run_stress(const Invocation& invocation) {
             failure.rerun_command = fmt::format("gavel test {} {} {}{}{}", shell_quote(failure.path), tests,
                                                 shell_quote(options.out.native()), options_to_repeat(arguments),
                                                 failure.needs_sanitizers ? " --sanitize" : "");
+}
+
+void run_audit(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    AuditRequest request{.settings = run_settings(arguments, invocation.report.diagnostics),
+                         .keep = arguments.has("--keep")};
+    if (arguments.has("PATH")) request.paths = arguments.paths("PATH");
+    request.options = {seed_option(arguments),
+                       arguments.parsed("--seconds", parse_duration).value_or(request.options.time),
+                       arguments.text("--out", request.options.out)};
+    call_app(invocation, audit_problems, request);
+}
+
+void run_export(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    call_app(
+        invocation, export_problem,
+        ExportRequest{arguments.text("PROBLEM"), arguments.text("--out"), arguments.text("--format") == "icpc-legacy"});
 }
 
 void run_history(const Invocation& invocation) {

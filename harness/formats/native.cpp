@@ -27,8 +27,9 @@ Generation read_generation(const Value& entry, const fs::path& generators, const
             entry.fail("'spec' and 'size' do not go with a 'generator'", "remove one or the other");
         if (entry["args"].is_map())
             entry["args"].fail("YAML reads this as a map", R"(put it in quotes: args: "{seed}")");
-        return {named_program(entry["generator"], generators),
-                entry["args"] ? entry["args"].words() : Strings{"{seed}"}};
+        ProgramSource generator = named_program(entry["generator"], generators);
+        share_headers(root_of_set(problem.folder), generator);
+        return {generator, entry["args"] ? entry["args"].words() : Strings{"{seed}"}};
     }
     if (entry["args"] || (!entry["spec"] && !problem.input_spec))
         entry.fail("'generator' is missing", "give a 'generator', or a 'spec' and no 'args'");
@@ -72,7 +73,31 @@ void add_solutions(const fs::path& folder, ProblemDefinition& problem) {
         if (!promise)
             throw ProblemError(fmt::format("'{}' is not a promise", name),
                                fmt::format("did you mean '{}'?", nearest_word(name, native_promise_names())), entry);
-        for (const fs::path& source : list_folder(entry)) problem.solutions.push_back({{source}, *promise});
+        for (const fs::path& source : list_folder(entry)) {
+            Submission solution{problem.solution_template, *promise};
+            solution.source.path = source;
+            if (promise->is_accepted()) solution.timing = Submission::Timing::within;
+            if (name == "time_limit_exceeded") solution.timing = Submission::Timing::beyond;
+            problem.solutions.push_back(std::move(solution));
+        }
+    }
+}
+
+void add_expected_scores(const Value& entries, const fs::path& folder, ProblemDefinition& problem) {
+    for (const auto& [name, entry] : entries.members()) {
+        entry.allow_keys({"score"});
+        if (!problem.scoring) entry.fail("this problem has no scores", "add 'groups', or remove 'expect'");
+        Strings names;
+        bool matches_any = false;
+        for (Submission& solution : problem.solutions) {
+            names.push_back(solution.source.path.lexically_relative(folder));
+            if (names.back() != name && !glob_matches(name, names.back())) continue;
+            solution.promise.rules.push_back({.score = read_score_range(entry.at("score"))});
+            matches_any = true;
+        }
+        if (!matches_any)
+            entry.fail(fmt::format("there is no solution '{}'", name),
+                       names.empty() ? "add it" : fmt::format("did you mean '{}'?", nearest_word(name, names)));
     }
 }
 
@@ -87,8 +112,12 @@ bool has_native_solutions(const fs::path& folder) {
 }
 
 void read_native_settings(const Value& settings, const fs::path& folder, ProblemDefinition& problem) {
-    read_common_settings(settings, {"reference", "generate", "groups"}, root_of_set(folder) / "checkers", problem);
     const fs::path root = root_of_set(folder);
+    read_common_settings(settings, {"reference", "generate", "groups", "validator", "grader", "expect"},
+                         root / "checkers", problem);
+    read_native_programs(settings, root, problem);
+    if (!problem.solution_template.grader_script.empty())
+        problem.solution_template.module_name = replace_all(full_path(folder).filename().native(), "-", "_");
     problem.jury_paths = {root / "solutions" / full_path(folder).filename(), root / "generators", root / "checkers"};
 }
 
@@ -98,6 +127,7 @@ ProblemDefinition load_native_problem(const fs::path& folder) {
     problem.regressions_folder = folder / "regressions";
     problem.advice.add_solution = "add one, such as solutions/" + problem.name + "/accepted/solution.cpp";
     problem.advice.add_tests = "add samples/1.in and samples/1.ans, or a 'generate' entry";
+    problem.advice.add_input_rules = "add 'input' or 'validator' to its problem.yaml";
     if (is_file(folder / "statement.md")) problem.statement = folder / "statement.md";
     const Value settings = is_file(folder / "problem.yaml") ? load_yaml(folder / "problem.yaml") : Value();
     read_native_settings(settings, folder, problem);
@@ -106,7 +136,10 @@ ProblemDefinition load_native_problem(const fs::path& folder) {
     add_solutions(solutions, problem);
 
     problem.reference_is_named = bool(settings["reference"]);
-    if (problem.reference_is_named) problem.reference = named_program(settings["reference"], solutions);
+    if (problem.reference_is_named) {
+        problem.reference = problem.solution_template;
+        problem.reference->path = named_program(settings["reference"], solutions).path;
+    }
 
     problem.tests = find_tests(folder);
     std::set<std::string> names;
@@ -115,118 +148,8 @@ ProblemDefinition load_native_problem(const fs::path& folder) {
         add_generated_tests(entry, root / "generators" / problem.name, problem, names);
     sort_tests(problem.tests);
     add_native_groups(settings["groups"], problem);
+    add_expected_scores(settings["expect"], solutions, problem);
     return problem;
-}
-
-namespace {
-
-constexpr std::size_t max_tests_with_copies = 200'000;
-
-class GroupReader {
-public:
-    explicit GroupReader(ProblemDefinition& problem) : problem_(problem), grouped_(problem.tests.size()) {}
-
-    Scoring read(const Value& entries) {
-        for (const Value& entry : entries.items()) add_group(entry);
-        std::vector<Group::Member>& members = scoring_.groups.front().members;
-        Strings left_over;
-        for (std::size_t i = 0; i < grouped_.size(); ++i) {
-            if (grouped_[i]) continue;
-            members.push_back({false, i});
-            if (!glob_matches("{samples,regressions}", problem_.tests[i].name))
-                left_over.push_back(problem_.tests[i].name);
-        }
-        std::sort(members.begin(), members.end(),
-                  [&](const auto& a, const auto& b) { return first_test(a) < first_test(b); });
-        if (!left_over.empty())
-            problem_.diagnostics.push_back(
-                warning(fmt::format("no group holds {}, such as {}", count_of(left_over.size(), "test"), left_over[0]),
-                        "add them to a group, or they score nothing", entries.fault("").file, entries.line()));
-        return scoring_;
-    }
-
-private:
-    std::size_t first_test(const Group::Member& member) const {
-        return member.is_group ? scoring_.groups[member.index].members.front().index : member.index;
-    }
-
-    void add_group(const Value& entry) {
-        entry.allow_keys({"name", "tests", "points", "scoring", "needs"});
-        Group group{.name = entry.at("name").text()};
-        if (!is_safe_relative_path(group.name) || indexes_.contains(group.name))
-            entry["name"].fail(fmt::format("'{}' cannot name this group", group.name), "use a word that no other has");
-        const double points = entry.at("points").number();
-        if (points < 0) entry["points"].fail("points cannot be negative", "give 0 or more");
-        const std::string policy = entry["scoring"].text_or("all-or-nothing");
-        group.all_or_nothing = policy == "all-or-nothing";
-        if (!group.all_or_nothing && policy != "per-test")
-            entry["scoring"].fail(fmt::format("'{}' is not a way to score", policy), "use all-or-nothing or per-test");
-        group.combine = group.all_or_nothing ? Group::Combine::min : Group::Combine::sum;
-        for (const std::string& needed : entry["needs"] ? entry["needs"].words() : Strings{}) {
-            if (!indexes_.contains(needed))
-                entry["needs"].fail(fmt::format("no earlier group is named '{}'", needed), "define it above this one");
-            group.prerequisites.push_back(indexes_.at(needed));
-        }
-        add_members(entry["tests"] ? entry["tests"] : entry["name"], group);
-        const double share = group.all_or_nothing ? points : points / static_cast<double>(group.members.size());
-        for (const Group::Member& member : group.members)
-            problem_.tests[member.index].points = {
-                points > 0 ? TestPoints::Source::checker_up_to_maximum : TestPoints::Source::fixed, share};
-        indexes_[group.name] = scoring_.groups.size();
-        scoring_.groups.front().members.push_back({true, scoring_.groups.size()});
-        scoring_.groups.push_back(std::move(group));
-    }
-
-    void add_members(const Value& globs, Group& group) {
-        std::set<std::size_t> matched;
-        for (const std::string& glob : globs.words()) {
-            bool matches_any = false;
-            for (std::size_t i = 0; i < grouped_.size(); ++i) {
-                if (!glob_matches(glob, problem_.tests[i].name)) continue;
-                matched.insert(i);
-                matches_any = true;
-            }
-            if (!matches_any)
-                globs.fail(fmt::format("no test matches '{}'", glob), "give 'tests' a folder of tests, or a glob");
-        }
-        if (matched.empty()) globs.fail("this group has no tests", "give 'tests' a folder of tests, or a glob");
-        if (problem_.tests.size() + matched.size() > max_tests_with_copies)
-            globs.fail("the groups hold more than 200,000 tests in all", "use 'needs' in place of sharing tests");
-        for (const std::size_t index : matched) {
-            group.members.push_back({false, grouped_[index] ? copy_test(index, group.name) : index});
-            grouped_[index] = true;
-        }
-        std::sort(group.members.begin(), group.members.end(),
-                  [](const auto& a, const auto& b) { return a.index < b.index; });
-    }
-
-    /// A test has one group and one value, so each further group gets a copy. The judge runs equal tests once.
-    std::size_t copy_test(std::size_t index, const std::string& group) {
-        TestDefinition copy = problem_.tests[index];
-        copy.name = group + "/" + copy.name;
-        problem_.tests.push_back(std::move(copy));
-        return problem_.tests.size() - 1;
-    }
-
-    ProblemDefinition& problem_;
-    std::vector<bool> grouped_;
-    Scoring scoring_{{Group{.name = problem_.name}}};
-    std::map<std::string, std::size_t> indexes_;
-};
-
-}  // namespace
-
-void add_native_groups(const Value& entries, ProblemDefinition& problem) {
-    const bool is_scored = !entries.items().empty();
-    for (Submission& solution : problem.solutions) {
-        if (is_scored && solution.promise.is_accepted()) solution.promise.best_score = true;
-        if (!is_scored && solution.promise.best_score == false)
-            throw ProblemError("this problem has no scores, so nothing is partially accepted",
-                               "add 'groups' to problem.yaml, or move this to rejected/", solution.source.path);
-    }
-    if (!is_scored) return;
-    problem.scoring = GroupReader(problem).read(entries);
-    problem.allows_points = true;
 }
 
 }  // namespace gavel

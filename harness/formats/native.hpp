@@ -16,7 +16,16 @@ void read_native_settings(const Value& settings, const fs::path& folder, Problem
 
 ProblemDefinition load_native_problem(const fs::path& folder);
 
+/// Reads `validator` and `grader`, whose files are in the set's checkers/.
+void read_native_programs(const Value& settings, const fs::path& root, ProblemDefinition& problem);
+
+/// Lets a generator, a validator or a referee include the headers in the set's checkers/, generators/ and root.
+void share_headers(const fs::path& root, ProgramSource& tool);
+
 /// Scores the problem by the `groups` of its problem.yaml. Its tests must be in order, and its solutions found.
 void add_native_groups(const Value& entries, ProblemDefinition& problem);
+
+/// Holds a test to the spec of a group of a problem set, and tells the validators of the group.
+void put_in_group(const Group& group, TestSettings& test);
 
 }  // namespace gavel

@@ -27,6 +27,13 @@ ProgramSource named_program(const Value& name, const fs::path& folder) {
         present.empty() ? "add that file" : fmt::format("did you mean '{}'?", nearest_word(name.text(), present)));
 }
 
+std::pair<double, double> read_score_range(const Value& score) {
+    if (!score.is_list()) return {score.number(), score.number()};
+    if (score.items().size() != 2 || score.items()[0].number() > score.items()[1].number())
+        score.fail("a score is one number, or the two ends of a range", "write it as 30 or [20, 40]");
+    return {score.items()[0].number(), score.items()[1].number()};
+}
+
 std::string read_spec(const Value& value) {
     return parse_spec(value.text(), value.fault("").file, value.line()).text;
 }
@@ -42,7 +49,11 @@ void read_common_settings(const Value& settings, const Strings& other_keys, cons
         problem.flags.push_back({flags.words(), full_path(flags.fault("").file.path()).parent_path()});
     const Value& limits = settings["limits"];
     limits.allow_keys({"time", "memory", "output"});
-    if (limits["time"]) problem.limits.time = limits["time"].parsed(parse_duration);
+    if (limits["time"]) problem.time_limit_is_inferred = limits["time"].text() == "auto";
+    if (problem.time_limit_is_inferred)
+        problem.time_rule = TimeRule();
+    else if (limits["time"])
+        problem.limits.time = limits["time"].parsed(parse_duration);
     if (limits["memory"]) problem.limits.memory_bytes = limits["memory"].parsed(parse_bytes);
     if (limits["output"]) problem.limits.output_bytes = limits["output"].parsed(parse_bytes);
     if (settings["input"]) problem.input_spec = read_spec(settings["input"]);

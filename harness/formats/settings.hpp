@@ -13,6 +13,9 @@ void read_common_settings(const Value& settings, const Strings& other_keys, cons
 /// The text of a spec, which is checked here so that a mistake has its place.
 std::string read_spec(const Value& value);
 
+/// One number, or a list of the two ends.
+std::pair<double, double> read_score_range(const Value& score);
+
 Result<Protocol> parse_protocol(std::string_view name);
 /// A file that stands in for a standard stream.
 Result<std::string> parse_stream_file(std::string_view name);

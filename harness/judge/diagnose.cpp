@@ -7,6 +7,8 @@
 namespace gavel {
 namespace {
 
+constexpr std::size_t most_failed_dialogues = 5;
+
 std::optional<TestJob> diagnosing_job(const TestResult& result, TestJob job, const Context& context) {
     const Language& language = context.language_of(*job.run.program);
     if (job.interactor) job.keep = TestJob::Keep::dialogue;
@@ -50,12 +52,15 @@ void diagnose_failures(std::vector<Judgement>& judgements, const PreparedProblem
 void record_dialogues(std::vector<Judgement>& judgements, const PreparedProblem& problem, const Context& context) {
     std::vector<std::pair<TestResult*, TestJob>> reruns;
     for (Judgement& judgement : judgements) {
-        for (std::size_t i = 0; i < problem.tests.size() && judgement.is_verbose && problem.interactor; ++i) {
+        std::size_t left = judgement.is_verbose ? problem.tests.size() : most_failed_dialogues;
+        for (std::size_t i = 0; i < problem.tests.size() && left > 0 && problem.interactor; ++i) {
             TestResult& result = judgement.result.tests[i];
             if (!result.evidence || !result.evidence->dialogue.empty()) continue;
+            if (!judgement.is_verbose && !is_failure(result.verdict)) continue;
+            --left;
             TestJob& job = reruns.emplace_back(&result, test_job(problem, problem.tests[i], judgement.built)).second;
             job.keep = TestJob::Keep::dialogue;
-            job.shows_in_full = true;
+            job.shows_in_full = judgement.is_verbose;
         }
     }
     context.run_each(

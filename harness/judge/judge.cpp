@@ -78,8 +78,10 @@ std::vector<GroupSummary> group_summaries(const PreparedProblem& problem) {
     std::vector<GroupSummary> summaries;
     if (!problem.scoring) return summaries;
     for (const Group& group : problem.scoring->groups) {
-        const bool has_tests = !std::ranges::all_of(group.members, &Group::Member::is_group);
-        summaries.push_back({group.name, best_score(problem, summaries.size()), has_tests});
+        GroupSummary summary{group.name, best_score(problem, summaries.size()), {}, group.prerequisites};
+        for (const Group::Member& member : group.members)
+            if (!member.is_group) summary.tests.push_back(member.index);
+        summaries.push_back(std::move(summary));
     }
     return summaries;
 }
@@ -137,7 +139,7 @@ void judge_submissions(const PreparedProblem& problem, const std::vector<Submiss
         if (interruption) std::rethrow_exception(interruption);
         margin = time_margin(problem, submissions, judgements, context.diagnostics);
         diagnose_failures(judgements, problem, context);
-        if (options.verbose) record_dialogues(judgements, problem, context);
+        if (options.verbose || options.keep_inputs) record_dialogues(judgements, problem, context);
         if (options.find_spec) find_failing_cases(judgements, problem, options.find_spec, context);
         if (options.assess_strength) assess_strength(problem, judgements, options.probe_strength, context);
     } catch (...) {

@@ -15,7 +15,7 @@ struct JudgeOptions {
     bool assess_strength = false;
     /// Whether that may run tests that were skipped.
     bool probe_strength = false;
-    /// Keeps the start of each test's input in the result.
+    /// Keeps the start of each test's input in the result, and the dialogues of failures that were promised too.
     bool keep_inputs = false;
     /// Whether one test with nothing to check against is an error. That all have nothing always is.
     bool requires_answers = false;

@@ -142,7 +142,8 @@ ProblemResult problem_result(const PreparedProblem& problem, std::vector<Judgeme
     ProblemResult result{.name = problem.name,
                          .limits = problem.limits,
                          .time_limit_is_inferred = problem.time_limit_is_inferred,
-                         .folder = problem.folder};
+                         .folder = problem.folder,
+                         .has_checker = !problem.checkers.empty()};
     for (const Test& test : problem.tests) result.test_names.push_back(test.name);
     for (Judgement& judgement : judgements) result.solutions.push_back(std::move(judgement.result));
     return result;

@@ -34,6 +34,8 @@ public:
         add_referees();
         draw_inputs(tests_, tools_, context_);
         if (needs_reference()) add_reference();
+        for (const TestDefinition& test : tests_)
+            if (test.answer_writer && !test.answer) tools_.add(*test.answer_writer, "reference");
         if (options_.new_inputs_like) add_programs_for_new_inputs();
 
         context_.progress.begin(problem_.name + ": building", 0);
@@ -43,7 +45,7 @@ public:
         faults.throw_if_any();
 
         problem_.tests = prepared_tests(tests_);
-        if (problem_.reference) write_answers();
+        write_answers();
         check_answers_digests();
         if (problem_.time_limit_is_inferred && options_.infers_time_limit) set_time_limit();
         return std::move(problem_);
@@ -67,7 +69,9 @@ private:
 
     bool needs_reference() const {
         if (!definition_.reference || !problem_.needs_answers()) return false;
-        const auto is_run = [&](const TestDefinition& test) { return !test.answer || definition_.reference_is_named; };
+        const auto is_run = [&](const TestDefinition& test) {
+            return (!test.answer && !test.answer_writer) || definition_.reference_is_named;
+        };
         return options_.new_inputs_like || std::ranges::any_of(tests_, is_run);
     }
 
@@ -125,10 +129,26 @@ private:
         return tests;
     }
 
+    /// The tests that a reference is to run on, each with that reference.
+    std::vector<std::pair<Test*, BuiltProgram>> reference_runs() {
+        std::vector<std::pair<Test*, BuiltProgram>> runs;
+        for (std::size_t i = 0; i < tests_.size(); ++i) {
+            if (tests_[i].answer_writer && !tests_[i].answer) {
+                runs.emplace_back(&problem_.tests[i], tools_.add(*tests_[i].answer_writer, "reference"));
+                runs.back().second.limits = reference_limits(problem_.limits);
+            } else if (problem_.reference) {
+                runs.emplace_back(&problem_.tests[i], *problem_.reference);
+            }
+        }
+        return runs;
+    }
+
     void write_answers() {
-        const BuiltProgram& reference = *problem_.reference;
+        const auto runs = reference_runs();
+        if (runs.empty()) return;
         const auto job_for = [&](std::size_t i) -> Job {
-            const Test& test = problem_.tests[i];
+            const Test& test = *runs[i].first;
+            const BuiltProgram& reference = runs[i].second;
             if (!test.answer) return answer_job(problem_, test, reference);
             if (test.static_validator) return judging_job(problem_, test, reference);
             TestJob job = test_job(problem_, test, reference);
@@ -136,23 +156,25 @@ private:
             return job;
         };
         StageFaults faults;
-        context_.progress.begin(problem_.name + ": writing answers", problem_.tests.size());
-        context_.run_each(problem_.tests.size(), job_for, [&](std::size_t i, Outcome outcome) {
-            Test& test = problem_.tests[i];
+        context_.progress.begin(problem_.name + ": writing answers", runs.size());
+        context_.run_each(runs.size(), job_for, [&](std::size_t i, Outcome outcome) {
+            Test& test = *runs[i].first;
+            const BuiltProgram& reference = runs[i].second;
             if (const auto failure = tool_failure(outcome, reference))
-                faults.add(i, reference_fault(test, verdict_of(outcome, reference.limits), *failure));
+                faults.add(i, reference_fault(test, reference, verdict_of(outcome, reference.limits), *failure));
             if (!test.answer) test.answer = std::move(outcome.output);
         });
         faults.throw_if_any();
     }
 
-    Diagnostic reference_fault(const Test& test, Verdict verdict, const std::string& failure) const {
+    Diagnostic reference_fault(const Test& test, const BuiltProgram& reference, Verdict verdict,
+                               const std::string& failure) const {
         if (verdict == Verdict::JE)
             return {fmt::format("cannot judge the reference on test {}: {}", test.name, failure), "",
                     definition_.checkers.empty() ? definition_.folder : definition_.checkers.front().source.path};
         return {fmt::format("the reference fails test {}: {}", test.name, failure),
                 test.answer ? "fix the reference, or the test's answer" : "fix the reference, or the test's input",
-                problem_.reference->source};
+                reference.source};
     }
 
     void check_answers_digests() const {
@@ -166,9 +188,21 @@ private:
         faults.throw_if_any();
     }
 
-    /// The limit comes from the problem's own tests, whichever are to be judged. Formats that infer it keep them as
-    /// files.
+    Duration time_limit_on_all_tests() const {
+        // Its warnings have been given.
+        Diagnostics repeated;
+        const Context quiet{context_.loader,       context_.executor, context_.cache,
+                            context_.cancellation, context_.progress, repeated};
+        return prepare_problem(definition_, {options_.line_ends}, quiet).limits.time;
+    }
+
+    /// The limit comes from the problem's own tests, whichever are to be judged.
     void set_time_limit() {
+        const auto is_ready = [](const TestDefinition& test) { return test.input && test.answer; };
+        if (options_.tests && !std::ranges::all_of(definition_.tests, is_ready)) {
+            problem_.limits.time = time_limit_on_all_tests();
+            return;
+        }
         PreparedProblem whole = problem_;
         if (options_.tests) whole.tests = prepared_tests(definition_.tests);
         const InferredTimeLimit inferred = infer_time_limit(whole, definition_.solutions, context_);

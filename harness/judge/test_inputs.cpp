@@ -50,7 +50,9 @@ std::vector<GeneratorRun> plan_generator_runs(std::vector<TestDefinition>& tests
         const bool writes_files = !generation.output_files.empty();
         std::size_t run = runs.size();
         if (writes_files)
-            run = shared_runs.try_emplace({generation.generator.path, generation.arguments}, run).first->second;
+            run = shared_runs
+                      .try_emplace({generation.generator.path, with_seed(generation.arguments, generation.seed)}, run)
+                      .first->second;
         if (run == runs.size())
             runs.push_back({generator,
                             {{generator.program, with_seed(generation.arguments, generation.seed)},
@@ -60,12 +62,28 @@ std::vector<GeneratorRun> plan_generator_runs(std::vector<TestDefinition>& tests
     return runs;
 }
 
+/// Returns the outcome of the last try.
+Outcome retry_with_later_seeds(const GeneratorRun& run, Outcome outcome, const Context& context) {
+    const Generation& generation = *run.tests.front()->generation;
+    ToolJob job = run.job;
+    for (int retry = 1; retry <= generation.retries && tool_failure(outcome, run.generator); ++retry) {
+        job.run.arguments = with_seed(generation.arguments, (generation.seed + retry) & INT32_MAX);
+        outcome = context.run_one(job);
+    }
+    return outcome;
+}
+
 void run_generators(const std::vector<GeneratorRun>& runs, const Context& context, StageFaults& faults) {
+    std::vector<Outcome> outcomes(runs.size());
     const auto job_for = [&](std::size_t i) { return runs[i].job; };
-    context.run_each(runs.size(), job_for, [&](std::size_t i, const Outcome& outcome) {
+    context.run_each(runs.size(), job_for, [&](std::size_t i, Outcome outcome) { outcomes[i] = std::move(outcome); });
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+        const Outcome outcome = retry_with_later_seeds(runs[i], std::move(outcomes[i]), context);
         const auto failure = tool_failure(outcome, runs[i].generator);
         for (TestDefinition* test : runs[i].tests) {
             if (!failure) test->input = generated_input(*test->generation, outcome);
+            const auto answer = std::ranges::find(outcome.files, test->generation->answer_file, &NamedBlob::name);
+            if (answer != outcome.files.end() && !test->answer) test->answer = answer->content;
             if (test->input) continue;
             const std::string reason =
                 failure ? *failure : "it wrote no file " + test->generation->output_files.front();
@@ -73,7 +91,7 @@ void run_generators(const std::vector<GeneratorRun>& runs, const Context& contex
                            "fix the generator, or its arguments: " + join(runs[i].job.run.arguments, " "),
                            runs[i].generator.source});
         }
-    });
+    }
 }
 
 Diagnostic illegal_input(const TestDefinition& test, const Diagnostic& rejection) {

@@ -19,6 +19,22 @@ std::optional<Diagnostic> why_unavailable(const ProgramSource& source, const Pro
     return toolchain ? std::nullopt : std::optional(toolchain.error());
 }
 
+Rejections validate_with_group_specs(const std::vector<TestDefinition>& tests) {
+    Rejections rejections;
+    std::map<std::string, Spec> specs;
+    for (std::size_t i = 0; i < tests.size(); ++i) {
+        const std::optional<std::string>& text = tests[i].group_spec;
+        if (!text || !tests[i].input) continue;
+        if (!specs.contains(*text)) specs.emplace(*text, parse_spec(*text));
+        TextSource input(*tests[i].input, LineEnds::lf);
+        const auto read = read_input(specs.at(*text), input);
+        if (read) continue;
+        rejections[i] = read.error();
+        rejections[i].message += ", by the spec of its group";
+    }
+    return rejections;
+}
+
 }  // namespace
 
 std::vector<PreparedValidator> add_validators(const std::vector<Validator>& validators, Tools& tools,
@@ -70,6 +86,7 @@ Rejections validate_inputs(const ProblemDefinition& problem, const std::vector<T
                            const Context& context) {
     Rejections rejections =
         problem.input_spec ? validate_with_spec(parse_spec(*problem.input_spec), tests) : Rejections{};
+    rejections.merge(validate_with_group_specs(tests));
     Tools tools(context);
     std::vector<PreparedValidator> validators = add_validators(problem.validators, tools, context);
     append(context.diagnostics, tools.build());

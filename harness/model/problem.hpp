@@ -42,8 +42,13 @@ struct Generation {
     /// If set, the generator writes the input to the first of these files, and may write other tests' in the same run.
     Strings output_files{};
 
-    /// Whether a generator gives another input for another seed.
-    bool is_repeatable() const { return !spec && contains(join(arguments, " "), "{seed}"); }
+    /// If it writes this file too, that is the answer.
+    std::string answer_file{};
+    /// How many later seeds it may try after a failure.
+    int retries = 0;
+
+    /// Whether a generator prints another input for another seed.
+    bool is_repeatable() const { return !spec && output_files.empty() && contains(join(arguments, " "), "{seed}"); }
 };
 
 /// By the validator's name, less any extension. The key "" is for the others.
@@ -64,6 +69,8 @@ struct TestSettings {
     std::optional<Strings> referee_arguments{};
     std::optional<Comparator> comparator{};
     TestPoints points{};
+    /// The spec that its group sets, beside the problem's.
+    std::optional<std::string> group_spec{};
 };
 
 /// A test that runs no solution, but shows its source to a validator.
@@ -82,6 +89,8 @@ struct TestDefinition : TestSettings {
     /// If not empty, the SHA-256 that the bytes must have.
     std::string input_digest{};
     std::string answer_digest{};
+    /// Writes its answer in place of the problem's reference.
+    std::optional<ProgramSource> answer_writer{};
 };
 
 /// How a format derives a time limit from the jury's solutions.
@@ -149,6 +158,8 @@ struct ProblemDefinition : ProblemRules {
     std::string title{};
     /// The file or folder of its statement, or empty.
     fs::path statement{};
+    /// Its licence, source and the like, under the keys of an ICPC problem.yaml.
+    std::map<std::string, std::string> credits{};
     /// In test order.
     std::vector<TestDefinition> tests{};
     /// The jury's.
@@ -174,6 +185,8 @@ struct ProblemDefinition : ProblemRules {
     std::vector<SavedFlags> flags{};
     /// Where failures may be kept as tests. Empty if the format has no such place.
     fs::path regressions_folder{};
+    /// Where a package that is not scored takes new tests, if its format lets them be added as files.
+    fs::path secret_folder{};
     FormatAdvice advice{};
     /// The faults in its files that the loader could work around.
     Diagnostics diagnostics{};

@@ -45,6 +45,9 @@ struct ProgramSource {
     BuildLimits build_limits{};
     /// If there are any, they are the program, the main file first, and `path` is not looked at.
     std::vector<NamedBlob> files{};
+    /// If a companion has this name, it is started, and imports the source as `module_name`.
+    std::string grader_script{};
+    std::string module_name{};
 };
 
 struct SourceFile {

@@ -77,7 +77,10 @@ struct SolutionResult {
 struct GroupSummary {
     std::string name;
     std::optional<double> best;
-    bool has_tests = false;
+    /// Its own, by index.
+    std::vector<std::size_t> tests{};
+    /// The groups that it needs, by index.
+    std::vector<std::size_t> prerequisites{};
 };
 
 /// How well the time limit separates the solutions that must meet it from those that must not.
@@ -103,6 +106,8 @@ struct ProblemResult {
     bool time_limit_is_inferred = false;
     std::optional<TimeMargin> time_margin{};
     Location folder{};
+    /// An answer is then only one of those that are right.
+    bool has_checker = false;
 };
 
 }  // namespace gavel

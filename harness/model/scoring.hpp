@@ -64,6 +64,8 @@ struct Group {
     /// A score outside these is JE.
     std::optional<double> least{};
     std::optional<double> most{};
+    /// What the inputs of its tests must meet, beside the problem's spec.
+    std::optional<std::string> input_spec{};
 };
 
 struct Scoring {

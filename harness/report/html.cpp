@@ -11,8 +11,8 @@ namespace gavel {
 namespace {
 
 /// In the order in which they run, as one script.
-constexpr const char* scripts[] = {"elements.js", "plot.js",    "evidence.js", "grid.js",
-                                   "flame.js",    "problem.js", "timings.js",  "report.js"};
+constexpr const char* scripts[] = {"elements.js", "plot.js",    "evidence.js", "grid.js",    "flame.js",
+                                   "scores.js",   "problem.js", "audit.js",    "timings.js", "report.js"};
 
 /// How a content security policy names the one text that it allows.
 std::string policy_hash(std::string_view text) {
@@ -30,10 +30,12 @@ Value page_data(const Report& report) {
 
     Value data = Value::map({{"status", exit_status(report)},
                              {"isolation", report.isolation},
+                             {"has_promises", report.command == "judge"},
                              {"diagnostics", diagnostics},
                              {"remarks", Value::list(report.remarks, page_text)}});
     data.set("problems", page_problems(report.problems));
     if (report.stress) data.set("stress", page_stress(*report.stress));
+    if (report.audit) data.set("audit", page_audit(*report.audit));
     if (report.bench) data.set("bench", page_bench(*report.bench));
     if (report.bisect) data.set("bisect", Value::list(bisect_lines(*report.bisect), page_text));
     const auto program_row = [](const VerifiedProgram& each) {
@@ -83,6 +85,7 @@ Value page_stress(const StressResult& stress) {
                        {"seconds", stress.seconds},
                        {"exhausted", stress.exhausted},
                        {"is_checked", stress.has_reference || stress.has_referee},
+                       {"has_checker", stress.has_referee},
                        {"solutions", Value::list(stress.solutions, page_text)},
                        {"failures", failures}});
 }

@@ -146,14 +146,17 @@ Value margin_value(const TimeMargin& margin) {
 Value page_problem(const ProblemResult& problem, std::size_t problem_count) {
     Value groups = Value::list(), solutions = Value::list();
     for (const GroupSummary& group : problem.groups)
-        groups.push(
-            Value::map({{"name", page_text(group.name)}, {"best", group.best}, {"has_tests", group.has_tests}}));
+        groups.push(Value::map({{"name", page_text(group.name)},
+                                {"best", group.best},
+                                {"tests", Value::list(group.tests, std::identity())},
+                                {"needs", Value::list(group.prerequisites, std::identity())}}));
     std::vector<Details> details = choose_details(problem, problem_count);
     for (std::size_t i = 0; i < details.size(); ++i)
         solutions.push(page_solution(problem.solutions[i], std::move(details[i])));
     Value value = Value::map({{"name", page_text(problem.name)},
                               {"limit_ms", to_milliseconds(problem.limits.time)},
                               {"limit_is_inferred", problem.time_limit_is_inferred},
+                              {"has_checker", problem.has_checker},
                               {"memory_kib", problem.limits.memory_bytes / kib},
                               {"margin", problem.time_margin ? margin_value(*problem.time_margin) : Value()},
                               {"tests", Value::list(problem.test_names, page_text)},

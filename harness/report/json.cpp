@@ -151,6 +151,23 @@ Value with_functions(Value value, const std::optional<Profile>& profile) {
     return value;
 }
 
+Value audit_value(const AuditResult& audit) {
+    const auto finding_value = [](const AuditFinding& each) {
+        return Value::map({{"kind", kind_name(each.kind)},
+                           {"message", each.message},
+                           {"path", each.path},
+                           {"input_file", each.input_file},
+                           {"output_file", each.output ? Value(each.output_file) : Value()},
+                           {"line", each.change ? Value(each.change->number) : Value()},
+                           {"problem", each.problem}});
+    };
+    const MutantCounts& mutants = audit.mutants;
+    return Value::map(
+        {{"seed", audit.seed},
+         {"mutants", Value::map({{"tried", mutants.tried}, {"killed", mutants.killed}, {"exposed", mutants.exposed}})},
+         {"findings", Value::list(audit.findings, finding_value)}});
+}
+
 Value bisect_value(const BisectResult& bisect) {
     return Value::map({{"commits", Value::list(bisect.commits, [](const GitState& each) { return each.commit; })},
                        {"reason", bisect.reason.empty() ? Value() : Value(bisect.reason)},
@@ -260,6 +277,7 @@ std::string render_json(const Report& report) {
             "bundle",
             Value::map({{"text", bundle->text}, {"files", bundle->files}, {"compile_error", bundle->compile_error}}));
     if (report.verified) root.set("verify", Value::map({{"programs", Value::list(*report.verified, program_value)}}));
+    if (report.audit) root.set("audit", audit_value(*report.audit));
     if (report.bisect) root.set("bisect", bisect_value(*report.bisect));
     if (report.stress) root.set("stress", stress_value(*report.stress));
     if (report.bench) root.set("bench", bench_value(*report.bench));

@@ -1,4 +1,5 @@
 report_sources = files(
+  'audit.cpp',
   'bench.cpp',
   'csv.cpp',
   'evidence.cpp',

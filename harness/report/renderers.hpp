@@ -31,7 +31,7 @@ constexpr ReportFormat report_formats[] = {
     {"--benchmark-json", "a Google Benchmark", "bench", render_google_benchmark},
     {"--junit", "a JUnit XML", "judge test stress bench verify bisect", render_junit},
     {"--markdown", "a Markdown", "judge test stress bench verify bisect", render_markdown},
-    {"--html", "an HTML", "judge test stress bench history verify bisect", render_html},
+    {"--html", "an HTML", "judge test stress bench history verify bisect audit", render_html},
     {"--json", "a JSON", "", render_json},
 };
 
@@ -41,6 +41,7 @@ std::string render_machine(const MachineCheck& machine, const std::string& isola
 std::string render_guesses(const InferredSpec& spec, const Style& style);
 /// Only a run that was `completed` vouches for the solutions that did not fail.
 std::string render_stress(const StressResult& stress, bool completed, const Style& style);
+std::string render_audit(const AuditResult& audit, bool completed, const Style& style);
 std::string render_bench(const BenchResult& bench, const Style& style);
 /// The programs that were not accepted, and then how many have each status.
 std::string render_verified(const std::vector<VerifiedProgram>& programs, bool is_good, const Style& style);

@@ -30,6 +30,7 @@ struct Report : Messages {
     std::optional<CheckedBundle> bundle{};
     std::optional<std::vector<VerifiedProgram>> verified{};
     std::optional<BisectResult> bisect{};
+    std::optional<AuditResult> audit{};
     /// Every test is shown, in full.
     bool verbose = false;
     /// A command to offer as the next step.
@@ -45,6 +46,7 @@ private:
         keep(std::move(found.evidence));
         bisect = std::move(found);
     }
+    void keep(AuditResult found) { audit = std::move(found); }
     void keep(CheckedBundle found) { bundle = std::move(found); }
     void keep(InferredSpec found) { spec = std::move(found); }
     void keep(ProblemResults found) { problems = std::move(found); }

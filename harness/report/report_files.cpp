@@ -32,6 +32,7 @@ bool has_findings(const Report& report) {
         }
     }
     if (report.bench && !report.bench->measurements.empty()) return true;
+    if (report.audit && (report.audit->problems > 0 || !report.audit->findings.empty())) return true;
     if (report.stress && (report.stress->iterations > 0 || !report.stress->failures.empty())) return true;
     return report.bench && !report.bench->growth.empty();
 }

@@ -158,7 +158,7 @@ std::string render_scores(const ProblemResult& problem, const Style& style) {
     for (std::size_t turn = 1; turn <= problem.groups.size(); ++turn) {
         const std::size_t index = turn % problem.groups.size();
         const GroupSummary& group = problem.groups[index];
-        if (index && !group.has_tests) continue;
+        if (index && group.tests.empty()) continue;
         columns.push_back({index ? replace_all(group.name, "secret/", "") : "total", Align::right});
         rows.front().push_back({group.best ? score_text(*group.best) : "", Tone::faint});
         for (std::size_t i = 0; i < problem.solutions.size(); ++i) {

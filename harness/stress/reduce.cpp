@@ -10,9 +10,8 @@
 namespace gavel {
 namespace {
 
-/// The count usually ends it, which keeps the result the same on any machine. The time is for slow failures.
 constexpr std::size_t max_candidates = 20'000, max_generator_runs = 2000;
-constexpr std::chrono::seconds max_shrinking_time(40);
+
 /// At each of these counts of a generator's runs, their CPU time decides whether to go on. Unlike the time on a clock,
 /// that hardly depends on the number of jobs.
 constexpr std::size_t checkpoints[] = {8, 32, 128, 512};
@@ -112,7 +111,7 @@ public:
     }
 
     bool uses_fork_servers() const { return uses_fork_servers_; }
-    bool has_budget() const { return tried_ < max_candidates && Clock::now() - start_ < max_shrinking_time; }
+    bool has_budget() const { return tried_ < max_candidates && Clock::now() - start_ < rules_.shrinking_time; }
 
 private:
     const Trial& failure_;

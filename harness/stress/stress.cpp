@@ -79,7 +79,8 @@ StressFailure describe_failure(const Trial& trial, const TrialRules& rules) {
             .result = std::move(result),
             .input = trial.draw.text,
             .answer = trial.answer,
-            .needs_sanitizers = needs_sanitizers};
+            .needs_sanitizers = needs_sanitizers,
+            .is_flaky = trial.is_flaky};
 }
 
 /// A solution that does not compile fails without any input.
@@ -266,6 +267,9 @@ void stress_submissions(const PreparedProblem& problem, const std::vector<Submis
                                    options.slowest, context, result);
     result.has_reference = rules.problem.reference && options.compares_outputs;
     result.has_referee = rules.problem.has_referee();
+    for (StressedSolution& solution : rules.solutions)
+        if (!options.uses_instruments) solution = {solution.plain};
+    rules.shrinking_time = options.shrinking_time;
     rules.examples = options.examples;
     rules.compares_outputs = options.compares_outputs;
     std::vector<std::size_t> unbroken(rules.solutions.size());

@@ -20,6 +20,8 @@ struct StressFailure {
     std::string rerun_command{};
     /// The plain build passes, and only the one with sanitizers fails.
     bool needs_sanitizers = false;
+    /// It does not fail every time.
+    bool is_flaky = false;
 };
 
 struct StressResult : SearchCounts {
@@ -51,6 +53,9 @@ struct StressOptions {
     Strings examples{};
     /// If not, the reference only shows that it can answer an input.
     bool compares_outputs = true;
+    /// Whether a share of the tries use builds with sanitizers or tracing.
+    bool uses_instruments = true;
+    Duration shrinking_time = usual_shrinking_time;
     /// Where failing inputs are saved.
     fs::path out = ".gavel/failures";
 };

@@ -8,6 +8,9 @@
 
 namespace gavel {
 
+/// A count of tries usually ends shrinking, which keeps the result the same on any machine. This is for slow failures.
+constexpr std::chrono::seconds usual_shrinking_time(40);
+
 /// One input on its way through generator, validator, reference and solutions.
 struct Trial {
     enum class Stage { generate, validate, answer, solve, done };
@@ -67,6 +70,7 @@ struct TrialRules {
     enum class Trust { given, inferred, guessed } trust = Trust::given;
     Strings examples{};
     bool compares_outputs = true;
+    Duration shrinking_time = usual_shrinking_time;
 
     /// Whether the solutions may run on an input without the reference. A dialogue may depend on the answer.
     bool may_run_alone() const { return !problem.interactor && problem.max_passes == 1 && trust != Trust::guessed; }

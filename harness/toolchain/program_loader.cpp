@@ -107,9 +107,10 @@ public:
           folder_(is_folder_ ? path_ : path_.parent_path()) {}
 
     Program gather(SourceAccess& access) {
+        const std::optional<fs::path> grader = grader_script();
         std::uint64_t own_bytes = 0;
         for (const auto& [file, content] : own_files()) {
-            add(file, content);
+            add(grader && file == path_ ? imported_place() : file, content);
             if (source_.max_bytes) own_bytes += content.size();
         }
         if (own_bytes > source_.max_bytes)
@@ -118,7 +119,7 @@ public:
                                   "shorten it");
         for (const auto& [language, files] : source_.companions)
             for (const NamedBlob& file : files) add(folder_ / file.name, file.content);
-        const fs::path main = choose_main();
+        const fs::path main = grader ? *grader : choose_main();
         if (language_.local_headers)
             add_headers(access);
         else if (!language_.modules.empty())
@@ -127,6 +128,20 @@ public:
     }
 
 private:
+    std::optional<fs::path> grader_script() const {
+        for (const auto& [language, files] : source_.companions)
+            if (std::ranges::count(files, source_.grader_script, &NamedBlob::name) > 0)
+                return folder_ / source_.grader_script;
+        return std::nullopt;
+    }
+
+    /// Where the source goes for a grader to import it.
+    fs::path imported_place() {
+        const fs::path place = folder_ / (source_.module_name + fs::path(source_.grader_script).extension().native());
+        origins_[place] = path_;
+        return place;
+    }
+
     std::vector<std::pair<fs::path, Blob>> own_files() const {
         std::vector<std::pair<fs::path, Blob>> files;
         files.reserve(source_.files.size());
@@ -151,6 +166,7 @@ private:
 
     void add_modules(const fs::path& folder, SourceAccess& access) {
         for (const auto& [file, place, is_named] : find_modules(texts_, folder, source_, language_, access)) {
+            if (origins_.contains(place) && origins_[place] == path_) continue;
             texts_[place] = as_compiler_wants(read_source(file, source_));
             origins_[place] = file;
             if (is_named) sources_.push_back(place);

@@ -34,7 +34,7 @@ std::optional<std::string> defect_of(const fs::path& file) {
 
 class DataReader {
 public:
-    explicit DataReader(Package& package) : package_(package) {}
+    explicit DataReader(Package& package) : package_(package), listed_(read_listed_data(package)) {}
 
     std::vector<DataFolder> read() {
         read_folder(package_.folder / "data", "", Value());
@@ -54,9 +54,11 @@ private:
         const bool needs_answers = !package_.has_dialogue() || std::ranges::any_of(entries, [](const fs::path& each) {
             return each.extension() == ".ans";
         });
-        for (const auto& [base, is_group] : children_of(entries, name.empty())) {
+        auto children = children_of(entries, name.empty());
+        add_listed_children(name, children);
+        for (const auto& [base, is_group] : children) {
             const std::string child = name.empty() ? base : fmt::format("{}/{}", name, base);
-            if (is_group && may_enter(path / base))
+            if (is_group && (!is_folder(path / base) || may_enter(path / base)))
                 folder.members.push_back({true, read_folder(path / base, child, folder.settings)});
             else if (!is_group && add_test(path / base, child, folder.settings, needs_answers))
                 folder.members.push_back({false, package_.problem.tests.size() - 1});
@@ -71,6 +73,11 @@ private:
         const fs::path& file = prefers_legacy ? legacy : modern;
         if (is_file(file)) folder.settings_file = file.filename();
         folder.own_settings = package_.read_map(file);
+        if (const auto listed = listed_.folders.find(folder.name);
+            listed != listed_.folders.end() && listed->second && !is_file(file)) {
+            folder.settings_file = (package_.is_legacy() ? legacy : modern).filename();
+            folder.own_settings = listed->second;
+        }
         folder.settings = inherit(folder.own_settings, inherited);
         package_.warn_of_unknown_keys(folder.own_settings, known_keys_);
     }
@@ -112,6 +119,25 @@ private:
         return children;
     }
 
+    void add_listed_children(const std::string& folder, std::set<std::pair<std::string, bool>>& children) const {
+        const std::string prefix = folder.empty() ? "" : folder + "/";
+        for (auto at = listed_.tests.lower_bound(prefix); at != listed_.tests.end() && at->first.starts_with(prefix);
+             ++at) {
+            const std::string rest = at->first.substr(prefix.size());
+            children.emplace(rest.substr(0, rest.find('/')), contains(rest, "/"));
+        }
+    }
+
+    void add_listed_test(const std::string& name, const Value& inherited) {
+        const ListedData::Test& listed = listed_.tests.at(name);
+        TestDefinition test = listed.test;
+        test.name = name;
+        test.is_sample = name.starts_with("sample/");
+        if (package_.has_dialogue() && !test.answer) test.answer = Blob::from_bytes("");
+        package_.faults.required([&] { apply_arguments(inherit(listed.settings, inherited), package_, test); });
+        package_.problem.tests.push_back(std::move(test));
+    }
+
     bool may_enter(const fs::path& folder) {
         if (is_within(fs::canonical(folder.parent_path()), fs::canonical(folder)))
             package_.faults.add_fatal({"this link leads to a folder that holds it", "remove it", folder});
@@ -132,16 +158,28 @@ private:
     }
 
     bool add_test(const std::string& base, const std::string& name, const Value& inherited, bool needs_answer) {
+        if (listed_.tests.contains(name)) {
+            add_listed_test(name, inherited);
+            return true;
+        }
         const fs::path input = base + ".in", answer = base + ".ans", files = base + ".files";
+        const bool is_to_be_answered =
+            needs_answer && !package_.has_dialogue() && !is_file(answer) && listed_.answer_writers.contains(name);
         // Such a sample is only for the statement.
         if (!is_file(input) && !is_link(input) && is_file(base + ".interaction")) return false;
         if (package_.has_dialogue() && is_file(base + ".interaction") && !is_file(answer) && !is_link(answer))
             needs_answer = false;
-        const bool has_input = is_usable(input, name), has_answer = !needs_answer || is_usable(answer, name);
+        const bool has_input = is_usable(input, name),
+                   has_answer = !needs_answer || is_to_be_answered || is_usable(answer, name);
         if (!has_input || !has_answer) return false;
-        TestDefinition test{{.name = name, .origin = input, .is_sample = name.starts_with("sample/")},
-                            Blob::from_file(input),
-                            needs_answer ? Blob::from_file(answer) : Blob::from_bytes("")};
+        TestDefinition test{
+            {.name = name, .origin = input, .is_sample = name.starts_with("sample/")},
+            Blob::from_file(input),
+        };
+        if (is_to_be_answered)
+            test.answer_writer = listed_.answer_writers.at(name);
+        else
+            test.answer = needs_answer ? Blob::from_file(answer) : Blob::from_bytes("");
         const Value own = package_.is_legacy() ? Value() : package_.read_map(base + ".yaml");
         package_.warn_of_unknown_keys(own, known_keys_);
         package_.faults.required([&] { apply_arguments(inherit(own, inherited), package_, test); });
@@ -153,6 +191,7 @@ private:
     }
 
     Package& package_;
+    const ListedData listed_;
     std::vector<DataFolder> folders_;
     const Strings known_keys_ = split_words(
         "on_reject grading grader_flags accept_score reject_score range input_validator_flags output_validator_flags "

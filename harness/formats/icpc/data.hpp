@@ -23,8 +23,23 @@ const Value& static_validation_score(const DataFolder& folder);
 /// Adds the tests to the problem. The first folder is data/ itself, and a folder comes before those in it.
 std::vector<DataFolder> read_data(Package& package);
 
-/// Warns of the tests that generators/generators.yaml lists and data/ does not hold.
-void warn_of_ungenerated_tests(Package& package);
+/// What generators/generators.yaml describes, by paths below data/.
+struct ListedData {
+    struct Test {
+        /// With its origin, and its input or the way to make it.
+        TestDefinition test;
+        Value settings{};
+    };
+
+    /// Those that data/ lacks.
+    std::map<std::string, Test> tests{};
+    /// The settings of the folders, or null.
+    std::map<std::string, Value> folders{};
+    /// For the tests that data/ has with no answer.
+    std::map<std::string, ProgramSource> answer_writers{};
+};
+
+ListedData read_listed_data(Package& package);
 
 /// Makes a group of every folder, and gives each test its points.
 Scoring read_legacy_scoring(const std::vector<DataFolder>& folders, Package& package);

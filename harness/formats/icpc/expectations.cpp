@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/settings.hpp"
 #include "model/glob.hpp"
 #include "model/promise.hpp"
 
@@ -42,13 +43,6 @@ PromiseRule default_rule(const std::string& folder) {
     return {};
 }
 
-std::pair<double, double> score_bounds(const Value& score) {
-    if (!score.is_list()) return {score.number(), score.number()};
-    if (score.items().size() != 2 || score.items()[0].number() > score.items()[1].number())
-        score.fail("a score is one number, or the two ends of a range", "write it as 30 or [20, 40]");
-    return {score.items()[0].number(), score.items()[1].number()};
-}
-
 /// Adds the rule that an entry's keys make of `rule`, and gives the solution the timing role that follows from it.
 void add_rule(PromiseRule rule, const Value& entry, const Package& package, Submission& solution) {
     if (const Value& names = entry["permitted"]) rule.permitted = verdicts_named(names.words(), names);
@@ -56,7 +50,7 @@ void add_rule(PromiseRule rule, const Value& entry, const Package& package, Subm
     rule.message = entry["message"].text_or("");
     if (const Value& score = entry["score"]) {
         if (!package.is_scored) score.fail("only a scoring problem has scores", "remove it, or set 'type: scoring'");
-        rule.score = score_bounds(score);
+        rule.score = read_score_range(score);
     }
     const Value& use = entry["use_for_time_limit"];
     const std::string bound = use.text_or("");

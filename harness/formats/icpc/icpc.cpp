@@ -35,7 +35,7 @@ Scoring read_scoring(const std::vector<DataFolder>& folders, Package& package) {
 void read_tests(Package& package) {
     const std::vector<DataFolder> folders = read_data(package);
     ProblemDefinition& problem = package.problem;
-    warn_of_ungenerated_tests(package);
+
     if (problem.tests.empty())
         throw ProblemError("this package has no tests", "add secret/1.in and secret/1.ans", package.folder / "data");
     if (!problem.tests.back().name.starts_with("secret/"))
@@ -100,6 +100,9 @@ ProblemDefinition load_icpc_package(const fs::path& folder) {
     if (name.kind() == Value::Kind::text) problem.title = name.text();
     for (const char* part : {"problem_statement", "statement"})
         if (is_folder(folder / part)) problem.statement = folder / part;
+    for (const std::string& key : split_words("uuid author credits source source_url license rights_owner"))
+        if (package.settings[key].kind() == Value::Kind::text) problem.credits[key] = package.settings[key].text();
+    if (!package.is_scored) problem.secret_folder = folder / "data/secret";
     problem.raw_answers = true;
     problem.solutions_see_own_files = true;
     problem.requires_clean_inputs = true;
@@ -107,7 +110,10 @@ ProblemDefinition load_icpc_package(const fs::path& folder) {
          split_words("submissions generators data graders solution output_validator output_validators input_validators "
                      "input_format_validators answer_validators static_validator input_visualizer output_visualizer"))
         problem.jury_paths.push_back(folder / part);
-    if (problem.limits.output_bytes == 0) problem.limits.output_bytes = default_output_limit(problem.tests);
+    const bool knows_answers =
+        std::ranges::all_of(problem.tests, [](const TestDefinition& test) { return test.answer.has_value(); });
+    if (problem.limits.output_bytes == 0 && knows_answers)
+        problem.limits.output_bytes = default_output_limit(problem.tests);
     return problem;
 }
 

@@ -1,4 +1,5 @@
-/* exported element, fill, note, badge, verdictBadge, verdicts, table, folded, card, duration, memory, count, figure */
+/* exported element, fill, note, badge, verdictBadge, verdicts, table, folded, card, button */
+/* exported duration, memory, count, figure */
 
 /** Each verdict's sign in the grid, its meaning and its colour. */
 const verdicts = {
@@ -40,6 +41,12 @@ function table(headings, rows) {
     return element("div.scroll", element("table.list",
         element("thead", row("th", headings.map(heading => heading.replace(/^>/, "")))),
         element("tbody", rows.map(cells => row("td", cells)))));
+}
+
+function button(kind, action, ...children) {
+    const node = element(kind, children);
+    node.addEventListener("click", action);
+    return node;
 }
 
 const folded = (title, content) => element("details", element("summary", title), content);

@@ -1,4 +1,4 @@
-/* global element, note, badge, card, verdictBadge, count, duration */
+/* global element, note, badge, card, verdictBadge, button, count, duration */
 /* exported evidenceView, stressView */
 
 /** The token at the first difference, and what follows it. White space gets a sign, so that it can be seen. */
@@ -24,13 +24,21 @@ function excerptView(excerpt) {
         element("span.gutter", String(excerpt.line + i)), element("span.text", parts))));
 }
 
-function evidenceView(input, evidence, rerun) {
+/** The page has only the start of a long input, and the button says so. */
+function copyButton(input) {
+    const label = input.cut_before || input.cut_after ? "Copy this part" : "Copy";
+    const copy = event => navigator.clipboard.writeText(input.text + (input.from_mark || "")).then(
+        () => event.target.replaceChildren("Copied"), () => event.target.replaceChildren("The browser refused"));
+    return button("button.copy", copy, label);
+}
+
+function evidenceView(input, evidence, rerun, hasChecker) {
     const pane = (kind, title, content) => element(`div.pane.${kind}`, element("h4", title), content);
     const block = (title, text) => text && pane("wide", title, element("pre", text));
     const {answer, output, errors, dialogue, hint} = evidence || {};
     const view = element("div.panes",
-        input && pane("input", "Input", excerptView(input)),
-        answer && pane("expected", "Expected", excerptView(answer)),
+        input && pane("input", ["Input", copyButton(input)], excerptView(input)),
+        answer && pane("expected", hasChecker ? "One valid answer" : "Expected", excerptView(answer)),
         output && pane("found", answer ? "Found" : "Output", excerptView(output)),
         block("Standard error", errors), block("Dialogue (> solution, < interactor)", dialogue),
         block("Hint", hint), block("Run it again", rerun));
@@ -47,7 +55,7 @@ function stressView(stress, completed) {
         element("p.message", failure.message),
         note(failure.found_bytes > failure.bytes && `Shrunk from ${failure.found_bytes} to ${failure.bytes} bytes. `,
             failure.saved && `Saved as ${failure.saved}`),
-        evidenceView(failure.input, failure.evidence, failure.rerun));
+        evidenceView(failure.input, failure.evidence, failure.rerun, stress.has_checker));
     const survivorCard = path => completed
         ? card([verdictBadge(stress.is_checked ? "AC" : "UNCHECKED"), path],
             note(stress.is_checked ? `No failure on ${inputs}.` : "It kept to its limits. Its output was not checked."))

@@ -1,14 +1,9 @@
-/* global element, fill, note, badge, verdicts, verdictBadge, duration, memory, figure, evidenceView */
+/* global element, fill, note, badge, verdicts, verdictBadge, duration, memory, figure, button, evidenceView */
 /* exported Grid */
 
 /** Only this many tests are drawn at a time, which keeps a large grid quick. */
 const testsPerPage = 50;
-
-function button(kind, action, ...children) {
-    const node = element(kind, children);
-    node.addEventListener("click", action);
-    return node;
-}
+const testsPerPrintedTable = 15;
 
 function cellDetail(problem, solution, test) {
     const verdict = solution.verdicts[test], evidence = solution.evidence[test], score = solution.scores[test];
@@ -23,7 +18,8 @@ function cellDetail(problem, solution, test) {
         element("h3", verdictBadge(verdict), `${solution.name} on ${problem.tests[test]}`,
             element("span.note", facts.filter(Boolean).join(" · "))),
         solution.messages[test] && element("p.message", solution.messages[test]),
-        evidenceView(problem.inputs[test] || (evidence && evidence.input), evidence, isFirstFailure && solution.rerun),
+        evidenceView(problem.inputs[test] || (evidence && evidence.input), evidence, isFirstFailure && solution.rerun,
+            problem.has_checker),
         !evidence && note(absence),
     ];
 }
@@ -35,7 +31,11 @@ class Grid {
         this.table = fill(element("table.grid"), {role: "grid", "aria-label": "Solutions by tests"}, []);
         this.pages = element("div.pages");
         this.detail = fill(element("div.detail"), {"aria-live": "polite", hidden: ""}, []);
-        this.node = element("section.card", this.pages, element("div.scroll", this.table), this.legend(), this.detail);
+        this.printed = element("div.printed");
+        this.node = element("section.card", this.pages, element("div.scroll.shown", this.table), this.printed,
+            this.legend(), this.detail);
+        addEventListener("keydown", event => event.key === "Escape" && this.close());
+        addEventListener("beforeprint", () => this.drawForPrint());
         this.table.addEventListener("click", event => this.onClick(event));
         this.node.addEventListener("keydown", event => this.onKey(event));
         for (let first = 0; problem.tests.length > testsPerPage && first < problem.tests.length; first += testsPerPage)
@@ -53,24 +53,34 @@ class Grid {
 
     draw(first) {
         this.first = first;
-        const names = this.problem.tests.slice(first, first + testsPerPage);
-        const headings = names.map(name => fill(element("th.test", element("span", name)), {title: name}, []));
-        this.body = element("tbody", this.problem.solutions.map((solution, row) => this.row(solution, row, names)));
-        this.table.replaceChildren(
-            element("thead", element("tr", element("th.solution", "Solution"), headings)), this.body);
+        this.table.replaceChildren(...this.sections(first, testsPerPage));
+        [this.body] = this.table.tBodies;
         [...this.pages.children].forEach((page, i) => page.setAttribute("aria-pressed", i * testsPerPage === first));
         this.current = this.body.querySelector("td");
         if (this.current) this.current.tabIndex = 0;
     }
 
-    row(solution, row, names) {
+    /** Paper neither scrolls nor has pages to choose from, so every test is drawn, in tables that fit. */
+    drawForPrint() {
+        this.printed.replaceChildren();
+        for (let first = 0; first < this.problem.tests.length; first += testsPerPrintedTable)
+            this.printed.append(element("table.grid", this.sections(first, testsPerPrintedTable)));
+    }
+
+    sections(first, most) {
+        const names = this.problem.tests.slice(first, first + most);
+        const headings = names.map(name => fill(element("th.test", element("span", name)), {title: name}, []));
+        return [element("thead", element("tr", element("th.solution", "Solution"), headings)),
+            element("tbody", this.problem.solutions.map((solution, row) => this.row(solution, row, first, names)))];
+    }
+
+    row(solution, row, first, names) {
         const heading = button("button", () => this.open(row, solution.first_failure || 0),
             verdictBadge(solution.verdict), element("span.name", solution.name),
             !solution.as_expected && element("span.surprise", "✗ unexpected"));
-        heading.tabIndex = -1;
         heading.title = `${solution.path}, expected: ${solution.expected}`;
         return element("tr", element("th.solution", heading), names.map((name, i) => {
-            const [sign, meaning, tone] = verdicts[solution.verdicts[this.first + i]];
+            const [sign, meaning, tone] = verdicts[solution.verdicts[first + i]];
             return fill(element(`td.${tone}`, sign), {title: `${name}: ${meaning}`}, []);
         }));
     }
@@ -101,9 +111,11 @@ class Grid {
     }
 
     close() {
+        if (this.detail.hidden) return;
+        const hadFocus = this.node.contains(document.activeElement);
         this.detail.hidden = true;
         this.current.removeAttribute("aria-selected");
-        this.current.focus();
+        if (hadFocus) this.current.focus();
     }
 
     onClick(event) {
@@ -111,12 +123,14 @@ class Grid {
     }
 
     onKey(event) {
-        if (event.key === "Escape") this.close();
         const steps = {ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Enter: [0, 0]};
         const step = steps[event.key];
-        if (!step || event.altKey || !event.target.matches("td")) return;
+        const cell = event.target.closest("td, th");
+        if (!step || event.altKey || !cell || (cell.matches("th") && event.key === "Enter")) return;
         event.preventDefault();
-        const [row, test] = this.place(event.target);
-        this.open(row + step[0], test + step[1]);
+        const [row, test] = this.place(cell);
+        // From a solution's name, any arrow leads to its first cell.
+        if (cell.matches("th")) this.open(row, this.first);
+        else this.open(row + step[0], test + step[1]);
     }
 }

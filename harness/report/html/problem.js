@@ -1,6 +1,6 @@
-/* global element, note, badge, card, table, verdicts, verdictBadge, count, duration, memory, figure */
-/* global Grid, shape, logScale, stripPlot, across */
-/* exported problemView */
+/* global element, note, badge, card, table, verdicts, verdictBadge, count, duration, memory, fill */
+/* global Grid, shape, logScale, stripPlot, across, scoresCard */
+/* exported problemView, summaryCard */
 
 const mostNamedTests = 12;
 
@@ -52,23 +52,6 @@ function timesCard(problem) {
         problem.margin && marginNote(problem.margin));
 }
 
-function scoresCard(problem) {
-    if (!problem.groups.length) return null;
-    const shown = [...problem.groups.keys()].filter(i => i && problem.groups[i].has_tests);
-    const best = group => group.best === null ? "" : figure(group.best);
-    const cell = (result, group) => {
-        if (!result || result.verdict === "SKIPPED") return "–";
-        if (result.verdict !== "AC") return [result.score && `${figure(result.score)} `, verdictBadge(result.verdict)];
-        const isPartial = group.best !== null && result.score !== group.best;
-        return badge(group.best === 0 ? "AC" : figure(result.score), isPartial ? "caution" : "good");
-    };
-    return card("Score by group", table(["Solution", ...shown.map(i => `>${problem.groups[i].name}`), ">Total"], [
-        [element("span.note", "best possible"), ...[...shown, 0].map(i => best(problem.groups[i]))],
-        ...problem.solutions.map(solution => [solution.name,
-            ...shown.map(i => cell(solution.groups[i], problem.groups[i])),
-            element("strong", solution.score === null ? "–" : figure(solution.score))])]));
-}
-
 function catchesCard(problem) {
     const rows = problem.solutions.filter(solution => solution.caught_by.length).map(solution => {
         const tests = solution.caught_by, isWeak = solution.caught_by_is_complete && tests.length === 1;
@@ -89,14 +72,39 @@ function solutionNotes(problem) {
     return rows.length && card("Notes on solutions", rows);
 }
 
-function problemView(problem) {
+/** The accepted solution that uses most of its time limit, or null. */
+function nearestToLimit(problem) {
+    const uses = problem.solutions.filter(solution => solution.expected === "accepted").map(solution => {
+        const ms = solution.cpu_us.reduce((a, b) => Math.max(a, b), 0) / 1000;
+        return {problem, solution, ms, share: ms / solution.limit_ms};
+    });
+    return uses.reduce((a, b) => a && a.share >= b.share ? a : b, null);
+}
+
+/** An index of the problems. Their views must have been made. */
+function summaryCard(problems) {
+    const use = ({solution, ms, share}) =>
+        `${solution.name}, ${duration(ms)} of ${duration(solution.limit_ms)} (${Math.round(share * 100)}%)`;
+    const rows = problems.map((problem, i) => {
+        const broken = problem.solutions.filter(solution => !solution.as_expected).length;
+        const own = nearestToLimit(problem);
+        return [fill(element("a", problem.name), {href: `#problem-${i}`}, []),
+            broken ? badge(`${broken} broken`, "bad") : badge("all kept", "good"), own ? use(own) : "–"];
+    });
+    const [nearest] = problems.map(nearestToLimit).filter(Boolean).sort((a, b) => b.share - a.share);
+    return fill(card("Summary",
+        nearest && element("p.nearest", `Nearest its time limit: ${use(nearest)}, in ${nearest.problem.name}.`),
+        table(["Problem", "Promises", "Slowest accepted solution"], rows)), {id: "summary"}, []);
+}
+
+function problemView(problem, index) {
     unpack(problem);
     const grid = new Grid(problem), {solutions} = problem;
     const surprise = solutions.findIndex(solution => !solution.as_expected && solution.first_failure !== null);
     if (surprise >= 0) grid.show(surprise, solutions[surprise].first_failure);
     const kept = solutions.filter(solution => solution.as_expected).length;
     return [
-        element("h2", problem.name || "Tests"),
+        fill(element("h2", problem.name || "Tests"), {id: `problem-${index}`}, []),
         note([`${kept} of ${count(solutions.length, "solution")} as expected`, count(problem.tests.length, "test"),
             duration(problem.limit_ms) + (problem.limit_is_inferred ? " (inferred)" : ""),
             memory(problem.memory_kib)].join(" · ")),

@@ -1,4 +1,5 @@
-/* global element, fill, note, badge, card, table, problemView, stressView, benchView, historyView */
+/* global element, fill, note, badge, card, table, problemView, summaryCard */
+/* global stressView, auditView, benchView, historyView */
 
 function diagnosticView({is_error, message, file, line, help}) {
     return element("div.diagnostic",
@@ -18,11 +19,14 @@ function showReport(data) {
     // Before it times them, bench checks the solutions, which is worth showing only if one fails.
     const problems = data.problems.filter(problem => !data.bench || problem.solutions.some(each => each.verdict !== "AC"));
     const diagnostics = (title, list) => list.length && card(title, list.map(diagnosticView));
+    const views = problems.map(problemView);
     fill(document.querySelector("main"), {}, [
         diagnostics("Errors", data.diagnostics.filter(each => each.is_error)),
         data.bisect && card("Bisect", data.bisect.map(line => element("p.message", line))),
         data.programs && card("Test programs", table(["Program", "Status", "Problem"], data.programs)),
-        problems.map(problemView),
+        data.has_promises && problems.length && summaryCard(problems),
+        views,
+        data.audit && auditView(data.audit),
         data.stress && stressView(data.stress, data.status <= 1),
         data.bench && benchView(data.bench),
         data.history && historyView(data.history),
@@ -31,4 +35,5 @@ function showReport(data) {
     ]);
 }
 
+addEventListener("beforeprint", () => document.querySelectorAll("details").forEach(each => each.setAttribute("open", "")));
 showReport(JSON.parse(document.getElementById("data").textContent));

@@ -11,7 +11,7 @@ ROWS = [
     ["exec"],
     ["judge", "cluster"],
     ["stress", "perf"],
-    ["library"],
+    ["audit", "library"],
     ["app"],
     ["report", "service"],
     ["cli"],

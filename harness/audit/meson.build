@@ -1,0 +1,6 @@
+audit_sources = files(
+  'audit.cpp',
+  'mutants.cpp',
+  'mutations.cpp',
+  'probes.cpp',
+)

@@ -1,0 +1,103 @@
+// The statement of an exported package.
+#include <cmark.h>
+#include <fmt/core.h>
+
+#include "formats/export/parts.hpp"
+#include "formats/statement.hpp"
+
+namespace gavel::exporting {
+namespace {
+
+constexpr std::size_t largest_statement = 16 << 20;
+
+using CmarkNode = std::unique_ptr<cmark_node, decltype(&cmark_node_free)>;
+
+std::string latex_of(const CmarkNode& node) {
+    const std::unique_ptr<char, decltype(&std::free)> text(cmark_render_latex(node.get(), CMARK_OPT_DEFAULT, 0),
+                                                           std::free);
+    return text.get();
+}
+
+std::string latex_of_text(const std::string& text) {
+    const CmarkNode node(cmark_node_new(CMARK_NODE_TEXT), cmark_node_free);
+    cmark_node_set_literal(node.get(), text.c_str());
+    return std::string(trim(latex_of(node)));
+}
+
+/// Formulas are LaTeX already, so they are kept from the converter, which would escape them.
+std::string latex_of_markdown(const std::string& markdown) {
+    const auto placeholder = [](std::size_t number) { return fmt::format("GAVELFORMULA{}X", number); };
+    Strings formulas;
+    std::string text;
+    for (std::size_t at = 0; at < markdown.size(); ++at) {
+        const std::string fence = markdown.compare(at, 2, "$$") == 0 ? "$$" : "$";
+        const bool opens = markdown[at] == '$' && (at == 0 || markdown[at - 1] != '\\');
+        const std::size_t end = opens ? markdown.find(fence, at + fence.size()) : std::string::npos;
+        if (end == std::string::npos || end > markdown.find("\n\n", at)) {
+            text += markdown[at];
+            continue;
+        }
+        text += placeholder(formulas.size());
+        formulas.push_back(markdown.substr(at, end + fence.size() - at));
+        at = end + fence.size() - 1;
+    }
+    std::string latex = latex_of({cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free});
+    for (std::size_t i = 0; i < formulas.size(); ++i) latex = replace_all(latex, placeholder(i), formulas[i]);
+    return replace_all(replace_all(latex, "\\section{", "\\section*{"), "\\subsection{", "\\section*{");
+}
+
+/// The package names the problem and shows the samples by itself.
+std::string without_title(const std::string& markdown) {
+    const std::size_t end = markdown.find('\n');
+    return markdown.starts_with("# ") && end != std::string::npos ? markdown.substr(end + 1) : markdown;
+}
+
+/// Polygon's LaTeX has its own macros for the sections and the samples.
+std::string latex_of_polygon(const std::string& source) {
+    std::string latex;
+    bool is_in_samples = false;
+    for (const std::string& line : split_lines(source)) {
+        is_in_samples |= line.starts_with("\\Example");
+        if (!is_in_samples && !contains_any(line, {"\\begin{problem}", "\\end{problem}"})) latex += line + '\n';
+        is_in_samples &= !line.starts_with("\\end{example}");
+    }
+    for (const auto& [macro, heading] : {std::pair{"\\InputFile", "Input"},
+                                         {"\\OutputFile", "Output"},
+                                         {"\\Interaction", "Interaction"},
+                                         {"\\Scoring", "Scoring"},
+                                         {"\\Notes", "Notes"},
+                                         {"\\Note", "Note"}})
+        latex = replace_all(latex, macro, fmt::format("\\section*{{{}}}", heading));
+    return latex;
+}
+
+}  // namespace
+
+void add_statement(const ProblemExport& exported, const std::string& title, PackageFiles& files,
+                   Diagnostics& warnings) {
+    const std::string folder = exported.is_legacy ? "problem_statement/" : "statement/";
+    const fs::path& place = exported.definition.statement;
+    const std::optional<fs::path> file = place.empty() ? std::nullopt : find_statement(exported.definition, {});
+    const bool is_icpc = file && (place.filename() == "statement" || place.filename() == "problem_statement");
+    const bool is_latex = file && file->extension() == ".tex",
+               is_usable = is_latex || (file && file->extension() == ".md");
+    if (!is_usable)
+        warnings.push_back(warning("there is no statement in Markdown or LaTeX, so the package's has only a title",
+                                   "write one", exported.definition.folder));
+    const bool is_kept = is_icpc && (is_latex || !exported.is_legacy);
+    for (const fs::path& each : is_icpc ? list_files_below(place) : std::vector<fs::path>()) {
+        const std::string name = each.lexically_relative(place);
+        if (is_kept || each != *file)
+            files.push_back({folder + (name == "problem.tex" ? "problem.en.tex" : name), Blob::from_file(each)});
+    }
+    if (is_kept) return;
+    const std::string text = is_usable ? read_statement_file(*file, largest_statement) : "";
+    if (!is_icpc && contains_any(text, {"![", "\\includegraphics"}))
+        warnings.push_back(warning("its pictures are not in the package", "copy them into " + folder, *file));
+    if (!is_latex && !exported.is_legacy)
+        return files.push_back(text_file(folder + "problem.en.md", without_title(text)));
+    const std::string body = is_latex ? latex_of_polygon(text) : latex_of_markdown(without_title(text));
+    files.push_back(text_file(folder + "problem.en.tex", "\\problemname{" + latex_of_text(title) + "}\n\n" + body));
+}
+
+}  // namespace gavel::exporting
