@@ -15,6 +15,8 @@ foreach names : [['sqlite3', 'sqlite3'], ['pugixml', 'pugixml'], ['yaml-cpp', 'y
   archive = cpp.find_library(names[0], static: true, required: false)
   libraries += archive.found() ? [shared.partial_dependency(compile_args: true, includes: true), archive] : shared
 endforeach
+csv = cpp.find_library('csv', static: true, required: false)
+libraries += csv.found() ? csv : cpp.find_library('csv')
 unpacked_boost = get_option('boost_headers') == '' ? [] : [get_option('boost_headers') / '../lib']
 boost_url = cpp.find_library('boost_url', static: true, required: false, dirs: unpacked_boost)
 libraries += boost_url.found() ? boost_url : cpp.find_library('boost_url')
@@ -67,7 +69,7 @@ endif
 optimisation = get_option('optimization') == '2' ? {'check': '2', 'base': '1', 'spec': '1'} : {}
 light = ['optimization=' + (get_option('optimization') == '2' ? 'g' : get_option('optimization'))]
 layers = {}
-foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'infer', 'exec', 'judge', 'cluster', 'stress', 'perf', 'library', 'audit', 'app', 'report', 'service', 'cli']
+foreach layer : ['base', 'model', 'store', 'sandbox', 'stats', 'spec', 'formats', 'check', 'toolchain', 'infer', 'exec', 'judge', 'cluster', 'stress', 'perf', 'library', 'audit', 'course', 'app', 'report', 'service', 'cli']
   subdir(layer)
   layers += {
     layer: static_library(
@@ -126,6 +128,7 @@ resources = [
     'report/html/evidence.js',
     'report/html/flame.js',
     'report/html/grid.js',
+    'report/html/marks.js',
     'report/html/plot.js',
     'report/html/problem.js',
     'report/html/report.css',

@@ -37,6 +37,8 @@ Response<InputChecks> validate_files(const ValidateRequest& request, const Call&
 Messages write_tests(const WriteTestsRequest& request, const Call& call);
 Messages write_inputs(const WriteInputsRequest& request, const Call& call);
 
+/// Gives each student one mark.
+Response<ClassMarks> mark_class(const MarkRequest& request, const Call& call);
 /// Looks for holes in the problems' tests, checkers and validators.
 Response<AuditResult> audit_problems(const AuditRequest& request, const Call& call);
 Messages export_problem(const ExportRequest& request, const Call& call);

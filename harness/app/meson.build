@@ -10,6 +10,7 @@ app_sources = files(
   'judge.cpp',
   'keep.cpp',
   'machine.cpp',
+  'mark.cpp',
   'new_problem.cpp',
   'problems.cpp',
   'response.cpp',

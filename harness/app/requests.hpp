@@ -202,6 +202,18 @@ struct WriteTestsRequest {
     fs::path out;
 };
 
+struct MarkRequest {
+    /// A folder or a zip file of the class's work.
+    fs::path work;
+    ProblemChoice problem;
+    RunSettings settings{};
+    std::optional<fs::path> roster{};
+    /// Files and folders that are no student's, though they may lie among the work.
+    std::vector<fs::path> own_files{};
+    /// Keeps the start of each test's input in the result.
+    bool keeps_inputs = false;
+};
+
 struct ExportRequest {
     fs::path problem;
     fs::path out;

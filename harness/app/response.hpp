@@ -1,6 +1,7 @@
 #pragma once
 
 #include "audit/audit.hpp"
+#include "course/course.hpp"
 #include "model/results.hpp"
 #include "perf/bisect.hpp"
 #include "perf/records.hpp"
@@ -92,6 +93,9 @@ inline bool has_failure(const VerifyResult& verified) {
 }
 inline bool has_failure(const AuditResult& audit) {
     return !audit.findings.empty();
+}
+inline bool has_failure(const ClassMarks& /*marks*/) {
+    return false;
 }
 inline bool has_failure(const BisectResult& bisect) {
     return !bisect.commits.empty();

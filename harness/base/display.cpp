@@ -3,6 +3,7 @@
 #include "base/display.hpp"
 
 #include <utf8proc.h>
+#include <memory>
 
 namespace gavel {
 namespace {
@@ -71,6 +72,17 @@ std::string printable(std::string_view bytes) {
         for (const char byte : character.bytes) text += {'\\', 'x', hex_digits[byte >> 4 & 15], hex_digits[byte & 15]};
     }
     return text;
+}
+
+std::string folded_name(std::string_view text) {
+    const std::string valid = valid_utf8(text);
+    constexpr int options =
+        UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK | UTF8PROC_IGNORE;
+    utf8proc_uint8_t* bytes = nullptr;
+    const utf8proc_ssize_t size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(valid.data()),
+                                               std::ssize(valid), &bytes, static_cast<utf8proc_option_t>(options));
+    const std::unique_ptr<void, decltype(&std::free)> owner(bytes, std::free);
+    return size < 0 ? valid : std::string(bytes, bytes + size);
 }
 
 std::size_t display_width(std::string_view text) {

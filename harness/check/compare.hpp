@@ -8,7 +8,10 @@ namespace gavel {
 /// Reads each stream once. A rejection's message gives the line, the expected token and the token found.
 CheckResult compare(const Comparator& comparator, Reader& output, Reader& answer);
 
-/// Every kind of comparison but `unordered`.
+/// Passes over the prompts and labels in an output. What it passes over never counts as the answer.
+CheckResult compare_past_prompts(const std::string& output, const std::string& answer);
+
+/// The comparisons of tokens or bytes in their order.
 CheckResult compare_ordered(const Comparator& comparator, Cursor& output, Cursor& answer);
 
 /// Keeps a small record for each distinct line of the answer, and nothing for the output. Tolerances do not apply.

@@ -5,6 +5,7 @@ check_sources = files(
   'hints.cpp',
   'matching_run.cpp',
   'numbers.cpp',
+  'prompts.cpp',
   'protocol.cpp',
   'unordered.cpp',
 )

@@ -119,8 +119,7 @@ std::vector<Command> all_commands() {
          Options{{"PATH", "", "A problem set, a problem or a package (default: the current folder)", Count::any}} +
              judging,
          run_judge});
-    add({"test", "Judge your files on a folder of tests or on a problem",
-         "gavel test class/ --tests tests.zip --csv marks.csv",
+    add({"test", "Judge your files on a folder of tests or on a problem", "gavel test sol.cpp --tests tests.zip",
          Options{{"SOURCE", "", "A source, or a folder of submissions", Count::at_least_one},
                  {"--watch", "", "Run again whenever a source or a test changes"},
                  {.name = "--verbose",
@@ -238,6 +237,16 @@ std::vector<Command> all_commands() {
                  sanitize} +
              tracking + timing + problem + runtime_options(false),
          run_verify});
+    add({"mark", "Give each student of a class one mark, from the file that the course site gives",
+         "gavel mark download.zip --tests tests --roster class.csv --csv marks.csv --feedback out",
+         Options{
+             {"CLASS", "", "A folder or zip file of the students' work, such as Moodle's or Canvas's", Count::required},
+             {"--tests", "DIR", "A folder or zip file of tests"},
+             tests[1],
+             {"--roster", "FILE", "A CSV file with a column student, name or id"},
+             {"--feedback", "DIR", "Write a file for each student here"}} +
+             problem + runtime,
+         run_mark});
     add({"audit", "Look for holes in a problem's tests, checker and validators",
          "gavel audit testdata/prime-path --seconds 120 --keep",
          Options{{"PATH", "", "A problem set, a problem or a package (default: the current folder)", Count::any},

@@ -47,6 +47,10 @@ void check_report_paths(Arguments& arguments) {
             if (path != "-") {
                 require_writable(path);
                 refuse_to_overwrite_work(format.option, path);
+                if (arguments.has("--roster") && fs::weakly_canonical(full_path(path)) ==
+                                                     fs::weakly_canonical(full_path(arguments.text("--roster"))))
+                    throw RequestError("refusing to replace the roster with a report",
+                                       "give the report a file of its own", path);
             }
             const auto [first, is_new] = options_by_path.try_emplace(
                 path == "-" || fs::is_other(path) ? fs::path(path) : fs::weakly_canonical(full_path(path)),

@@ -268,6 +268,28 @@ void run_export(const Invocation& invocation) {
         ExportRequest{arguments.text("PROBLEM"), arguments.text("--out"), arguments.text("--format") == "icpc-legacy"});
 }
 
+void run_mark(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    if (!arguments.has("--tests") && !arguments.has("--problem"))
+        throw RequestError("there is nothing to mark with", "give --tests or --problem");
+    const fs::path feedback = arguments.text("--feedback");
+    if (arguments.has("--feedback")) require_writable(feedback / "student.txt");
+    MarkRequest request{arguments.text("CLASS"),
+                        problem_choice(arguments),
+                        run_settings(arguments, invocation.report.diagnostics),
+                        arguments.last("--roster"),
+                        arguments.paths("--feedback"),
+                        arguments.has("--html")};
+    for (const std::string& path : report_paths(arguments)) request.own_files.emplace_back(path);
+    call_app(invocation, mark_class, request);
+    Report& report = invocation.report;
+    if (!report.marks || !arguments.has("--feedback")) return;
+    const std::vector<NamedBlob> files = render_feedback(*report.marks, report.problems.front());
+    for (const NamedBlob& file : files) write_file_atomically(feedback / file.name, *file.content.open());
+    report.remarks.push_back(
+        fmt::format("Wrote feedback for {} to {}.", count_of(files.size(), "student"), feedback.native()));
+}
+
 void run_history(const Invocation& invocation) {
     call_app(invocation, show_history,
              HistoryRequest{invocation.arguments.paths("PATH"), invocation.arguments.last("--history")});

@@ -8,6 +8,7 @@
 #include <climits>
 #include <set>
 
+#include <fcntl.h>
 #include "base/decoding.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -18,7 +19,6 @@ namespace {
 
 constexpr std::uint64_t max_entries = 100'000;
 constexpr int max_depth = 32;
-constexpr std::uint64_t max_unpacked_bytes = 4 * gib;
 
 using Zip = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
@@ -29,6 +29,7 @@ struct Entry {
     bool is_folder = false;
     bool is_link = false;
     bool is_executable = false;
+    std::time_t time = 0;
 };
 
 [[noreturn]] void refuse_damaged(std::string_view reason) {
@@ -110,18 +111,19 @@ Entry read_entry(zip_t* zip, zip_uint64_t index, const std::string& encoding) {
             .size = facts.size,
             .is_folder = name.ends_with('/') || S_ISDIR(mode),
             .is_link = S_ISLNK(mode),
-            .is_executable = (mode & 0111) != 0};
+            .is_executable = (mode & 0111) != 0,
+            .time = facts.mtime};
 }
 
-std::vector<Entry> checked_entries(zip_t* zip, const std::string& encoding) {
+std::vector<Entry> checked_entries(zip_t* zip, const std::string& encoding, std::uint64_t most_bytes) {
     const auto count = static_cast<std::uint64_t>(zip_get_num_entries(zip, 0));
     if (count > max_entries) refuse_past_limit(fmt::format("{} entries", max_entries));
     std::vector<Entry> entries;
     std::set<std::string> files, folders;
-    std::uint64_t room = max_unpacked_bytes;
+    std::uint64_t room = most_bytes;
     for (zip_uint64_t index = 0; index < count; ++index) {
         Entry entry = read_entry(zip, index, encoding);
-        if (entry.size > room) refuse_past_limit(format_bytes(max_unpacked_bytes) + " unpacked");
+        if (entry.size > room) refuse_past_limit(format_bytes(most_bytes) + " unpacked");
         room -= entry.size;
         if (!entry.is_folder && !files.insert(entry.name).second)
             throw ProblemError(fmt::format("this archive holds '{}' twice", entry.name), "pack it again");
@@ -185,10 +187,8 @@ void make_links(zip_t* zip, const std::vector<Entry>& links, const fs::path& roo
     if (!links.empty()) limit_listing_through_links(root);
 }
 
-void unpack_into(const fs::path& path, const fs::path& root, const std::string& encoding) {
-    const Zip zip = open_zip(path);
-    std::vector<Entry> entries = checked_entries(zip.get(), encoding), links;
-    look_through_top_folder(entries);
+void unpack_entries(const Zip& zip, const std::vector<Entry>& entries, const fs::path& root) {
+    std::vector<Entry> links;
     make_folders(root);
     for (const Entry& entry : entries) {
         if (entry.is_folder) {
@@ -199,6 +199,9 @@ void unpack_into(const fs::path& path, const fs::path& root, const std::string& 
         } else {
             EntryReader reader(zip.get(), entry);
             write_private_file(root / entry.name, reader, entry.is_executable ? 0755 : 0644);
+            const timespec times[] = {{entry.time, 0}, {entry.time, 0}};
+            if (::utimensat(AT_FDCWD, (root / entry.name).c_str(), times, 0) != 0)
+                throw_system_error("date an unpacked file");
         }
     }
     make_links(zip.get(), links, root);
@@ -212,12 +215,31 @@ bool is_archive(const fs::path& path) {
 }
 
 fs::path Archives::unpack(const fs::path& archive) {
+    return unpack_with(archive, [&](const fs::path& root) {
+        const Zip zip = open_zip(archive);
+        std::vector<Entry> entries = checked_entries(zip.get(), name_encoding_, max_unpacked_bytes);
+        look_through_top_folder(entries);
+        unpack_entries(zip, entries, root);
+    });
+}
+
+fs::path Archives::unpack_work(const fs::path& archive, std::uint64_t& room) {
+    return unpack_with(archive, [&](const fs::path& root) {
+        const Zip zip = open_zip(archive);
+        std::vector<Entry> entries = checked_entries(zip.get(), name_encoding_, room);
+        std::erase_if(entries, [](const Entry& entry) { return entry.is_link; });
+        for (const Entry& entry : entries) room -= entry.size;
+        unpack_entries(zip, entries, root);
+    });
+}
+
+fs::path Archives::unpack_with(const fs::path& archive, const std::function<void(const fs::path& root)>& unpack_into) {
     const fs::path stem = archive.stem();
     const TemporaryFolder& folder = folders_.emplace_back(cache_.make_temporary_folder());
     fs::path root = folder.path() / (stem == "." || stem == ".." ? "archive" : stem);
     mounts_.emplace_back(root, archive);
     try {
-        unpack_into(archive, root, name_encoding_);
+        unpack_into(root);
     } catch (const Error& error) {
         if (error.faults().front().file.empty()) throw error.at(archive);
         throw;

@@ -35,10 +35,12 @@ void read_settings_in(const fs::path& folder, ProblemDefinition& problem) {
     }
     if (!is_file(path)) return;
     const Value settings = load_yaml(path);
-    if (is_native_problem(folder))
-        read_native_settings(settings, folder, problem);
-    else
-        read_common_settings(settings, {}, folder, problem);
+    if (!is_native_problem(folder)) {
+        read_common_settings(settings, {"groups"}, folder, problem);
+        if (!problem.tests.empty()) add_native_groups(settings["groups"], problem);
+        return;
+    }
+    read_native_settings(settings, folder, problem);
     if (settings["groups"]) problem.diagnostics.push_back(warning("the groups are not scored", use_problem, path));
     if (settings["generate"]) problem.diagnostics.push_back(warning("generated tests are left out", use_problem, path));
 }

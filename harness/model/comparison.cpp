@@ -16,6 +16,7 @@ constexpr std::pair<std::string_view, Comparator> plain_comparators[] = {
     {"exact", {Kind::exact}},
     {"nocase", {.ignore_case = true}},
     {"unordered", {Kind::unordered}},
+    {"prompts", {Kind::prompts}},
 };
 
 std::optional<Comparator> plain_comparator(std::string_view name) {

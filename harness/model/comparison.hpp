@@ -9,7 +9,7 @@ namespace gavel {
 struct Comparator {
     /// `spaced_tokens` compares tokens by the rules below, and the white space around them byte for byte.
     /// `anything` is for a program that checks itself.
-    enum class Kind { tokens, spaced_tokens, lines, exact, unordered, anything };
+    enum class Kind { tokens, spaced_tokens, lines, exact, unordered, prompts, anything };
 
     Kind kind = Kind::tokens;
     bool ignore_case = false;

@@ -55,6 +55,21 @@ Strings row_of(const ProblemResult& problem, const SolutionResult& solution) {
             text_cell(short_message(solution))};
 }
 
+std::string marks_csv(const ClassMarks& marks) {
+    std::string text = "student,id,mark,out_of,status";
+    for (const std::string& part : marks.parts) text += "," + text_cell(part);
+    text += ",late,same_as,notes\r\n";
+    for (const Student& student : marks.students) {
+        Strings cells{text_cell(student.name), text_cell(student.id), mark_text(student.mark), mark_text(marks.out_of),
+                      student.status};
+        for (const double part : student.part_marks) cells.push_back(student.mark ? mark_text(part) : "");
+        append(cells, {student.is_late ? "true" : "false", text_cell(join_first_few(student.same_as, ", ")),
+                       text_cell(join(student.notes, " "))});
+        text += join(cells, ",") + "\r\n";
+    }
+    return text;
+}
+
 Strings comparison_cells(const BenchResult& bench, const SolutionResult& solution) {
     const auto found = std::ranges::find(bench.comparisons, solution.path, &TimingComparison::candidate);
     return found == bench.comparisons.end()
@@ -73,7 +88,9 @@ std::string short_message(const SolutionResult& solution) {
                         max_message_width);
 }
 
-std::string render_csv(const Report& report) {
+namespace {
+
+std::string solutions_csv(const Report& report) {
     std::string text =
         "path,language,verdict,passed,total,score,cpu_ms,memory_kib,problem,expected,as_expected,first_failure,message";
     text += report.bench ? ",ratio,result\r\n" : "\r\n";
@@ -84,6 +101,13 @@ std::string render_csv(const Report& report) {
             text += join(cells, ",") + "\r\n";
         }
     }
+    return text;
+}
+
+}  // namespace
+
+std::string render_csv(const Report& report) {
+    const std::string text = report.marks ? marks_csv(*report.marks) : solutions_csv(report);
     const bool is_ascii = std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
     return is_ascii ? text : std::string(byte_order_mark) + text;
 }

@@ -11,8 +11,8 @@ namespace gavel {
 namespace {
 
 /// In the order in which they run, as one script.
-constexpr const char* scripts[] = {"elements.js", "plot.js",    "evidence.js", "grid.js",    "flame.js",
-                                   "scores.js",   "problem.js", "audit.js",    "timings.js", "report.js"};
+constexpr const char* scripts[] = {"elements.js", "plot.js",  "evidence.js", "grid.js",    "flame.js", "scores.js",
+                                   "problem.js",  "audit.js", "marks.js",    "timings.js", "report.js"};
 
 /// How a content security policy names the one text that it allows.
 std::string policy_hash(std::string_view text) {
@@ -36,6 +36,7 @@ Value page_data(const Report& report) {
     data.set("problems", page_problems(report.problems));
     if (report.stress) data.set("stress", page_stress(*report.stress));
     if (report.audit) data.set("audit", page_audit(*report.audit));
+    if (report.marks) data.set("marks", page_marks(*report.marks, report.problems.front()));
     if (report.bench) data.set("bench", page_bench(*report.bench));
     if (report.bisect) data.set("bisect", Value::list(bisect_lines(*report.bisect), page_text));
     const auto program_row = [](const VerifiedProgram& each) {

@@ -16,6 +16,7 @@ Value page_evidence(const Evidence& evidence);
 Value page_problems(const std::vector<ProblemResult>& problems);
 Value page_stress(const StressResult& stress);
 Value page_audit(const AuditResult& audit);
+Value page_marks(const ClassMarks& marks, const ProblemResult& problem);
 Value page_bench(const BenchResult& bench);
 Value page_history(const HistoryResult& history);
 

@@ -168,6 +168,20 @@ Value audit_value(const AuditResult& audit) {
          {"findings", Value::list(audit.findings, finding_value)}});
 }
 
+Value students_value(const ClassMarks& marks) {
+    return Value::list(marks.students, [&](const Student& each) {
+        return Value::map({{"student", each.name},
+                           {"id", each.id.empty() ? Value() : Value(each.id)},
+                           {"mark", each.mark},
+                           {"out_of", marks.out_of},
+                           {"status", each.status},
+                           {"late", each.is_late},
+                           {"files", each.files},
+                           {"same_as", each.same_as},
+                           {"notes", each.notes}});
+    });
+}
+
 Value bisect_value(const BisectResult& bisect) {
     return Value::map({{"commits", Value::list(bisect.commits, [](const GitState& each) { return each.commit; })},
                        {"reason", bisect.reason.empty() ? Value() : Value(bisect.reason)},
@@ -278,6 +292,7 @@ std::string render_json(const Report& report) {
             Value::map({{"text", bundle->text}, {"files", bundle->files}, {"compile_error", bundle->compile_error}}));
     if (report.verified) root.set("verify", Value::map({{"programs", Value::list(*report.verified, program_value)}}));
     if (report.audit) root.set("audit", audit_value(*report.audit));
+    if (report.marks) root.set("students", students_value(*report.marks));
     if (report.bisect) root.set("bisect", bisect_value(*report.bisect));
     if (report.stress) root.set("stress", stress_value(*report.stress));
     if (report.bench) root.set("bench", bench_value(*report.bench));

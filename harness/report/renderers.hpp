@@ -27,11 +27,11 @@ struct ReportFormat {
 
 /// JSON comes last, so that it can tell of a failure to write the others.
 constexpr ReportFormat report_formats[] = {
-    {"--csv", "a CSV", "judge test bench verify bisect", render_csv},
+    {"--csv", "a CSV", "judge test bench verify bisect mark", render_csv},
     {"--benchmark-json", "a Google Benchmark", "bench", render_google_benchmark},
     {"--junit", "a JUnit XML", "judge test stress bench verify bisect", render_junit},
     {"--markdown", "a Markdown", "judge test stress bench verify bisect", render_markdown},
-    {"--html", "an HTML", "judge test stress bench history verify bisect audit", render_html},
+    {"--html", "an HTML", "judge test stress bench history verify bisect audit mark", render_html},
     {"--json", "a JSON", "", render_json},
 };
 
@@ -42,6 +42,11 @@ std::string render_guesses(const InferredSpec& spec, const Style& style);
 /// Only a run that was `completed` vouches for the solutions that did not fail.
 std::string render_stress(const StressResult& stress, bool completed, const Style& style);
 std::string render_audit(const AuditResult& audit, bool completed, const Style& style);
+std::string render_marks(const ClassMarks& marks, const ProblemResult& problem, const Style& style);
+/// A file for each student, with the data of sample tests only.
+std::vector<NamedBlob> render_feedback(const ClassMarks& marks, const ProblemResult& problem);
+/// With at most two decimals. Empty if there is none.
+std::string mark_text(std::optional<double> mark);
 std::string render_bench(const BenchResult& bench, const Style& style);
 /// The programs that were not accepted, and then how many have each status.
 std::string render_verified(const std::vector<VerifiedProgram>& programs, bool is_good, const Style& style);

@@ -31,6 +31,7 @@ struct Report : Messages {
     std::optional<std::vector<VerifiedProgram>> verified{};
     std::optional<BisectResult> bisect{};
     std::optional<AuditResult> audit{};
+    std::optional<ClassMarks> marks{};
     /// Every test is shown, in full.
     bool verbose = false;
     /// A command to offer as the next step.
@@ -47,6 +48,10 @@ private:
         bisect = std::move(found);
     }
     void keep(AuditResult found) { audit = std::move(found); }
+    void keep(ClassMarks found) {
+        problems = std::move(found.problems);
+        marks = std::move(found);
+    }
     void keep(CheckedBundle found) { bundle = std::move(found); }
     void keep(InferredSpec found) { spec = std::move(found); }
     void keep(ProblemResults found) { problems = std::move(found); }

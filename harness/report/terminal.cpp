@@ -185,6 +185,11 @@ std::string comparison_section(const FileComparison& comparison, const Style& st
 
 std::string render_terminal(const Report& report, const Style& style) {
     if (report.bundle) return bundle_section(*report.bundle, style);
+    if (report.marks) {
+        std::string text = render_marks(*report.marks, report.problems.front(), style);
+        for (const std::string& remark : report.remarks) text += printable_line(remark) + '\n';
+        return text;
+    }
     if (report.command == "run") {
         std::string text = report.problems.empty() ? "" : run_section(report.problems.front().solutions.front(), style);
         for (const std::string& remark : report.remarks) text += printable_line(remark) + '\n';

@@ -97,8 +97,12 @@ function summaryCard(problems) {
         table(["Problem", "Promises", "Slowest accepted solution"], rows)), {id: "summary"}, []);
 }
 
-function problemView(problem, index) {
+/** Students promise nothing, so their failures are no surprise. */
+function problemView(problem, index, isClass) {
     unpack(problem);
+    for (const solution of isClass ? problem.solutions : []) solution.as_expected = true;
+    if (isClass) return [element("h2", "Students by tests"), problem.solutions.length && new Grid(problem).node,
+        solutionNotes(problem), scoresCard(problem)];
     const grid = new Grid(problem), {solutions} = problem;
     const surprise = solutions.findIndex(solution => !solution.as_expected && solution.first_failure !== null);
     if (surprise >= 0) grid.show(surprise, solutions[surprise].first_failure);

@@ -11,7 +11,7 @@ ROWS = [
     ["exec"],
     ["judge", "cluster"],
     ["stress", "perf"],
-    ["audit", "library"],
+    ["audit", "course", "library"],
     ["app"],
     ["report", "service"],
     ["cli"],

@@ -1,0 +1,137 @@
+// An output is read in a few ways, each of which leaves more of it out than the one before. One reading must be the
+// answer and nothing else, so a program that prints every candidate passes in none.
+#include <fmt/core.h>
+#include <algorithm>
+#include <set>
+
+#include "check/compare.hpp"
+#include "check/excerpt.hpp"
+#include "check/numbers.hpp"
+
+namespace gavel {
+namespace {
+
+/// What a reading leaves out: nothing; prompts such as "Number 2:"; or statements such as "The sum of 1 and 2 is" too.
+enum class LeftOut { nothing, prompts, statements };
+
+bool is_letter_byte(char c) {
+    return c < 0 || c == '_' || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
+}
+
+/// Where the first label of the line ends, or 0.
+std::size_t end_of_label(std::string_view line, LeftOut left_out) {
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        const std::string_view rest = line.substr(at);
+        const bool is_in_time = at > 0 && is_digit(line[at - 1]) && rest.size() > 1 && is_digit(rest[1]);
+        if ((rest[0] == ':' && !is_in_time) || rest[0] == '?' || rest[0] == '>') return at + 1;
+        for (const std::string_view wide : {"：", "？"})
+            if (rest.starts_with(wide)) return at + wide.size();
+        for (const std::string_view verb : {"=", " is ", " are ", " equals "})
+            if (left_out == LeftOut::statements && rest.starts_with(verb)) return at + verb.size();
+    }
+    return 0;
+}
+
+/// A label that the answer has too, or that starts with a value, is a part of the result.
+std::string without_labels(std::string_view line, LeftOut left_out, const std::set<std::string>& answers_labels) {
+    std::string kept;
+    for (std::size_t end = 0; left_out != LeftOut::nothing && (end = end_of_label(line, left_out)) > 0;
+         line.remove_prefix(end)) {
+        const std::string label(trim(line.substr(0, end)));
+        const bool starts_with_value =
+            is_digit(label.front()) || (label.size() > 1 && label.front() == '-' && is_digit(label[1]));
+        if (answers_labels.contains(label) || (starts_with_value && left_out == LeftOut::prompts))
+            kept += line.substr(0, end);
+    }
+    return kept.append(line);
+}
+
+/// Digits that end a name, as in "x1", are no number.
+void add_numbers(const std::string& line, Strings& numbers) {
+    const auto digit_at = [&](std::size_t at) { return at < line.size() && is_digit(line[at]); };
+    for (std::size_t at = 0; at < line.size();) {
+        const bool follows_name =
+            at > 0 && line[at - 1] > 0 && (is_letter_byte(line[at - 1]) || is_digit(line[at - 1]));
+        const std::size_t sign = line[at] == '-', point = at + sign < line.size() && line[at + sign] == '.';
+        std::size_t end = at + sign + point;
+        if (follows_name || !digit_at(end)) {
+            ++at;
+            continue;
+        }
+        while (digit_at(end) ||
+               (end < line.size() && (line[end] == '.' || ascii_lower(line[end]) == 'e') && digit_at(end + 1)))
+            ++end;
+        if (end + 2 < line.size() && ascii_lower(line[end]) == 'e' && (line[end + 1] == '-' || line[end + 1] == '+') &&
+            digit_at(end + 2))
+            for (end += 2; digit_at(end);) ++end;
+        numbers.push_back(line.substr(at, end - at));
+        at = end;
+    }
+}
+
+/// A greeting, a farewell or a rule.
+bool is_chatter(const std::string& line) {
+    constexpr std::size_t least_words = 3;
+    return std::ranges::none_of(line, is_digit) &&
+           (split_words(line).size() >= least_words || trim(line).ends_with('!') ||
+            std::ranges::none_of(line, is_letter_byte));
+}
+
+class PromptedComparison {
+public:
+    PromptedComparison(const std::string& output, const std::string& answer)
+        : lines_(split_lines(output)),
+          expected_(split_words(answer)),
+          is_numeric_(!expected_.empty() && std::ranges::all_of(expected_, [](const std::string& token) {
+              return parse_decimal(token).has_value() && token.front() != '+';
+          })) {
+        for (const std::string& line : split_lines(answer))
+            for (std::string_view rest = line; const std::size_t end = end_of_label(rest, LeftOut::prompts);
+                 rest.remove_prefix(end))
+                labels_.emplace(trim(rest.substr(0, end)));
+    }
+
+    CheckResult run() const {
+        for (const LeftOut left_out : {LeftOut::nothing, LeftOut::prompts, LeftOut::statements})
+            if (is_answer(reading(left_out, false)) || (!is_numeric_ && is_answer(reading(left_out, true)))) return {};
+        const Strings found = reading(LeftOut::prompts, false);
+        const auto [left, right] = std::ranges::mismatch(found, expected_);
+        const auto shown = [](auto token, const Strings& tokens) {
+            return token == tokens.end() ? std::string(end_of_output) : quoted_excerpt(*token);
+        };
+        return {CheckResult::Decision::wrong,
+                fmt::format("past the prompts: expected {}, found {}", shown(right, expected_), shown(left, found))};
+    }
+
+private:
+    Strings reading(LeftOut left_out, bool drops_chatter) const {
+        Strings tokens;
+        for (const std::string& line : lines_) {
+            const std::string rest = without_labels(line, left_out, labels_);
+            if (is_numeric_)
+                add_numbers(rest, tokens);
+            else if (!drops_chatter || rest != line || !is_chatter(line))
+                append(tokens, split_words(rest));
+        }
+        return tokens;
+    }
+
+    bool is_answer(const Strings& tokens) const {
+        return std::ranges::equal(tokens, expected_, [](const std::string& found, const std::string& expected) {
+            return found == expected || found == expected + "." || found == expected + "!";
+        });
+    }
+
+    Strings lines_;
+    Strings expected_;
+    bool is_numeric_;
+    std::set<std::string> labels_;
+};
+
+}  // namespace
+
+CheckResult compare_past_prompts(const std::string& output, const std::string& answer) {
+    return split_words(output) == split_words(answer) ? CheckResult() : PromptedComparison(output, answer).run();
+}
+
+}  // namespace gavel

@@ -1,0 +1,6 @@
+course_sources = files(
+  'marks.cpp',
+  'project.cpp',
+  'roster.cpp',
+  'students.cpp',
+)

@@ -1,0 +1,227 @@
+// Finds the one program among a student's files.
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "base/value.hpp"
+#include "course/course.hpp"
+
+namespace gavel {
+namespace {
+
+constexpr std::size_t most_project_files = 2000;
+constexpr std::uint64_t largest_project_file = 4 * mib;
+
+bool is_makefile(const fs::path& file) {
+    return contains({"Makefile", "makefile", "GNUmakefile"}, file.filename().native());
+}
+
+bool is_unit_test(const fs::path& file) {
+    const std::string stem = file.stem(), lower = ascii_lower(stem);
+    const auto is_folder_of_tests = [](const fs::path& part) { return part == "test" || part == "tests"; };
+    return lower.starts_with("test") || lower.ends_with("_test") || stem.ends_with("Test") || stem.ends_with("Tests") ||
+           lower.ends_with(".test") || lower == "setup" || lower == "conftest" ||
+           std::ranges::any_of(file, is_folder_of_tests);
+}
+
+/// Its code cells, without the lines that only a notebook understands.
+std::string code_of_notebook(const fs::path& file) {
+    std::string code;
+    const Value notebook = parse_json(read_text_file(file), file);
+    for (const Value& cell : notebook["cells"].items()) {
+        if (cell["cell_type"].text_or("") != "code") continue;
+        for (const std::string& line :
+             split_lines(cell["source"].is_list() ? join(cell["source"].words(), "") : cell["source"].text_or("")))
+            if (!line.starts_with('%') && !line.starts_with('!')) code += line + '\n';
+    }
+    return code;
+}
+
+class ProjectFinder {
+public:
+    ProjectFinder(Student& student, const Context& context)
+        : student_(student),
+          context_(context),
+          folder_(context.cache.make_temporary_folder()),
+          root_(full_path(folder_.path())) {}
+
+    std::optional<Project> find(const ProgramSource& pattern) {
+        read_sources();
+        const Source* main = choose_main();
+        if (!main) {
+            Strings names;
+            for (const HandedFile& file : student_.handed) names.push_back(file.name);
+            student_.notes.push_back(names.empty() ? "There is no file to judge."
+                                                   : "There is no program in a known language among " +
+                                                         join_first_few(names, ", ") + ".");
+            return std::nullopt;
+        }
+        Project project{load(*main, pattern)};
+        if (main->language->local_headers && pattern.companions.empty()) project.made = with_makefile(*main);
+        return project;
+    }
+
+private:
+    struct Source {
+        std::string name;
+        std::string text;
+        const HandedFile* file;
+        /// Null for a header or a makefile.
+        const Language* language;
+        SourceOutline outline{};
+    };
+
+    const Language* language_for(const fs::path& name) const {
+        const Language* language = context_.loader.languages().for_file(name);
+        return language && language->for_solutions ? language : nullptr;
+    }
+
+    void add(const std::string& name, const std::string& text, const HandedFile& file) {
+        const Language* language = language_for(name);
+        if (std::ranges::count(sources_, name, &Source::name) > 0) return;
+        sources_.push_back(
+            {name, text, &file, language, language ? outline_source(text, language->modules) : SourceOutline()});
+    }
+
+    void read_sources() {
+        for (const HandedFile& file : student_.handed) {
+            // Some sites and mail programs take only text files.
+            const fs::path name =
+                file.name.ends_with(".txt") ? fs::path(file.name).replace_extension() : fs::path(file.name);
+            if (!language_for(name) && !is_header(name) && !is_makefile(name) && name.extension() != ".mk") continue;
+            if (sources_.size() < most_project_files && fs::file_size(file.path) <= largest_project_file)
+                add(name, read_text_file(file.path), file);
+            else if (sources_.size() < most_project_files)
+                student_.notes.push_back(fmt::format("{} was left out, since it is larger than {}.", file.name,
+                                                     format_bytes(largest_project_file)));
+        }
+        for (const HandedFile& file : student_.handed) {
+            if (!file.name.ends_with(".ipynb")) continue;
+            try {
+                add(fs::path(file.name).replace_extension(".py"), code_of_notebook(file.path), file);
+            } catch (const Error& error) {
+                if (error.blame() == Blame::machine) throw;
+                student_.notes.push_back(file.name + " is not a notebook that can be read.");
+            }
+        }
+    }
+
+    bool is_used_by_another(const Source& source) const {
+        const std::string stem = fs::path(source.name).stem(),
+                          included = fs::path(source.name).filename().native() + '"';
+        return std::ranges::any_of(sources_, [&](const Source& other) {
+            if (&other == &source || is_unit_test(other.name)) return false;
+            return other.outline.imported_names.contains(stem) || other.outline.used_types.contains(stem) ||
+                   (source.language->local_headers && contains(other.text, '"' + included));
+        });
+    }
+
+    /// Each rule narrows the candidates, unless it would leave none. Of the rest the latest counts, or a `main` beside
+    /// it.
+    const Source* choose_main() {
+        std::vector<const Source*> candidates;
+        for (const Source& source : sources_)
+            if (source.language) candidates.push_back(&source);
+        const auto prefer = [&](auto rule) {
+            if (std::ranges::any_of(candidates, rule)) std::erase_if(candidates, std::not_fn(rule));
+        };
+        prefer([](const Source* each) { return !is_unit_test(each->name); });
+        prefer([](const Source* each) { return !each->file->name.ends_with(".ipynb") && !trim(each->text).empty(); });
+        prefer([](const Source* each) { return each->outline.is_program; });
+        prefer([&](const Source* each) { return !is_used_by_another(*each); });
+        if (candidates.empty()) return nullptr;
+        const Source* main =
+            *std::ranges::max_element(candidates, {}, [](const Source* each) { return each->file->recency; });
+        for (const Source* each : candidates)
+            if (contains(Strings{"main", "__main__"}, ascii_lower(fs::path(each->name).stem().native())) &&
+                fs::path(each->name).parent_path() == fs::path(main->name).parent_path())
+                main = each;
+        if (candidates.size() > 1)
+            student_.notes.push_back(fmt::format("Of {} programs, {} was judged.", candidates.size(), main->name));
+        return main;
+    }
+
+    /// The deepest folder above the main file that is not a project's own src/.
+    static fs::path project_folder(const Source& main) {
+        const fs::path folder = fs::path(main.name).parent_path();
+        return contains({"src", "source", "app"}, folder.filename().native()) ? folder.parent_path() : folder;
+    }
+
+    /// C and C++ name no source that they need, so all of the project's that are no programs are built.
+    void add_other_sources(const Source& main, ProgramSource& source) const {
+        std::set<fs::path> header_folders;
+        std::vector<NamedBlob> others;
+        for (const Source& other : sources_) {
+            const fs::path path = root_ / other.name;
+            if (!is_within(path, full_path(root_ / project_folder(main)))) continue;
+            if (is_header(path)) header_folders.insert(path.parent_path());
+            if (other.language == main.language && &other != &main && !other.outline.is_program &&
+                !is_unit_test(other.name) && !is_used_by_another(other))
+                others.push_back({path, Blob::from_bytes(other.text)});
+        }
+        source.include_folders.insert(source.include_folders.end(), header_folders.begin(), header_folders.end());
+
+        // The problem's own files come last, and win a clash of names.
+        append(others, source.companions[main.language->name]);
+        source.companions[main.language->name] = others;
+    }
+
+    /// The files are laid out under their own names, where nothing else is in their reach.
+    Submission load(const Source& main, ProgramSource source) {
+        for (const Source& each : sources_) write_private_file(root_ / each.name, *Blob::from_bytes(each.text).open());
+        source.path = root_ / main.name;
+        source.boundary = root_;
+        if (main.language->local_headers) add_other_sources(main, source);
+        Submission submission{.source = source, .id = student_.label()};
+        SourceAccess access = access_among({submission});
+        Program program = *context_.loader.load(source, access);
+        for (SourceFile& file : program.files) {
+            const fs::path origin = file.origin.path();
+            const std::string name = is_within(origin, root_) ? origin.lexically_relative(root_) : origin.filename();
+            if (std::ranges::count(sources_, name, &Source::name) > 0) student_.files.push_back(name);
+            file = {file.name, Blob::from_bytes(file.content.read()), Location::labelled(name)};
+        }
+        submission.loaded = finish_program(std::move(program));
+        submission.source = {.path = {}, .language = submission.loaded->language, .files = {{main.name, Blob()}}};
+        return submission;
+    }
+
+    /// By the nearest makefile in or above the main file's folder.
+    ProgramPtr with_makefile(const Source& main) const {
+        std::optional<fs::path> top;
+        for (const Source& each : sources_) {
+            const fs::path folder = (root_ / each.name).parent_path();
+            if (is_makefile(each.name) && is_within(root_ / main.name, folder) && (!top || is_within(folder, *top)))
+                top = folder;
+        }
+        if (!top) return nullptr;
+        Program program{"make", {}, {}, "Makefile"};
+        for (const Source& each : sources_)
+            if (is_within(root_ / each.name, *top))
+                program.files.push_back({(root_ / each.name).lexically_relative(*top), Blob::from_bytes(each.text),
+                                         Location::labelled(each.name)});
+        return finish_program(std::move(program));
+    }
+
+    Student& student_;
+    const Context& context_;
+    TemporaryFolder folder_;
+    fs::path root_;
+    std::vector<Source> sources_;
+};
+
+}  // namespace
+
+std::optional<Project> find_project(Student& student, const ProgramSource& pattern, const Context& context) {
+    if (student.judge_error || (student.handed.empty() && !student.notes.empty())) return std::nullopt;
+    try {
+        return ProjectFinder(student, context).find(pattern);
+    } catch (const SubmissionError& error) {
+        student.notes.push_back("The program could not be read: " + error.faults().front().message + ".");
+    } catch (const Error& error) {
+        student.judge_error = error.what();
+    }
+    return std::nullopt;
+}
+
+}  // namespace gavel
