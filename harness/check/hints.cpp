@@ -103,8 +103,9 @@ std::string prompt_hint(std::string_view output, std::string_view answer) {
         if (first_word.empty() && std::ranges::any_of(extra, is_letter)) first_word = extra;
     }
     if (!expected.empty() || first_word.empty()) return {};
-    return fmt::format("The output has the answer and extra text such as {}: print no prompts or labels.",
-                       quoted_excerpt(first_word));
+    return fmt::format(
+        "The output has the answer and extra text such as {}: print no prompts or labels, or use --checker prompts.",
+        quoted_excerpt(first_word));
 }
 
 }  // namespace

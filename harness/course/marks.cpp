@@ -2,11 +2,20 @@
 #include <numeric>
 
 #include "base/digest.hpp"
+#include "base/display.hpp"
 #include "course/course.hpp"
 #include "judge/judge.hpp"
 
 namespace gavel {
 namespace {
+
+std::string first_error_of(const std::string& output) {
+    constexpr std::size_t widest = 200;
+    const Strings lines = split_lines(output);
+    const auto is_error = [](const std::string& line) { return contains_any(line, {"error", "make: ", "***"}); };
+    const auto error = std::ranges::find_if(lines, is_error);
+    return cut_to_width(printable(error != lines.end() ? *error : trim(output)), widest);
+}
 
 /// A makefile that fails here, as one for another compiler may, costs no marks: the sources are then built without it.
 std::vector<Submission> submissions_of(const std::vector<std::optional<Project>>& projects, const Context& context,
@@ -24,7 +33,8 @@ std::vector<Submission> submissions_of(const std::vector<std::optional<Project>>
     context.run_each(with_makefiles.size(), job_for, [&](std::size_t i, const Outcome& outcome) {
         Student& student = students[with_makefiles[i]];
         if (outcome.compile_error)
-            student.notes.emplace_back("The makefile failed, so the sources were built without it.");
+            student.notes.push_back("The makefile failed, so the sources were built without it: " +
+                                    first_error_of(*outcome.compile_error));
         else
             submissions[*student.solution].loaded = projects[with_makefiles[i]]->made;
     });

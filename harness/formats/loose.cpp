@@ -139,6 +139,8 @@ ProblemDefinition load_for_source(const Place& place, const fs::path& source) {
     if (all > 0 && !is_folder(source) && place.load != load_saved_tests) keep_tests_of(source, problem.tests);
     if (problem.tests.empty()) return problem;
     if (problem.tests.size() < all) problem.name = source.stem();
+    // The groups were over all the tests.
+    if (problem.tests.size() < all) problem.scoring.reset();
     const fs::path own_folder = place.path / *fs::path(problem.tests.front().name).begin();
     if (ascii_lower(own_folder.filename().native()) == ascii_lower(source.stem().native()) && is_folder(own_folder))
         read_settings_in(own_folder, problem);

@@ -41,10 +41,14 @@ std::vector<PreparedValidator> add_validators(const std::vector<Validator>& vali
                                               const Context& context) {
     std::vector<PreparedValidator> added;
     for (const Validator& validator : validators) {
-        if (const auto missing = why_unavailable(validator.source, context.loader))
-            context.warn("this validator is not run: " + missing->message, missing->help, validator.source.path);
-        else
+        const auto missing = why_unavailable(validator.source, context.loader);
+        const auto tells_of_it = [&](const Diagnostic& each) {
+            return each.file.text() == shown_path(validator.source.path);
+        };
+        if (!missing)
             added.push_back({tools.add(validator.source, "validator"), validator});
+        else if (std::ranges::none_of(context.diagnostics, tells_of_it))
+            context.warn("this validator is not run: " + missing->message, missing->help, validator.source.path);
     }
     return added;
 }

@@ -33,6 +33,7 @@ unit_tests = executable(
 test('unit', unit_tests, protocol: 'gtest', timeout: 600)
 
 foreach topic : [
+  'audit',
   'bench',
   'bounds',
   'bundled_programs',
@@ -43,6 +44,7 @@ foreach topic : [
   'command_line',
   'contest',
   'daily_loop',
+  'export',
   'golden',
   'growth',
   'hardship',
@@ -57,12 +59,14 @@ foreach topic : [
   'layers',
   'library_checker',
   'manual',
+  'marking',
   'modules',
   'ordinary_programs',
   'polygon',
   'problem_sets',
   'report_files',
   'search',
+  'setting',
   'stress',
   'subtasks',
   'test_folders',

@@ -96,6 +96,8 @@ void allow_processes(Filter& filter, wire::Tier tier, bool allow_children) {
         filter.allow("fork vfork");
         filter.allow("clone", {{0, SCMP_CMP_MASKED_EQ, escapes, 0}});
         filter.allow("socketpair", {{0, SCMP_CMP_EQ, AF_UNIX, 0}});
+        // make starts no command if it cannot set its ids to what they are already.
+        filter.rule(SCMP_ACT_ERRNO(0), "setresuid setresgid");
         return;
     }
     filter.allow("clone", {{0, SCMP_CMP_MASKED_EQ, escapes | CLONE_THREAD, CLONE_THREAD}});

@@ -94,8 +94,7 @@ void add_statement(const ProblemExport& exported, const std::string& title, Pack
     const std::string text = is_usable ? read_statement_file(*file, largest_statement) : "";
     if (!is_icpc && contains_any(text, {"![", "\\includegraphics"}))
         warnings.push_back(warning("its pictures are not in the package", "copy them into " + folder, *file));
-    if (!is_latex && !exported.is_legacy)
-        return files.push_back(text_file(folder + "problem.en.md", without_title(text)));
+    // Version 2025-09 allows Markdown, but BAPCtools does not.
     const std::string body = is_latex ? latex_of_polygon(text) : latex_of_markdown(without_title(text));
     files.push_back(text_file(folder + "problem.en.tex", "\\problemname{" + latex_of_text(title) + "}\n\n" + body));
 }

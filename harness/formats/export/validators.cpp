@@ -24,14 +24,12 @@ public:
 
     /// Returns the command that runs it.
     std::string add(const Program& program, const std::string& role) {
-        for (const SourceFile& file : program.files)
-            files_.push_back(
-                {fmt::format("{}/{}/src/{}", folder_, role, file.name), file.content, file.content.read(2) == "#!"});
+        for (const SourceFile& file : program.files) add_file(file, role);
         Strings sources;
         for (const std::string& source : program.sources) sources.push_back("src/" + source);
         const std::string place = "\"$here\"/" + role, &language = program.language;
         const auto build_with = [&](const std::string& command) {
-            build_ += fmt::format("(cd {} && {})\n", place, command);
+            build_ += fmt::format("(cd {} && {})\n", role, command);
         };
         if (language == "c" || language == "cpp") {
             build_with(fmt::format("{} -O2{} -o program{} -lm", language == "c" ? "gcc -std=gnu11" : "g++ -std=gnu++20",
@@ -53,15 +51,25 @@ public:
     }
 
     void finish(const std::string& run) {
-        files_.push_back(text_file(folder_ + "/build", script_start + ("set -e\n" + build_), true));
+        files_.push_back(text_file(folder_ + "/build", script_start + ("set -e\ncd \"$here\"\n" + build_), true));
         files_.push_back(text_file(folder_ + "/run", script_start + run, true));
     }
 
 private:
+    /// BAPCtools takes no folders inside a program, so the build script puts each file in its place.
+    void add_file(const SourceFile& file, const std::string& role) {
+        const fs::path place = fs::path(role) / "src" / file.name;
+        const std::string name = fmt::format("{}-{}-{}", role, ++count_, allowed_name(place.filename().native()));
+        files_.push_back({folder_ + "/" + name, file.content, file.content.read(2) == "#!"});
+        build_ += fmt::format("mkdir -p {} && cp {} {}\n", shell_quote(place.parent_path().native()), name,
+                              shell_quote(place.native()));
+    }
+
     const ProblemExport& exported_;
     std::string folder_;
     PackageFiles& files_;
     std::string build_;
+    int count_ = 0;
 };
 
 Strings arguments_for(const Validator& validator, const Test& test) {

@@ -152,7 +152,7 @@ private:
                 folder + "/" + (is_numbered ? numbered(member.first, ++test_number_, numbered_tests_) : member.first);
             if (has_count(entry)) name += fmt::format("-{:0{}}", count, width);
             paths_by_key_.emplace(member.first, name);
-            // A test that data/ has needs no generator.
+            // A fault matters only if the test is to be made.
             try {
                 if (entry) data_.tests[name] = read_test(entry, count, inherited);
             } catch (const Error& error) {

@@ -105,12 +105,12 @@ class Faults(PackageTest):
     def test_what_cannot_be_run_is_a_warning(self):
         self.package(files={
             "submissions/accepted/old.py": "#!/usr/bin/env python2\nprint 2\n",
-            "generators/generators.yaml": "data: {secret: {data: [{made: gen 1}, {unmade: gen 2}]}}\n",
+            "generators/generators.yaml": "data: {secret: {data: [{made: {count: none}}]}}\n",
         }, tests={"secret/1-made": (1, 2)})
         run = self.gavel("judge", "p", status=0)
         self.assertEqual(self.files_of(run, "warning"),
                          ["p/generators/generators.yaml", "p/submissions/accepted/old.py"])
-        self.assertIn("not run: secret/unmade", run.diagnostics("warning")[0]["message"])
+        self.assertIn("only the tests in data/", run.diagnostics("warning")[0]["message"])
         self.assertEqual(run.verdicts, {"sum.py": "AC"})
 
 
