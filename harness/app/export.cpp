@@ -24,7 +24,7 @@ ProgramPtr program_to_hand_in(ProgramSource source, const ProgramLoader& loader)
 std::vector<ExportedSolution> exported_solutions(const ProblemDefinition& definition, const PreparedProblem& problem,
                                                  const Context& context) {
     std::vector<ExportedSolution> solutions;
-    for (Submission solution : definition.solutions) {
+    for (const Submission& solution : definition.solutions) {
         std::optional<std::string> folder = submissions_folder(solution.promise);
         if (!folder) {
             ProblemResults results;

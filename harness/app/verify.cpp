@@ -104,7 +104,7 @@ private:
             context.warn("its sanitizers are left out, since the programs are timed", "", library.config);
         const bool has_new_flags = git_ && !library.config.empty() && !git_->is_unchanged(library.config);
         std::vector<fs::path> passed_over;
-        for (const fs::path& folder : request_.problem_folders) passed_over.push_back(full_path(folder));
+        std::ranges::transform(request_.problem_folders, std::back_inserter(passed_over), full_path);
         for (const auto& [source, tags] : find_test_programs(path, library, passed_over, context)) {
             context.cancellation.throw_if_requested();
             const std::string id = shown_path(source.path);

@@ -134,6 +134,15 @@ private:
         return std::nullopt;
     }
 
+    /// Under an inferred spec, an input that no accepted solution can answer most likely breaks a rule of the
+    /// statement.
+    void report_unanswered(const StressFailure& failure) {
+        if (accepted_.size() < 2 || problem_.validators.empty() || std::exchange(has_unanswered_input_, true)) return;
+        report_({FindingKind::validator, problem_.validators.front().built.id,
+                 "it accepts an input on which every accepted solution fails, so either it or they miss a case",
+                 failure.input});
+    }
+
     void search_accepted(bool seeks_slowest, Duration time) {
         std::vector<Submission> submissions;
         for (const Submission& submission : submissions_) {
@@ -148,6 +157,11 @@ private:
         for (const StressFailure& failure : search(submissions, seeks_slowest, time)) {
             const Verdict verdict = failure.result.verdict;
             const bool differs = (verdict == Verdict::WA || verdict == Verdict::PE) && searched_.reference;
+            const std::optional<Blob> answer = answer_for(failure);
+            if (!answer && verdict != Verdict::TLE && !problem_.input_spec && searched_.input_spec) {
+                report_unanswered(failure);
+                continue;
+            }
             broken_.insert(failure.path);
             report_(
                 {.kind = verdict == Verdict::TLE ? FindingKind::slow : FindingKind::disagreement,
@@ -155,7 +169,7 @@ private:
                  .message = fmt::format("it gets {}{}: {}", verdict_name(verdict),
                                         differs ? " against " + searched_.reference->id : "", failure.result.message),
                  .input = failure.input,
-                 .answer = answer_for(failure),
+                 .answer = answer,
                  .evidence = failure.result.evidence});
         }
     }
@@ -231,6 +245,7 @@ private:
     std::set<std::string> broken_;
     std::set<std::string> cut_short_;
     std::uint64_t searches_ = 0;
+    bool has_unanswered_input_ = false;
 };
 
 }  // namespace

@@ -44,7 +44,8 @@ std::optional<Owner> canvas_owner(const std::string& entry) {
     const Strings parts = split(entry, '_');
     for (std::size_t id = 1; id + 1 < parts.size(); ++id) {
         const bool is_upload = is_all_digits(parts[id + 1]) && id + 2 < parts.size();
-        if (!is_all_digits(parts[id]) || !(is_upload || contains(Strings{"text.html", "link.html"}, parts[id + 1]))) continue;
+        if (!is_all_digits(parts[id]) || !(is_upload || contains(Strings{"text.html", "link.html"}, parts[id + 1])))
+            continue;
         const bool is_late = id > 1 && ascii_lower(parts[id - 1]) == "late";
         return Owner{join({parts.begin(), parts.begin() + id - is_late}, "_"), parts[id], is_late,
                      join({parts.begin() + id + 1 + is_upload, parts.end()}, "_"),

@@ -85,6 +85,7 @@ std::string timing_tables(const BenchResult& bench) {
 
 std::string stress_table(const StressResult& stress) {
     std::vector<Strings> rows;
+    rows.reserve(stress.failures.size());
     for (const StressFailure& failure : stress.failures)
         rows.push_back({as_code(failure.path), verdict_name(failure.result.verdict), as_code(failure.result.message),
                         as_code(failure.input)});

@@ -8,7 +8,8 @@ function changeView({line, before, after}) {
 }
 
 function auditView(audit) {
-    const findingCard = finding => card([badge(finding.kind, "bad"), finding.problem, element("span.note", finding.path)],
+    const findingCard = finding => card(
+        [badge(finding.kind, "bad"), finding.problem, element("span.note", finding.path)],
         element("p.message", finding.message),
         finding.change && changeView(finding.change),
         evidenceView(finding.input, finding.evidence),

@@ -30,7 +30,7 @@ function marksView(marks) {
         element("h2", "Marks"), note(marks.summary), spreadCard(marks),
         failed.length && card("Tests that most programs failed", element("div.hardest", failed)),
         card("Students", table(["Student", "Id", `>Mark of ${figure(marks.out_of)}`, "Status", "Notes"],
-            marks.students.map(each =>
-                [each.name, each.id, each.mark === null ? "–" : figure(each.mark), status(each.status), each.remarks]))),
+            marks.students.map(each => [each.name, each.id,
+                each.mark === null ? "–" : figure(each.mark), status(each.status), each.remarks]))),
     ];
 }

@@ -17,7 +17,8 @@ function showReport(data) {
         !(data.history && data.status === 0) && badge(...outcomes[data.status] || ["✗ error", "bad"]),
         !data.history && element("span.note", `isolation: ${data.isolation}`)]);
     // Before it times them, bench checks the solutions, which is worth showing only if one fails.
-    const problems = data.problems.filter(problem => !data.bench || problem.solutions.some(each => each.verdict !== "AC"));
+    const problems = data.problems.filter(
+        problem => !data.bench || problem.solutions.some(each => each.verdict !== "AC"));
     const diagnostics = (title, list) => list.length && card(title, list.map(diagnosticView));
     const views = problems.map((problem, index) => problemView(problem, index, Boolean(data.marks)));
     fill(document.querySelector("main"), {}, [
@@ -36,5 +37,6 @@ function showReport(data) {
     ]);
 }
 
-addEventListener("beforeprint", () => document.querySelectorAll("details").forEach(each => each.setAttribute("open", "")));
+addEventListener("beforeprint",
+    () => document.querySelectorAll("details").forEach(each => each.setAttribute("open", "")));
 showReport(JSON.parse(document.getElementById("data").textContent));

@@ -49,7 +49,8 @@ class Audit(GavelTest):
                                  ("mutant", "solutions/p/accepted/a.py", "1 1\n")})
 
     def test_a_checker_is_caught_by_what_it_accepts_and_by_its_crash(self):
-        for verdict, words in [("found[:1] != wanted", "more text"), ("found != [found[0]] or found != wanted", "empty")]:
+        for verdict, words in [("found[:1] != wanted", "more text"),
+                               ("found != [found[0]] or found != wanted", "empty")]:
             write_problem(self, "checker: c.py\n", files={"checkers/c.py": CHECKER.format(verdict)})
             (finding,) = self.findings()
             self.assertEqual(finding["kind"], "checker")

@@ -62,7 +62,8 @@ class Run(ContestTest):
         self.assertEqual(self.typed("abc\n", "run", "a.py").stdout, "cba")
 
     def test_a_saved_input_takes_a_new_name_beside_its_own_tests_and_only_once(self):
-        self.write({"A.py": SUM_PY, "B.py": SUM_PY, "C.py": SUM_PY, "A1.in": "1 2\n", "A1.ans": "3\n", "B1.in": "2 2\n"})
+        self.write({"A.py": SUM_PY, "B.py": SUM_PY, "C.py": SUM_PY,
+                    "A1.in": "1 2\n", "A1.ans": "3\n", "B1.in": "2 2\n"})
         for source in "A.py", "A.py", "C.py":
             self.typed("5 6\n", "run", source, "--save")
         self.assertEqual(self.names_of_tests("A.py", "B.py", "C.py"), [["A1", "A2"], ["B1"], ["C1"]])
@@ -70,7 +71,8 @@ class Run(ContestTest):
 
 class Looking(ContestTest):
     def test_verbose_shows_every_line_of_every_test(self):
-        self.write({f"{i}.{part}": f"{i} 0\n" if part == "in" else f"{i}\n" for i in range(30) for part in ("in", "ans")})
+        self.write({f"{i}.{part}": f"{i} 0\n" if part == "in" else f"{i}\n"
+                    for i in range(30) for part in ("in", "ans")})
         self.write({"a.c": c_program('for (int i = 0; i < 200; i++) fprintf(stderr, "%ld:%d;\\n", a, i);' + PRINT_SUM)})
         shown = self.gavel("test", "a.c", "-v", status=0).stdout
         self.assertEqual([i for i in range(30) if f" {i}:0;" not in shown or f" {i}:199;" not in shown], [])
@@ -80,7 +82,8 @@ class Looking(ContestTest):
         self.assertIn("> 42", self.gavel("test", "a.py", "--interactor", "talk.py", "-v", status=0).stdout)
 
     def test_warnings_are_shown_with_a_failure_even_from_the_cache(self):
-        self.write({**SUM_TESTS, "a.c": c_program('printf("%d\\n", 1 << 40);'), "b.c": c_program("a += 0 * (1 << 40);" + PRINT_SUM)})
+        self.write({**SUM_TESTS, "a.c": c_program('printf("%d\\n", 1 << 40);'),
+                    "b.c": c_program("a += 0 * (1 << 40);" + PRINT_SUM)})
         for _ in range(2):
             self.assertRegex(self.gavel("test", "a.c", status=1).stdout, r"a\.c:8:\d+: warning")
         self.assertNotIn("warning", self.gavel("test", "b.c", status=0).stdout)
@@ -107,7 +110,8 @@ class FailingCase(ContestTest):
     def test_it_is_found_with_no_spec_in_any_layout_of_answers(self):
         wanted = {"number": 7777, "input": "1\n2\n7777 1\n"}
         self.assertEqual(self.case_of("print(sum(a) - (a[0] == 7777))", lambda i: f"{i + 1}\n"), wanted)
-        self.assertEqual(self.case_of("print(f'Case #{k}:', sum(a) - (a[0] == 7777))", lambda i: f"Case #{i}: {i + 1}\n"), wanted)
+        self.assertEqual(self.case_of("print(f'Case #{k}:', sum(a) - (a[0] == 7777))",
+                                      lambda i: f"Case #{i}: {i + 1}\n"), wanted)
         self.assertEqual(self.case_of("print('NO' if a[0] % 3 == 0 else f'YES\\n{a[0] % 7777}')",
                                       lambda i: f"YES\n{i}\n" if i % 3 else "NO\n"), wanted)
         self.assertEqual(self.case_of("print(sum(a) + 0 // (a[0] - 7777))", lambda i: f"{i + 1}\n"), wanted)
@@ -126,7 +130,8 @@ class OneFolder(ContestTest):
                 folder = str(len(layout))
                 for name, answer in ("A", "3\n"), ("B", "4\n"), ("AB", "5\n"):
                     given, wanted = layout.replace("{}", name).split()
-                    self.write({f"{folder}/{given}": "1 2\n", f"{folder}/{wanted}": answer, f"{folder}/{name}.py": f"print({answer})"})
+                    self.write({f"{folder}/{given}": "1 2\n", f"{folder}/{wanted}": answer,
+                                f"{folder}/{name}.py": f"print({answer})"})
                 self.write({f"{folder}/A_brute.py": SUM_PY, f"{folder}/C.py": SUM_PY})
                 for sources in ["A.py"], ["A_brute.py"], ["A.py", "B.py", "AB.py"], ["."]:
                     run = self.gavel("test", *(f"{folder}/{source}" for source in sources), status=0)
@@ -176,14 +181,16 @@ class Bundle(ContestTest):
         self.write({"lib/x/base.h": "#ifndef BASE\n#define BASE\nint base = 1'000;\n#endif\n",
                     "lib/x/k.h": '#pragma once\n#include "base.h" /* a\ncomment */\nint k = base + 1;\n',
                     "a.cpp": '#include <cstdio>\n/*\n#include "x/k.h"\n*/\n# include <x/k.h>\n#include "x/base.h"\n'
-                             'const char* text = R"(\n#include "x/k.h"\n)";\nint main() { printf("%d%s", k, text); }\n'})
+                             'const char* text = R"(\n#include "x/k.h"\n)";\n'
+                             'int main() { printf("%d%s", k, text); }\n'})
         self.assertEqual(self.output_of_bundle(), '1001\n#include "x/k.h"\n')
         self.assertEqual((self.folder / "apart/one.cpp").read_text().count("int base"), 1)
 
     def test_conditionals_keep_their_meaning(self):
         self.write({"lib/base.h": "#pragma once\nint base = 1;\n", "lib/row.inc": "+ 10\n",
                     "lib/debug.h": '#pragma once\n#include "base.h"\n#define EXTRA 100\n',
-                    "a.cpp": '#include <cstdio>\n#if defined(LOCAL) && __has_include("debug.h")\n#include "debug.h"\n#else\n#define EXTRA 0\n#endif\n'
+                    "a.cpp": '#include <cstdio>\n#if defined(LOCAL) && __has_include("debug.h")\n'
+                             '#include "debug.h"\n#else\n#define EXTRA 0\n#endif\n'
                              '#ifdef NEVER\n#include "missing.h"\n#endif\n#include "base.h"\n'
                              'int main() { printf("%d", base + EXTRA\n#include "row.inc"\n#include "row.inc"\n); }\n'})
         self.assertEqual((self.output_of_bundle(), self.output_of_bundle("-DLOCAL")), ("21", "121"))

@@ -114,7 +114,8 @@ class Reports(GavelTest):
     def test_errors(self):
         self.write({**PROBLEM_SET, "testdata/bad/problem.yaml": "limit: 1\n", "generators/sum/gen.py": "exit(4)",
                     "empty.zip": zipped({"problem.yaml": "limits: [\n", "data/secret/1.in": ""})})
-        self.pin("errors", "judge", "judge empty.zip", "test missing.py", "test sum.py --only 9", "stress sum.py --keep",
+        self.pin("errors", "judge", "judge empty.zip", "test missing.py", "test sum.py --only 9",
+                 "stress sum.py --keep",
                  "test sum.py --time-limit soon", "test sum.py --jbos 2", "bench sum.py --baseline none",
                  "gen --spec n:9..", "validate tests")
 

@@ -94,7 +94,8 @@ class HtmlTest(GavelTest):
                     "testdata/sum/samples/large.in": "700 800\n", "testdata/sum/samples/large.ans": "1500\n",
                     "solutions/sum/accepted/right.c": SUM_C, "solutions/sum/wrong_answer/wrong.c": WRONG_ON_LARGE})
         self.show("judge", status=0)
-        self.assertEqual(self.texts(".card:not(#summary) .list td"), ["wrong_answer/wrong.c", "only 1", "samples/large"])
+        self.assertEqual(self.texts(".card:not(#summary) .list td"),
+                         ["wrong_answer/wrong.c", "only 1", "samples/large"])
         self.assertIn("samples/large: WA", self.texts(".strip .ring")[0])
 
     def test_a_compile_error_and_a_refusal_are_shown(self):
@@ -161,8 +162,8 @@ class HtmlTest(GavelTest):
         self.show("test", "wrong.c", status=1)
         self.browser.open(self.page, width=390)
         self.assertEqual(self.texts(".scores tr:last-child td")[1:5], ["10", "10", "WA", "skipped: needs subtask2"])
-        self.assertLessEqual(self.browser.evaluate(
-            "Math.max(...[...document.querySelectorAll('.scores td')].map(td => td.getBoundingClientRect().right))"), 390)
+        edges = "[...document.querySelectorAll('.scores td')].map(cell => cell.getBoundingClientRect().right)"
+        self.assertLessEqual(max(self.browser.evaluate(edges)), 390)
         self.browser.click(".scores ~ details summary", 1)
         self.assertEqual(self.texts(".members"), ["2"])
 
@@ -189,7 +190,8 @@ class HtmlTest(GavelTest):
         self.addCleanup(self.browser.call, "Emulation.setEmulatedMedia", media="")
         self.assertEqual(self.texts(".grid td"), ["W"] * 60)
         self.assertEqual(self.browser.evaluate("""[...document.querySelectorAll("html, main *:not(svg)")].filter(node =>
-            (node.matches("html") || getComputedStyle(node).overflowX !== "visible") && node.scrollWidth > node.clientWidth
+            (node.matches("html") || getComputedStyle(node).overflowX !== "visible")
+            && node.scrollWidth > node.clientWidth
             || getComputedStyle(node).overflowY !== "visible" && node.scrollHeight > node.clientHeight).length"""), 0)
 
     def test_an_audit_shows_the_changed_line_with_its_input(self):

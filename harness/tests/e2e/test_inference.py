@@ -9,7 +9,8 @@ SAMPLES = {"1.in": "2 9\n", "1.ans": "11\n", "2.in": "4 6\n", "2.ans": "10\n"}
 
 class Inference(GavelTest):
     def stress(self, *options, status):
-        return self.gavel("stress", "sol.py", "--ref", "ref.py", "--seed", 1, "--iterations", 600, *options, status=status)
+        return self.gavel("stress", "sol.py", "--ref", "ref.py", "--seed", 1, "--iterations", 600, *options,
+                          status=status)
 
     def failing_input(self, run):
         return (self.folder / run.report["stress"]["failures"][0]["input_file"]).read_text()
@@ -29,7 +30,8 @@ class Inference(GavelTest):
             self.assertEqual(self.gavel("spec", status=0).stdout, "a:1..1000 b:a..1000\n")
 
     def test_a_failure_near_the_samples_comes_before_one_that_rests_on_a_guess(self):
-        self.write({**SAMPLES, "ref.py": SUM_PY, "sol.py": READ + "print(0 if a == 1 or (a, b) == (3, 7) else a + b)\n"})
+        self.write({**SAMPLES, "ref.py": SUM_PY,
+                    "sol.py": READ + "print(0 if a == 1 or (a, b) == (3, 7) else a + b)\n"})
         self.assertEqual(self.failing_input(self.stress(status=1)), "3 7\n")
 
     def test_an_input_that_the_reference_fails_on_is_suspect_only_under_an_inferred_spec(self):
@@ -44,7 +46,8 @@ class Inference(GavelTest):
         self.write({**SAMPLES, "ref.py": READ + "print(a / b)\n", "sol.py": READ + "print(f'{a / b:.9f}')\n",
                     "statement.txt": STATEMENT + "The absolute error must be at most 10^{-6}.\n"})
         self.stress(status=0)
-        self.write({"sol.py": READ + "print(b)\n", "statement.txt": STATEMENT + "If there are several, print any of them.\n"})
+        self.write({"sol.py": READ + "print(b)\n",
+                    "statement.txt": STATEMENT + "If there are several, print any of them.\n"})
         self.assertIn("not compared", self.stress(status=0).stderr)
         self.stress("--checker", "tokens", status=1)
 

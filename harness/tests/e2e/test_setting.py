@@ -33,7 +33,8 @@ class Setting(SetTest):
 
     def test_a_validator_finds_a_shared_header_and_is_told_the_group(self):
         self.problem("validator: bounds.cpp\n" + GROUPS, {
-            "generators/most.h": "#include <cstring>\ninline int most(const char* g) { return strcmp(g, \"few\") ? 3 : 2; }",
+            "generators/most.h": "#include <cstring>\n"
+                                 "inline int most(const char* g) { return strcmp(g, \"few\") ? 3 : 2; }",
             "checkers/bounds.cpp": '#include <cstdio>\n#include "most.h"\n// Takes --group.\n'
                                    'int main(int c, char** v) { int n; scanf("%d", &n); return n > most(v[c - 1]); }'})
         self.assert_refused(["judge"], "many/1", "bounds.cpp")

@@ -25,7 +25,7 @@ def write_profile() -> None:
     for profile in profiles:
         profile.disable()
     with open(output, "w", encoding="utf-8", errors="replace") as file:
-        for entry in (entry for profile in profiles for entry in profile.getstats()):
+        for entry in (entry for profile in profiles for entry in getattr(profile, "getstats")()):
             code = entry.code
             if isinstance(code, str) or code.co_filename in own_files:
                 continue
