@@ -119,6 +119,7 @@ resources = [
   starter_sources,
   files('app/starter/starter_problem.yaml', 'app/starter/starter_statement.md'),
   files('formats/export/programs/compare_lines.py', 'formats/export/programs/spec_validator.py'),
+  files('app/call_function.py'),
   filters,
   language_table,
   files('toolchain/header_warm_up.hpp', 'toolchain/fork_servers/fork_server.c', 'toolchain/fork_servers/fork_server.py', 'toolchain/profilers/profile_python.py'),
@@ -163,7 +164,7 @@ foreach form : [
 endforeach
 install_subdir('../docs', install_dir: data / 'doc/gavel')
 install_data('../README.md', '../CHANGELOG.md', '../packaging/nats-server.conf', install_dir: data / 'doc/gavel')
-install_data('../packaging/nats-server.conf', install_dir: data / 'gavel')
+install_data('../packaging/nats-server.conf', '../packaging/gavel-serve.service', install_dir: data / 'gavel')
 install_data('../packaging/gavel-nats-server', install_dir: get_option('bindir'))
 
 if get_option('tests')

@@ -37,6 +37,8 @@ Response<InputChecks> validate_files(const ValidateRequest& request, const Call&
 Messages write_tests(const WriteTestsRequest& request, const Call& call);
 Messages write_inputs(const WriteInputsRequest& request, const Call& call);
 
+/// Appends a result for each submission that has none yet.
+Response<BatchResult> judge_batch(const BatchRequest& request, const Call& call);
 /// Gives each student one mark.
 Response<ClassMarks> mark_class(const MarkRequest& request, const Call& call);
 /// Looks for holes in the problems' tests, checkers and validators.

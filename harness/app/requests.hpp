@@ -202,6 +202,16 @@ struct WriteTestsRequest {
     fs::path out;
 };
 
+struct BatchRequest {
+    /// Three files of JSON Lines. The problems may also be a problem set, or a folder of packages.
+    fs::path submissions;
+    fs::path problems;
+    fs::path out;
+    bool runs_all = false;
+    /// For pass@k.
+    std::vector<std::size_t> ks{1};
+};
+
 struct MarkRequest {
     /// A folder or a zip file of the class's work.
     fs::path work;

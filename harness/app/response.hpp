@@ -52,6 +52,16 @@ struct VerifyResult {
     bool is_timed = false;
 };
 
+/// Of all the results in the file, those of earlier runs too.
+struct BatchResult {
+    std::size_t submissions = 0;
+    std::size_t earlier = 0;
+    std::map<std::string, std::size_t> verdicts{};
+    std::map<std::size_t, double> pass_at{};
+
+    std::size_t accepted() const { return verdicts.contains("AC") ? verdicts.at("AC") : 0; }
+};
+
 struct CheckedBundle : Bundle {
     /// What the compiler said, if the bundle does not compile alone.
     std::optional<std::string> compile_error{};
@@ -95,6 +105,9 @@ inline bool has_failure(const AuditResult& audit) {
     return !audit.findings.empty();
 }
 inline bool has_failure(const ClassMarks& /*marks*/) {
+    return false;
+}
+inline bool has_failure(const BatchResult& /*batch*/) {
     return false;
 }
 inline bool has_failure(const BisectResult& bisect) {

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace gavel {
 namespace {
@@ -41,8 +42,29 @@ std::string sha256(Reader& reader) {
 
 std::string sha256_base64(std::string_view bytes) {
     MemoryReader reader(bytes);
-    unsigned char text[2 * SHA256_DIGEST_LENGTH];
-    return {text, text + EVP_EncodeBlock(text, raw_sha256(reader).data(), SHA256_DIGEST_LENGTH)};
+    const auto digest = raw_sha256(reader);
+    return to_base64({reinterpret_cast<const char*>(digest.data()), digest.size()});
+}
+
+std::string to_base64(std::string_view bytes) {
+    std::vector<unsigned char> text(bytes.size() / 3 * 4 + 5);
+    const int size = EVP_EncodeBlock(text.data(), reinterpret_cast<const unsigned char*>(bytes.data()),
+                                     static_cast<int>(bytes.size()));
+    return {text.begin(), text.begin() + size};
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+    std::string plain = join(split_words(text), "");
+    plain.erase(plain.find_last_not_of('=') + 1);
+    // The library decodes whole groups of four, and pads with zeros.
+    const std::size_t size = plain.size() * 3 / 4;
+    if (plain.size() % 4 == 1 || contains(plain, "=")) return std::nullopt;
+    plain.append((4 - plain.size() % 4) % 4, 'A');
+    std::vector<unsigned char> bytes(plain.size());
+    if (EVP_DecodeBlock(bytes.data(), reinterpret_cast<const unsigned char*>(plain.data()),
+                        static_cast<int>(plain.size())) < static_cast<int>(size))
+        return std::nullopt;
+    return std::string(bytes.begin(), bytes.begin() + size);
 }
 
 std::string sha256(std::string_view bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include "base/fd.hpp"
 
 namespace gavel {
@@ -9,6 +10,10 @@ std::string sha256(std::string_view bytes);
 std::string sha256(Reader& reader);
 
 std::string sha256_base64(std::string_view bytes);
+
+std::string to_base64(std::string_view bytes);
+/// White space is passed over. Nothing if it is not Base64.
+std::optional<std::string> from_base64(std::string_view text);
 
 /// The first 64 bits of the SHA-256.
 std::uint64_t sha256_prefix(std::string_view bytes);

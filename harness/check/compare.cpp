@@ -13,6 +13,7 @@ namespace gavel {
 CheckResult compare(const Comparator& comparator, Reader& output, Reader& answer) {
     if (comparator.kind == Comparator::Kind::anything) return {};
     if (comparator.kind == Comparator::Kind::prompts) return compare_past_prompts(read_all(output), read_all(answer));
+    if (comparator.kind == Comparator::Kind::json) return compare_json(comparator, read_all(output), read_all(answer));
     Cursor output_cursor(output);
     Cursor answer_cursor(answer);
     if (comparator.kind == Comparator::Kind::unordered)

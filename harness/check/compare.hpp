@@ -11,6 +11,9 @@ CheckResult compare(const Comparator& comparator, Reader& output, Reader& answer
 /// Passes over the prompts and labels in an output. What it passes over never counts as the answer.
 CheckResult compare_past_prompts(const std::string& output, const std::string& answer);
 
+/// The order of an object's keys does not matter, and 2 is 2.0. Integers are exact, however long.
+CheckResult compare_json(const Comparator& comparator, const std::string& output, const std::string& answer);
+
 /// The comparisons of tokens or bytes in their order.
 CheckResult compare_ordered(const Comparator& comparator, Cursor& output, Cursor& answer);
 

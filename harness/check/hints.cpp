@@ -111,7 +111,8 @@ std::string prompt_hint(std::string_view output, std::string_view answer) {
 }  // namespace
 
 std::string wrong_answer_hint(const Comparator& comparator, std::string_view output, std::string_view answer) {
-    if (comparator.kind == Kind::prompts || accepts(comparator, output, answer)) return {};
+    if (comparator.kind == Kind::prompts || comparator.kind == Kind::json || accepts(comparator, output, answer))
+        return {};
     Comparator by_tokens = comparator;
     by_tokens.kind = Kind::tokens;
     if (accepts(by_tokens, output, answer)) {

@@ -3,6 +3,7 @@ check_sources = files(
   'cursor.cpp',
   'excerpt.cpp',
   'hints.cpp',
+  'json_values.cpp',
   'matching_run.cpp',
   'numbers.cpp',
   'prompts.cpp',

@@ -85,10 +85,7 @@ public:
           is_numeric_(!expected_.empty() && std::ranges::all_of(expected_, [](const std::string& token) {
               return parse_decimal(token).has_value() && token.front() != '+';
           })) {
-        for (const std::string& line : split_lines(answer))
-            for (std::string_view rest = line; const std::size_t end = end_of_label(rest, LeftOut::prompts);
-                 rest.remove_prefix(end))
-                labels_.emplace(trim(rest.substr(0, end)));
+        for (const std::string& line : split_lines(answer)) add_labels(line);
     }
 
     CheckResult run() const {
@@ -104,6 +101,14 @@ public:
     }
 
 private:
+    void add_labels(std::string_view line) {
+        for (std::size_t end = end_of_label(line, LeftOut::prompts); end > 0;
+             end = end_of_label(line, LeftOut::prompts)) {
+            labels_.emplace(trim(line.substr(0, end)));
+            line.remove_prefix(end);
+        }
+    }
+
     Strings reading(LeftOut left_out, bool drops_chatter) const {
         Strings tokens;
         for (const std::string& line : lines_) {

@@ -247,6 +247,24 @@ std::vector<Command> all_commands() {
              {"--feedback", "DIR", "Write a file for each student here"}} +
              problem + runtime,
          run_mark});
+    add({"batch", "Judge JSON Lines of submissions against JSON Lines of problems",
+         "gavel batch submissions.jsonl --problems problems.jsonl --out results.jsonl --k 1,10",
+         Options{{"SUBMISSIONS", "", "A record on each line, with id, problem, language and source", Count::required},
+                 {"--problems", "PATH", "A record on each line, with id and tests or path; or a problem set",
+                  Count::required},
+                 {"--out", "FILE", "Results are appended here, and the ids that it has are skipped", Count::required},
+                 {"--run-all", "", "Go on after a failed test"},
+                 {"--k", "LIST", "The k of each pass@k, such as 1,10 (default: 1)"}} +
+             runtime,
+         run_batch});
+    add({"serve", "Judge over HTTP, with Judge0's and SandboxFusion's routes too",
+         "gavel serve --problems problems.jsonl",
+         Options{{"--port", "N", "Default: 2358; 0 takes any free one"},
+                 {"--host", "ADDRESS", "Default: 127.0.0.1; one that other machines reach needs a token"},
+                 {"--token-file", "FILE", "Requests must bring the token that this holds"},
+                 {"--problems", "PATH", "JSON Lines of problems, or a problem set, for /judge"}} +
+             machine_options(),
+         run_serve});
     add({"audit", "Look for holes in a problem's tests, checker and validators",
          "gavel audit testdata/prime-path --seconds 120 --keep",
          Options{{"PATH", "", "A problem set, a problem or a package (default: the current folder)", Count::any},

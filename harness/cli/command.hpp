@@ -98,6 +98,8 @@ void run_history(const Invocation& invocation);
 void run_audit(const Invocation& invocation);
 void run_export(const Invocation& invocation);
 void run_mark(const Invocation& invocation);
+void run_batch(const Invocation& invocation);
+void run_serve(const Invocation& invocation);
 void run_new(const Invocation& invocation);
 void run_describe(const Invocation& invocation);
 void run_listen(const Invocation& invocation);

@@ -290,6 +290,21 @@ void run_mark(const Invocation& invocation) {
         fmt::format("Wrote feedback for {} to {}.", count_of(files.size(), "student"), feedback.native()));
 }
 
+void run_batch(const Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    BatchRequest request{arguments.text("SUBMISSIONS"),
+                         arguments.text("--problems"),
+                         arguments.text("--out"),
+                         arguments.has("--run-all"),
+                         {}};
+    for (const std::string& k : split(arguments.text("--k", "1"), ',')) {
+        if (to_integer(trim(k)).value_or(0) < 1)
+            throw RequestError("--k takes positive integers", "write it as --k 1,10");
+        request.ks.push_back(*to_integer(trim(k)));
+    }
+    call_app(invocation, judge_batch, request);
+}
+
 void run_history(const Invocation& invocation) {
     call_app(invocation, show_history,
              HistoryRequest{invocation.arguments.paths("PATH"), invocation.arguments.last("--history")});

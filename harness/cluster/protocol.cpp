@@ -44,6 +44,7 @@ std::vector<ProgramPtr> programs_of(const Job& job) {
                                  [](const ToolJob& tool) { return Programs{tool.run.program}; },
                                  [](const CheckJob& check) { return Programs{check.checker.program}; },
                                  [](const PrecompileJob&) { return Programs{}; },
+                                 [](const CaptureJob& capture) { return Programs{capture.test.run.program}; },
                                  [](const AttachedJob& attached) { return Programs{attached.test.run.program}; }},
                       job);
 }

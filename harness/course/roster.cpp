@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include <span>
 #include "base/display.hpp"
 #include "base/files.hpp"
 #include "course/course.hpp"

@@ -166,7 +166,10 @@ std::shared_ptr<const Result<Toolchain>> Builder::toolchain(const Language& lang
         key, [&] { return std::make_shared<const Result<Toolchain>>(find_toolchain(language, &cache_)); });
 }
 
-std::optional<CacheEntry> Builder::find_header(const Program& program, const Build& build) {
+namespace {
+
+/// Nothing if no precompiled header can serve the program.
+std::optional<PrecompileJob> precompile_job_for(const Program& program, const Build& build) {
     const Language& language = build.language;
     const std::string& header = language.precompiled_header;
     if (header.empty() || language.has_custom_compile || program.files.empty()) return {};
@@ -179,12 +182,29 @@ std::optional<CacheEntry> Builder::find_header(const Program& program, const Bui
             compiler.push_back(flag);
     const std::string key =
         KeyBuilder().add("header 3").add(header).add(build.toolchain.identity).add_all(compiler).key();
-    if (auto entry = cache_.find(key)) return entry;
+    return PrecompileJob{key, header, compiler, build.toolchain.readable};
+}
+
+}  // namespace
+
+std::optional<CacheEntry> Builder::find_header(const Program& program, const Build& build) {
+    const std::optional<PrecompileJob> job = precompile_job_for(program, build);
+    if (!job) return {};
+    if (auto entry = cache_.find(job->key)) return entry;
     const std::lock_guard lock(mutex_);
-    MissingHeader& missing = missing_headers_[key];
-    missing.job = {key, header, compiler, build.toolchain.readable};
+    MissingHeader& missing = missing_headers_[job->key];
+    missing.job = *job;
     ++missing.misses;
     return {};
+}
+
+void Builder::precompile_for(const Program& program, const SandboxSource& sandbox_for) {
+    const Language& language = languages_.named(program.language);
+    const auto tools = toolchain(language);
+    if (!*tools) return;
+    const Build build{program.digest, language, **tools};
+    const std::optional<PrecompileJob> job = precompile_job_for(program, build);
+    if (job && !cache_.find(job->key) && !cache_.find(build_key(program, build))) precompile(*job, sandbox_for);
 }
 
 std::vector<MissingHeader> Builder::missing_headers() {

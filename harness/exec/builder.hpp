@@ -57,6 +57,7 @@ public:
     /// Does nothing if another process is at it.
     void precompile(const PrecompileJob& job, const SandboxSource& sandbox_for);
     void forget_missing_header(const std::string& key);
+    void precompile_for(const Program& program, const SandboxSource& sandbox_for);
 
     Cache& cache() { return cache_; }
 

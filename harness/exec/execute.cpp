@@ -129,11 +129,16 @@ Attempt run_job(const Job& job, SandboxPool& sandboxes) {
         return !outcome.compile_error;
     };
     std::visit(Overloaded{[&](const BuildJob& build) {
+                              if (build.is_one_of_many) sandboxes.precompile_for(*build.program);
                               if (builds(build.program)) outcome.warnings = sandboxes.build(*build.program)->warnings();
                           },
                           [&](const AttachedJob& attached) {
                               limits = attached.test.run.limits;
                               if (builds(attached.test.run.program)) run_attached(attached, sandboxes, outcome);
+                          },
+                          [&](const CaptureJob& capture) {
+                              limits = capture.test.run.limits;
+                              if (builds(capture.test.run.program)) run_capture_job(capture, sandboxes, outcome);
                           },
                           [&](const ToolJob& tool) {
                               limits = tool.run.limits;

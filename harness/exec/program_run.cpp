@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include <fcntl.h>
 #include "base/display.hpp"
 #include "base/files.hpp"
 #include "exec/profilers.hpp"
@@ -175,6 +176,35 @@ Fd run_solution(const TestJob& job, SandboxPool& sandboxes, Outcome& outcome) {
     if (!written) return make_memory_file();
     outcome.output_too_long |= is_too_long(written);
     return written;
+}
+
+void run_capture_job(const CaptureJob& job, SandboxPool& sandboxes, Outcome& outcome) {
+    Launch launch = prepare_solution(job.test, sandboxes);
+    const Fd input = sealed_memory_file(*job.test.data.input.open()), output = make_memory_file(),
+             errors = make_memory_file();
+    // A program may open /dev/stdout or /dev/stderr again, at the start of the file.
+    for (const Fd* file : {&output, &errors}) ::fcntl(file->get(), F_SETFL, O_APPEND);
+    RunRequest& request = launch.request;
+    request.limits.wall = job.wall_time;
+    request.descriptors = {input.get(), output.get(), job.merges_errors ? output.get() : errors.get()};
+    request.has_errors_descriptor = true;
+    request.output_through_pipe = job.test.run.program->reopens_output && !job.merges_errors;
+    RunResult result = launch.sandbox.run(request);
+    std::uint64_t room = request.limits.output_bytes;
+    result.errors = read_all(errors, room);
+    record_end(*job.test.run.program, launch, result, outcome);
+    outcome.output = Blob::from_bytes(read_all(output, room));
+    outcome.output_too_long =
+        std::max(size_of(output.get()), size_of(errors.get())) > room || result.facts.stopped_for == StopReason::output;
+    for (const std::string& name : job.wanted_files) {
+        const Fd file = launch.sandbox.open_file(fs::path(name).lexically_normal());
+        if (!file) continue;
+        const std::uint64_t size = size_of(file.get());
+        outcome.output_too_long |= size > room;
+        if (size > room) continue;
+        room -= size;
+        outcome.files.push_back({name, Blob::from_bytes(read_all(file))});
+    }
 }
 
 void run_tool_job(const ToolJob& job, SandboxPool& sandboxes, Outcome& outcome) {

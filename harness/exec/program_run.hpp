@@ -14,6 +14,7 @@ void record_end(const TestJob& job, const Launch& launch, const RunResult& resul
 
 /// Runs the job's solution on its input, and returns a file that holds its output.
 Fd run_solution(const TestJob& job, SandboxPool& sandboxes, Outcome& outcome);
+void run_capture_job(const CaptureJob& job, SandboxPool& sandboxes, Outcome& outcome);
 void run_tool_job(const ToolJob& job, SandboxPool& sandboxes, Outcome& outcome);
 
 /// A run's standard error, in which the program's files have their names in the build.

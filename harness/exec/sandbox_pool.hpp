@@ -47,6 +47,8 @@ public:
     void begin_job(const Cancellation& cancellation);
     BuildPtr build(const Program& program);
     void precompile(const PrecompileJob& job) { builder_.precompile(job, compiler_sandboxes()); }
+    /// Precompiles the header that the program would miss.
+    void precompile_for(const Program& program) { builder_.precompile_for(program, compiler_sandboxes()); }
     /// Throws if the program does not compile. The scratch folder is empty, and the request has no descriptors yet.
     Launch prepare(const ProgramRun& run, Policy policy);
 

@@ -28,6 +28,7 @@ formats_sources = files(
   'package_faults.cpp',
   'polygon.cpp',
   'polygon_programs.cpp',
+  'records.cpp',
   'settings.cpp',
   'statement.cpp',
   'test_folder.cpp',

@@ -6,6 +6,7 @@ judge_sources = files(
   'judgement.cpp',
   'prepare.cpp',
   'promises.cpp',
+  'record_judgement.cpp',
   'scoring.cpp',
   'strength.cpp',
   'test_inputs.cpp',

@@ -8,8 +8,8 @@ namespace gavel {
 /// A built-in way to compare an output with an answer.
 struct Comparator {
     /// `spaced_tokens` compares tokens by the rules below, and the white space around them byte for byte.
-    /// `anything` is for a program that checks itself.
-    enum class Kind { tokens, spaced_tokens, lines, exact, unordered, prompts, anything };
+    /// `json` compares the values that two texts stand for. `anything` is for a program that checks itself.
+    enum class Kind { tokens, spaced_tokens, lines, exact, unordered, prompts, json, anything };
 
     Kind kind = Kind::tokens;
     bool ignore_case = false;

@@ -66,6 +66,8 @@ struct TestData {
 /// Compiles a program. Every other job does so too if it must.
 struct BuildJob {
     ProgramPtr program;
+    /// Many like it will follow, so a header that it misses is precompiled first.
+    bool is_one_of_many = false;
 };
 
 /// Runs a generator, a validator or a scorer. Unlike a solution, it may start other processes.
@@ -114,6 +116,16 @@ struct AttachedJob {
     int errors = -1;
 };
 
+/// Runs a solution, checks nothing, and keeps its output and its standard error however it ends.
+struct CaptureJob {
+    TestJob test;
+    Duration wall_time{};
+    /// Standard error goes into the output.
+    bool merges_errors = false;
+    /// The files to bring back from its folder, up to its output limit in all.
+    Strings wanted_files{};
+};
+
 /// Shows a checker an output that exists already, or a static validator some files.
 struct CheckJob {
     Referee checker;
@@ -133,7 +145,7 @@ struct PrecompileJob {
 };
 
 /// One piece of work for an Executor. It is plain data.
-using Job = std::variant<BuildJob, ToolJob, TestJob, CheckJob, PrecompileJob, AttachedJob>;
+using Job = std::variant<BuildJob, ToolJob, TestJob, CheckJob, PrecompileJob, AttachedJob, CaptureJob>;
 
 /// A short piece of a text.
 struct Excerpt {

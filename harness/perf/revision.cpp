@@ -51,7 +51,7 @@ bool have_same_inputs(const Program& a, const Program& b, const Languages& langu
 }
 
 fs::path path_in_repository(const fs::path& source) {
-    const fs::path own = fs::canonical(full_path(source).parent_path()) / full_path(source).filename();
+    fs::path own = fs::canonical(full_path(source).parent_path()) / full_path(source).filename();
     if (!fs::is_symlink(own)) return own;
     try {
         if (Repository::around(own.parent_path())

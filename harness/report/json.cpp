@@ -182,6 +182,16 @@ Value students_value(const ClassMarks& marks) {
     });
 }
 
+Value batch_value(const BatchResult& batch) {
+    Value verdicts = Value::map(), pass_at = Value::map();
+    for (const auto& [verdict, count] : batch.verdicts) verdicts.set(verdict, count);
+    for (const auto& [k, chance] : batch.pass_at) pass_at.set(std::to_string(k), chance);
+    return Value::map({{"submissions", batch.submissions},
+                       {"accepted", batch.accepted()},
+                       {"verdicts", verdicts},
+                       {"pass_at", pass_at}});
+}
+
 Value bisect_value(const BisectResult& bisect) {
     return Value::map({{"commits", Value::list(bisect.commits, [](const GitState& each) { return each.commit; })},
                        {"reason", bisect.reason.empty() ? Value() : Value(bisect.reason)},
@@ -293,6 +303,7 @@ std::string render_json(const Report& report) {
     if (report.verified) root.set("verify", Value::map({{"programs", Value::list(*report.verified, program_value)}}));
     if (report.audit) root.set("audit", audit_value(*report.audit));
     if (report.marks) root.set("students", students_value(*report.marks));
+    if (report.batch) root.set("batch", batch_value(*report.batch));
     if (report.bisect) root.set("bisect", bisect_value(*report.bisect));
     if (report.stress) root.set("stress", stress_value(*report.stress));
     if (report.bench) root.set("bench", bench_value(*report.bench));

@@ -47,6 +47,7 @@ std::string render_marks(const ClassMarks& marks, const ProblemResult& problem, 
 std::vector<NamedBlob> render_feedback(const ClassMarks& marks, const ProblemResult& problem);
 /// With at most two decimals. Empty if there is none.
 std::string mark_text(std::optional<double> mark);
+std::string render_batch(const BatchResult& batch);
 std::string render_bench(const BenchResult& bench, const Style& style);
 /// The programs that were not accepted, and then how many have each status.
 std::string render_verified(const std::vector<VerifiedProgram>& programs, bool is_good, const Style& style);

@@ -31,6 +31,7 @@ struct Report : Messages {
     std::optional<std::vector<VerifiedProgram>> verified{};
     std::optional<BisectResult> bisect{};
     std::optional<AuditResult> audit{};
+    std::optional<BatchResult> batch{};
     std::optional<ClassMarks> marks{};
     /// Every test is shown, in full.
     bool verbose = false;
@@ -52,6 +53,7 @@ private:
         problems = std::move(found.problems);
         marks = std::move(found);
     }
+    void keep(BatchResult found) { batch = std::move(found); }
     void keep(CheckedBundle found) { bundle = std::move(found); }
     void keep(InferredSpec found) { spec = std::move(found); }
     void keep(ProblemResults found) { problems = std::move(found); }

@@ -45,7 +45,8 @@ void refuse_to_overwrite_work(const std::string& option, const fs::path& path) {
     // A script may well keep its report as result.out, with no input beside it.
     const bool is_test =
         test_file && test_file->certain && (test_file->role == TestRole::input || has_input_beside(path, *test_file));
-    if (is_test || is_of_a_package || contains(split_words(".in .ans .h .hpp .yaml .toml .db .zip .kpp"), extension) ||
+    if (is_test || is_of_a_package ||
+        contains(split_words(".in .ans .h .hpp .jsonl .yaml .toml .db .zip .kpp"), extension) ||
         Languages::built_in().for_file(path))
         throw RequestError("refusing to replace this file with a report",
                            "give " + option + " a file of its own, such as report." + option.substr(2), path);

@@ -63,6 +63,17 @@ std::string summary_words(const Tally& tally, bool promises) {
 
 }  // namespace
 
+std::string render_batch(const BatchResult& batch) {
+    Strings counts;
+    for (const auto& [verdict, count] : batch.verdicts)
+        counts.push_back(fmt::format("{} {}", count, printable_line(verdict)));
+    std::string text = count_of(batch.submissions, "result") +
+                       (batch.earlier > 0 ? fmt::format(", {} of them from before", batch.earlier) : "") +
+                       (counts.empty() ? "" : ": ") + join(counts, ", ") + '\n';
+    for (const auto& [k, chance] : batch.pass_at) text += fmt::format("pass@{} {:.4f}\n", k, chance);
+    return text;
+}
+
 std::string render_summary(const Report& report, const Style& style) {
     Tally tally;
     for (const ProblemResult& problem : report.problems)

@@ -221,6 +221,7 @@ std::string render_terminal(const Report& report, const Style& style) {
     if (report.stress) sections.push_back(render_stress(*report.stress, exit_status(report) < 2, style));
     if (std::string bench = report.bench ? render_bench(*report.bench, style) : ""; !bench.empty())
         sections.push_back(std::move(bench));
+    if (report.batch) sections.push_back(render_batch(*report.batch));
     if (report.audit) sections.push_back(render_audit(*report.audit, exit_status(report) < 2, style));
     if (report.history && !report.history->trends.empty()) sections.push_back(render_history(*report.history, style));
     std::string closing;

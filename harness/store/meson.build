@@ -2,4 +2,5 @@ store_sources = files(
   'cache.cpp',
   'entry_check.cpp',
   'history.cpp',
+  'name_set.cpp',
 )

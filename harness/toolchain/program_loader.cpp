@@ -137,7 +137,7 @@ private:
 
     /// Where the source goes for a grader to import it.
     fs::path imported_place() {
-        const fs::path place = folder_ / (source_.module_name + fs::path(source_.grader_script).extension().native());
+        fs::path place = folder_ / (source_.module_name + fs::path(source_.grader_script).extension().native());
         origins_[place] = path_;
         return place;
     }

@@ -27,7 +27,7 @@ CHANNEL = os.dup2(3, 250, inheritable=False)
 REPLIED = mmap.mmap(-1, 1)
 # Importing these ahead changes nothing that a program can see. `random` seeds itself again in each fork.
 PRELOADED = frozenset(
-    "array bisect collections copy decimal fractions functools heapq io itertools math operator queue random re "
+    "array bisect collections copy decimal fractions functools heapq io itertools json math operator queue random re "
     "statistics string threading time typing".split()
 )
 

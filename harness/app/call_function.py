@@ -1,0 +1,49 @@
+"""Calls a solution's function with one JSON argument for each line of input, and prints the result as JSON.
+
+The function's name replaces the mark below. What the solution itself prints goes to standard error.
+"""
+
+import bisect
+import builtins
+import collections
+import functools
+import heapq
+import itertools
+import json
+import math
+import os
+import sys
+import types
+import typing
+
+FUNCTION = "@FUNCTION@"
+
+
+def load_solution() -> types.ModuleType:
+    """Sources from sites that ask for a function use the names of these modules without importing them."""
+    solution = sys.modules["solution"] = types.ModuleType("solution")
+    for module in (typing, math, bisect, collections, functools, heapq, itertools):
+        names = getattr(module, "__all__", vars(module))
+        vars(solution).update({name: getattr(module, name) for name in names
+                               if name[0] != "_" and not hasattr(builtins, name)})
+        vars(solution).setdefault(module.__name__, module)
+    path = os.path.join(os.path.dirname(__file__), "solution.py")
+    with open(path, "rb") as source:
+        exec(compile(source.read(), path, "exec", dont_inherit=True), vars(solution))
+    return solution
+
+
+def main() -> None:
+    # Python would refuse to read or print an integer of over 4,300 digits.
+    getattr(sys, "set_int_max_str_digits", lambda _: None)(0)
+    arguments = [json.loads(line) for line in sys.stdin if line.strip()]
+    result_stream, sys.stdout = sys.stdout, sys.stderr
+    solution = load_solution()
+    owner = solution.Solution() if hasattr(getattr(solution, "Solution", None), FUNCTION) else solution
+    function = getattr(owner, FUNCTION)
+    if owner is solution and any(function is getattr(module, FUNCTION, None) for module in (math, bisect, heapq)):
+        sys.exit(f"the source defines no function {FUNCTION}")
+    print(json.dumps(function(*arguments)), file=result_stream, flush=True)
+
+
+main()
