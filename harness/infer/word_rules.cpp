@@ -13,7 +13,7 @@ namespace {
 using Type = ValueDraft::Type;
 using Tokens = std::vector<std::string_view>;
 
-std::string span_of(char first, char last) {
+std::string span_of(unsigned char first, unsigned char last) {
     std::string characters;
     for (int c = first; c <= last; ++c) characters += static_cast<char>(c);
     return characters;

@@ -34,6 +34,7 @@ test('unit', unit_tests, protocol: 'gtest', timeout: 600)
 
 foreach topic : [
   'audit',
+  'batch',
   'bench',
   'bounds',
   'bundled_programs',
@@ -66,6 +67,7 @@ foreach topic : [
   'problem_sets',
   'report_files',
   'search',
+  'serve',
   'setting',
   'stress',
   'subtasks',

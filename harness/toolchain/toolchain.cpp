@@ -66,7 +66,7 @@ Result<fs::path> find_tool(const std::string& name, const Language& language, Ca
     const auto found = find_on_path(name);
     if (!found) return failure(fmt::format("{} needs {}, which is not installed", language.title, name), remedy);
     if (language.locate.empty() || !is_shim(*found)) return full_path(*found);
-    const Result<fs::path> located = follow_shim(*found, language.locate, cache);
+    Result<fs::path> located = follow_shim(*found, language.locate, cache);
     if (located) return located;
     return failure(fmt::format("{} does not lead to a working {}: {}", *found, name, located.error().message), remedy);
 }
