@@ -6,6 +6,7 @@ The memory-* workloads give the peak resident memory of one run instead. They ne
 
 import argparse
 import contextlib
+import json
 import os
 import random
 import statistics
@@ -99,6 +100,18 @@ def rebuild(edit: str) -> tuple[Side, Side]:
     return (f"{edit}{GAVEL} test a.cpp -j 1", 1), ("g++ -O2 a.cpp -o a; for t in tests/*.in; do ./a < $t; done", 1)
 
 
+def batch_of_python() -> tuple[Side, Side]:
+    tests, submissions = 20, 10
+    write_tests(tests)
+    Path("p.jsonl").write_text(json.dumps({"id": "p", "path": "tests"}))
+    sources = [f"print(2 * int(input()))  # {number}" for number in range(submissions)]
+    Path("s.jsonl").write_text("\n".join(json.dumps({"id": number, "problem": "p", "language": "py", "source": source})
+                                         for number, source in enumerate(sources)))
+    Path("a.py").write_text(sources[0])
+    return ((f"rm -f r.jsonl; {GAVEL} batch s.jsonl --problems p.jsonl --out r.jsonl -j 1", submissions),
+            ("for t in tests/*.in; do python3 a.py < $t > out; cmp out ${t%in}ans; done", 1))
+
+
 WORKLOADS: dict[str, Callable[[], tuple[Side, Side]]] = {
     "tiny-floor": lambda: tiny_tests("./loop ./static tests/*.in"),
     "tiny-landlock": lambda: tiny_tests("./loop ./static tests/*.in", "landlock"),
@@ -106,6 +119,7 @@ WORKLOADS: dict[str, Callable[[], tuple[Side, Side]]] = {
     "stress-cpp": lambda: stress("cpp"),
     "stress-spec": lambda: stress("cpp", "--spec n:1..1e9"),
     "stress-python": lambda: stress("py"),
+    "batch-python": batch_of_python,
     "compare": compare,
     "edit": lambda: rebuild("echo // $RANDOM $$ >> a.cpp; "),
     "unchanged": lambda: rebuild(""),

@@ -274,6 +274,11 @@ void run_mark(const Invocation& invocation) {
         throw RequestError("there is nothing to mark with", "give --tests or --problem");
     const fs::path feedback = arguments.text("--feedback");
     if (arguments.has("--feedback")) require_writable(feedback / "student.txt");
+    for (const char* option : {"CLASS", "--tests", "--problem"})
+        if (arguments.has("--feedback") && arguments.has(option) &&
+            full_path(feedback) == full_path(arguments.text(option)))
+            throw RequestError("feedback here could replace other files", "give --feedback a folder of its own",
+                               feedback);
     MarkRequest request{arguments.text("CLASS"),
                         problem_choice(arguments),
                         run_settings(arguments, invocation.report.diagnostics),

@@ -83,6 +83,8 @@ std::vector<RosterEntry> entries_below(const std::vector<CsvRow>& rows, std::siz
         // Moodle's grading worksheet says "Participant 4101".
         RosterEntry entry{std::string(trim(join(parts, " "))),
                           columns.id ? replace_all(cell(*columns.id), "Participant ", "") : "", row.line};
+        // A column with a gap may have been saved as real numbers.
+        if (entry.id.ends_with(".0") && to_number(entry.id)) entry.id.resize(entry.id.size() - 2);
         const auto is_same = [&](const RosterEntry& other) { return other.name == entry.name && other.id == entry.id; };
         // The last is a row of Canvas's grade book.
         if ((entry.name.empty() && entry.id.empty()) || row.cells == rows[header].cells ||

@@ -47,14 +47,15 @@ class Batch(GavelTest):
                    "one": '{"n": [2, n, 1], "s": s}', "space": '{"n": [2, n, True], "s": "a  b"}'}
         submissions = [record(name, f"def f(s, n):\n    print('debug')\n    return {result}\n", "f")
                        for name, result in results.items()]
-        self.assertEqual(self.verdicts([problem], [*submissions, record("none", "", "f"), record("c", SUM_C, "f", "c")]),
+        submissions += [record("none", "", "f"), record("c", SUM_C, "f", "c")]
+        self.assertEqual(self.verdicts([problem], submissions),
                          {"AC": "AC", "off": "WA", "one": "WA", "space": "WA", "none": "RE", "c": "CE"})
 
     def test_a_path_may_be_a_folder_of_tests_and_a_broken_one_stops_no_other(self):
         self.write({"t/1.in": "1 2\n", "t/1.out": "3\n", "empty/notes.txt": ""})
         problems = [{"id": "sum", "path": "t"}, {"id": "none", "path": "empty"}]
-        self.assertEqual(self.verdicts(problems, [record("a", SUM_PY, "none"), record("b", SUM_C, "sum", "c")], status=2),
-                         {"b": "AC"})
+        submissions = [record("a", SUM_PY, "none"), record("b", SUM_C, "sum", "c")]
+        self.assertEqual(self.verdicts(problems, submissions, status=2), {"b": "AC"})
         self.assertEqual([(each["file"], each["line"]) for each in self.last.diagnostics("error")], [("s.jsonl", 1)])
 
     def test_bad_lines_have_their_numbers(self):

@@ -8,6 +8,7 @@ import subprocess
 import time
 
 from support import GAVEL, PRINT_SUM, ROOT, SUM_C, SUM_PY, GavelTest, c_program, processes_below
+from test_batch import COMMAND as BATCH_COMMAND, SUMS, lines, record
 
 NATS_SERVER = shutil.which("nats-server") or "/usr/sbin/nats-server"
 NAPPING = c_program("sleep(a);" + PRINT_SUM)
@@ -86,6 +87,12 @@ class Working(ClusterTest):
                     "solutions/echo/accepted/cat.py": write("sys.stdin.buffer.read()"),
                     "solutions/echo/wrong_answer/cut.py": write("sys.stdin.buffer.read()[:-9]")})
         self.gavel("judge", "--server", self.url, status=0)
+
+    def test_batch_runs_on_the_workers(self):
+        self.start_worker("one")
+        self.write({"p.jsonl": lines([SUMS]), "s.jsonl": lines([record("a", SUM_PY), record("b", "print(1)")])})
+        run = self.gavel(*BATCH_COMMAND, "--server", self.url, status=0)
+        self.assertEqual(run.report["batch"]["verdicts"], {"AC": 1, "WA": 1})
 
     def test_stress_finds_the_same_failure(self):
         self.start_worker("one")

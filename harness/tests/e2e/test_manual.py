@@ -47,6 +47,9 @@ class Manual(GavelTest):
     def test_the_teachers_walk_through(self):
         self.follow("docs/for-teachers.md")
 
+    def test_the_walk_through_of_batch(self):
+        self.follow("docs/batch.md")
+
     def test_the_setters_walk_through(self):
         self.follow("docs/for-setters.md")
         self.assert_refused(["new", "big-sum"], "exists")

@@ -80,7 +80,7 @@ class Marking(GavelTest):
 
     def test_a_roster_is_read_as_spreadsheets_save_it(self):
         work = {"unoetudiant_007_1_a.py": SUM_PY, "other_8_2_a.py": SUM_PY + "\n\n"}
-        rows = [["Student", "ID"], ["Points Possible", ""], ["Uno, Étudiant", "7"], ["=Absent; too", "9"], ["", ""]]
+        rows = [["Student", "ID"], ["Points Possible", ""], ["Uno, Étudiant", "7"], ["=Absent; too", "9.0"], ["", ""]]
         for delimiter, encoding in [(",", "utf-8"), (";", "utf-8-sig"), ("\t", "utf-16")]:
             text = io.StringIO()
             csv.writer(text, delimiter=delimiter).writerows([["Term 1"], *rows])
