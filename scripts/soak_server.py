@@ -31,7 +31,7 @@ def is_answered_rightly(link: http.client.HTTPConnection, number: int) -> bool:
     source = SOURCES[language] + "\n" * (number // 1000 % 50)
     given, wanted = f"{number}\n", f"{2 * number}\n"
     run_code = {"code": source, "language": language}
-    judge0: dict[str, object] = {"source_code": source, "language_id": JUDGE0_IDS[language], "stdin": given}
+    judge0 = {"source_code": source, "language_id": JUDGE0_IDS[language], "stdin": given}
     kind = number % 6
     if kind == 0:
         return bool(post(link, "/run_code", {**run_code, "stdin": given})["run_result"]["stdout"] == wanted)
@@ -40,7 +40,8 @@ def is_answered_rightly(link: http.client.HTTPConnection, number: int) -> bool:
     if kind == 2:
         return bool(post(link, "/submissions?wait=true", judge0)["stdout"] == wanted)
     if kind == 3:
-        route = f"/submissions/{post(link, '/submissions', {**judge0, 'expected_output': wanted})['token']}"
+        judge0["expected_output"] = wanted
+        route = "/submissions/" + post(link, "/submissions", judge0)["token"]
         while True:
             link.request("GET", route)
             if (status := json.loads(link.getresponse().read())["status"]["id"]) > 2:

@@ -31,6 +31,7 @@ TimingOptions timing_options(const Arguments& arguments) {
     TimingOptions timing{.metric = arguments.text("--metric") == "instructions" ? Metric::instructions : Metric::cpu,
                          .budget = arguments.parsed("--seconds", parse_duration)};
     timing.threshold = arguments.parsed("--threshold", parse_percent).value_or(timing.threshold);
+    timing.needs_figures = arguments.has("--benchmark-json");
     return timing;
 }
 

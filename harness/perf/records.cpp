@@ -170,8 +170,12 @@ HistoryResult trace_trends(std::vector<HistoryRecord> records) {
     std::ranges::stable_sort(records, {}, [](const HistoryRecord& record) {
         return std::pair(record.commit_time.empty() ? record.time : record.commit_time, record.commit_depth);
     });
-    for (std::size_t i = 0; i < records.size(); ++i)
-        groups[{records[i].path, records[i].problem, machine_of_scale[records[i].scale]}].push_back(i);
+    for (std::size_t i = 0; i < records.size(); ++i) {
+        const HistoryRecord& record = records[i];
+        const std::string machine =
+            record.scale.empty() ? kind_of_machine(record.machine) : machine_of_scale[record.scale];
+        groups[{record.path, record.problem, machine}].push_back(i);
+    }
     HistoryResult history{std::move(records)};
     for (const auto& group : groups) history.trends.push_back(trend_through(group.second, history.records));
     return history;

@@ -166,13 +166,21 @@ Measurement Stopwatch::measure(const Judgement& judgement, std::optional<Duratio
 TimingComparison Stopwatch::compare(const Judgement& baseline, const Judgement& candidate,
                                     const TimingOptions& options) {
     using enum TestJob::Measure;
-    if (have_same_inputs(*baseline.built.program, *candidate.built.program, context_.loader.languages()))
-        return {baseline.result.path, candidate.result.path,  options.metric,        {1, 1, 1, true}, 0,
-                Change::same,         peak_memory(candidate), peak_memory(candidate)};
-    context_.progress.begin("comparing " + candidate.result.path, 0);
-    if (auto comparison = compare_by(options.metric == Metric::cpu ? time : instructions, baseline, candidate, options))
-        return *comparison;
-    return compare_by(instructions_by_valgrind, baseline, candidate, options).value();
+    const auto timed = [&] {
+        context_.progress.begin("comparing " + candidate.result.path, 0);
+        auto comparison = compare_by(options.metric == Metric::cpu ? time : instructions, baseline, candidate, options);
+        return comparison ? *comparison : compare_by(instructions_by_valgrind, baseline, candidate, options).value();
+    };
+    if (!have_same_inputs(*baseline.built.program, *candidate.built.program, context_.loader.languages()))
+        return timed();
+    return {.baseline = baseline.result.path,
+            .candidate = candidate.result.path,
+            .metric = options.metric,
+            .estimate = {1, 1, 1, true},
+            .change = Change::same,
+            .baseline_memory = peak_memory(candidate),
+            .candidate_memory = peak_memory(candidate),
+            .tests = options.needs_figures ? timed().tests : std::vector<TestCosts>()};
 }
 
 std::optional<TimingComparison> Stopwatch::compare_by(TestJob::Measure measure, const Judgement& baseline,

@@ -101,6 +101,8 @@ struct TimingOptions {
     std::optional<Duration> budget{};
     /// How many comparisons the run makes.
     std::size_t comparisons = 1;
+    /// Whether identical programs, which need no timing to be the same, are timed for the sake of their figures.
+    bool needs_figures = false;
 };
 
 /// A timed run was not accepted, although the same solution passed that test before.

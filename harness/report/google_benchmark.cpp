@@ -45,8 +45,9 @@ void add_bench(const BenchResult& bench, BenchmarkList& list) {
     for (const TimingComparison& each : bench.comparisons)
         for (const TestCosts& test : each.tests) {
             const std::string name = each.candidate + "/" + test.name;
-            list.add(name, test.candidate, each.metric, each.pairs);
-            list.add("baseline/" + name, test.baseline, each.metric, each.pairs, each.baseline);
+            const std::size_t runs = std::max<std::size_t>(each.pairs, 1);
+            list.add(name, test.candidate, each.metric, runs);
+            list.add("baseline/" + name, test.baseline, each.metric, runs, each.baseline);
         }
     for (const Measurement& each : bench.measurements)
         for (const TestFigures& test : each.tests)

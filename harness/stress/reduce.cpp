@@ -55,22 +55,14 @@ public:
         return found ? std::optional(taken) : std::nullopt;
     }
 
-    /// Shrinking stops at a local minimum, so the very smallest inputs get a try too.
+    /// The very smallest inputs come first, since shrinking is slow from afar and stops at a local minimum.
     std::string shrink_by_spec(const Spec& spec, const ShrinkOracle& oracle) {
-        constexpr int most_enumerated = 256;
-        std::string best = shrink_input(spec, failure_.draw.text, oracle);
-        Enumerator enumerator(spec);
-        Strings smaller;
-        for (int left = has_budget() && !failure_.draw.enumerated ? most_enumerated : 0; left > 0; --left) {
-            auto text = enumerator.next();
-            if (!text) break;
-            if (text->size() <= best.size() && is_smaller_input(*text, best)) smaller.push_back(std::move(*text));
-        }
+        const std::string& found = failure_.draw.text;
         try {
-            const auto failing = first_failing(smaller);
-            return failing ? shrink_input(spec, smaller[*failing], oracle) : best;
+            const auto tiny = failure_.draw.enumerated ? std::nullopt : smallest_enumerated_failure(spec);
+            return shrink_input(spec, tiny.value_or(found), oracle);
         } catch (const ShrinkStop&) {
-            return best;
+            return found;
         }
     }
 
@@ -114,6 +106,24 @@ public:
     bool has_budget() const { return tried_ < max_candidates && Clock::now() - start_ < rules_.shrinking_time; }
 
 private:
+    /// It leaves most of the time to the shrinker.
+    std::optional<std::string> smallest_enumerated_failure(const Spec& spec) {
+        constexpr int batches = 8;
+        constexpr int batch_size = 32;
+        const std::string& found = failure_.draw.text;
+        Enumerator enumerator(spec);
+        for (int batch = 0; batch < batches && Clock::now() - start_ < rules_.shrinking_time / 4; ++batch) {
+            Strings smaller;
+            for (int i = 0; i < batch_size; ++i) {
+                auto text = enumerator.next();
+                if (!text) break;
+                if (text->size() <= found.size() && is_smaller_input(*text, found)) smaller.push_back(std::move(*text));
+            }
+            if (const auto failing = first_failing(smaller)) return smaller[*failing];
+        }
+        return std::nullopt;
+    }
+
     const Trial& failure_;
     const TrialRules& rules_;
     Verdict verdict_;

@@ -73,7 +73,7 @@ class Bench(GavelTest):
         run = self.gavel("bench", "--baseline", "first", "--seconds", "1ms", status=0)
         comparisons = run.report["bench"]["comparisons"]
         self.assertEqual([(each["candidate"][-3:], each["result"]) for each in comparisons],
-                         [("a.c", "inconclusive"), ("b.c", "inconclusive")])
+                         [("a.c", "same"), ("b.c", "same")])
 
     def test_too_few_pairs_are_named_as_the_reason_for_no_decision(self):
         run = self.gavel("bench", "a.c", self.write_file("b.c", working(9000000)), "--seconds", "1ms", status=0)
