@@ -46,13 +46,16 @@ public:
         if (!is_file(path_)) return;
         JsonLines lines(path_);
         while (const auto line = lines.next()) {
+            bool is_json = false;
             try {
                 const Value record = JsonLines::parse(*line);
+                is_json = true;
                 for (const char* key : {"id", "problem", "verdict"}) record.at(key).text();
                 take(record);
                 if (!line->is_whole) write_all(file_.get(), "\n");
             } catch (const Error&) {
-                if (line->is_whole || !line->text.starts_with('{') || contains(line->text, "\"source\":"))
+                if (is_json || line->is_whole || !line->text.starts_with('{') ||
+                    contains_any(line->text, {"\"source\":", "\"tests\":"}))
                     throw RequestError("this line is no result, so the file is left as it is",
                                        "give --out a new file, or one of results", path_, line->number);
                 if (::ftruncate(file_.get(), static_cast<off_t>(line->offset)) != 0)
@@ -159,7 +162,7 @@ private:
         if (!line) return false;
         try_line(line->number, [&] {
             Value record = JsonLines::parse(*line);
-            const std::string id = record.at("id").text();
+            const std::string id = id_of_record(record);
             if (!seen_.insert(id))
                 throw RequestError(fmt::format("an earlier line has the id '{}'", id), "give each submission its own");
             if (!earlier_.insert(id)) return;

@@ -4,6 +4,7 @@
 #include "app/session.hpp"
 #include "app/tracking.hpp"
 #include "formats/load.hpp"
+#include "library/library.hpp"
 #include "perf/baselines.hpp"
 #include "perf/bench.hpp"
 #include "perf/growth.hpp"
@@ -61,6 +62,8 @@ TimedProblem given_solutions(const TimedPrograms& programs, bool is_generated, S
     }
     timed.submissions = collect_submissions(programs.submissions, timed.definition, settings.flags, session.loader(),
                                             session.messages.diagnostics);
+    for (Submission& submission : timed.submissions)
+        submission.source = in_its_library(submission.source, session.loader().languages());
     // With no answers of their own, the sources must at least agree with the first.
     if (is_generated && !timed.definition.reference) timed.definition.reference = timed.submissions.front().source;
     return timed;

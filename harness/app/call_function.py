@@ -19,14 +19,27 @@ import typing
 FUNCTION = "@FUNCTION@"
 
 
-def load_solution() -> types.ModuleType:
+class Bisect(types.ModuleType):
+    """Sources take the name `bisect` both for the module and for its function."""
+
+    __call__ = staticmethod(bisect.bisect)
+
+
+def ready_names() -> typing.Dict[str, object]:
     """Sources from sites that ask for a function use the names of these modules without importing them."""
-    solution = sys.modules["solution"] = types.ModuleType("solution")
+    names: typing.Dict[str, object] = {"sys": sys}
     for module in (typing, math, bisect, collections, functools, heapq, itertools):
-        names = getattr(module, "__all__", vars(module))
-        vars(solution).update({name: getattr(module, name) for name in names
-                               if name[0] != "_" and not hasattr(builtins, name)})
-        vars(solution).setdefault(module.__name__, module)
+        names.update({name: getattr(module, name) for name in getattr(module, "__all__", vars(module))})
+        names[module.__name__] = module
+    names["bisect"] = Bisect("bisect")
+    vars(names["bisect"]).update(vars(bisect))
+    return {**names, **vars(builtins)}
+
+
+def load_solution() -> types.ModuleType:
+    solution = sys.modules["solution"] = types.ModuleType("solution")
+    # As built-in names, they never pass for the source's own.
+    vars(solution)["__builtins__"] = ready_names()
     path = os.path.join(os.path.dirname(__file__), "solution.py")
     with open(path, "rb") as source:
         exec(compile(source.read(), path, "exec", dont_inherit=True), vars(solution))
@@ -40,8 +53,8 @@ def main() -> None:
     result_stream, sys.stdout = sys.stdout, sys.stderr
     solution = load_solution()
     owner = solution.Solution() if hasattr(getattr(solution, "Solution", None), FUNCTION) else solution
-    function = getattr(owner, FUNCTION)
-    if owner is solution and any(function is getattr(module, FUNCTION, None) for module in (math, bisect, heapq)):
+    function = getattr(owner, FUNCTION, None)
+    if function is None:
         sys.exit(f"the source defines no function {FUNCTION}")
     print(json.dumps(function(*arguments)), file=result_stream, flush=True)
 

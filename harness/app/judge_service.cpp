@@ -4,6 +4,7 @@
 
 #include "base/digest.hpp"
 #include "base/files.hpp"
+#include "toolchain/source_outline.hpp"
 #include "toolchain/toolchain.hpp"
 
 namespace gavel {
@@ -18,6 +19,44 @@ void require_modest(const Limits& limits) {
         throw RequestError(fmt::format("a run may have at most {} and {}", format_duration(most_for_a_request.time),
                                        format_bytes(most_for_a_request.memory_bytes)),
                            "lower the limits");
+}
+
+/// The headers, or the modules that the code names, itself or through others. The rest may hold anything.
+std::vector<NamedBlob> code_among_files(const CodeRun& run, const Language& language, const std::string& main_name) {
+    std::vector<NamedBlob> left = run.files, code;
+    std::erase_if(left, [&](const NamedBlob& file) { return file.name == main_name; });
+    std::set<std::string> names = outline_source(run.code, language.modules).imported_names;
+    const auto is_needed = [&](const NamedBlob& file) {
+        if (language.local_headers) return is_header(file.name);
+        const fs::path path = file.name;
+        const bool is_package = path.stem() == "__init__" || path.stem() == "index";
+        return language.artifact == "src" && language.has_extension_of(path) &&
+               (names.contains(path.stem()) || (is_package && names.contains(path.parent_path().filename())));
+    };
+    for (auto file = left.begin(); (file = std::ranges::find_if(left, is_needed)) != left.end(); left.erase(file)) {
+        code.push_back(*file);
+        names.merge(outline_source(file->content.read(), language.modules).imported_names);
+    }
+    return code;
+}
+
+void require_plain_names(const CodeRun& run) {
+    constexpr std::size_t most_files = 1000;
+    if (run.files.size() > most_files)
+        throw RequestError(fmt::format("there are more than {} files", most_files), "send fewer");
+    std::set<fs::path> folders;
+    for (const NamedBlob& file : run.files) {
+        if (!is_safe_relative_path(file.name) || !fs::path(file.name).has_filename())
+            throw RequestError(fmt::format("'{}' cannot name a file", file.name), "give a relative path without '..'");
+        for (fs::path folder = fs::path(file.name).lexically_normal(); !(folder = folder.parent_path()).empty();)
+            folders.insert(folder);
+    }
+    for (const NamedBlob& file : run.files)
+        if (folders.contains(fs::path(file.name).lexically_normal()))
+            throw RequestError(fmt::format("'{}' names both a file and a folder", file.name), "rename one");
+    for (const std::string& name : run.wanted_files)
+        if (!is_safe_relative_path(name))
+            throw RequestError(fmt::format("'{}' cannot be fetched", name), "give a relative path without '..'");
 }
 
 }  // namespace
@@ -52,7 +91,11 @@ Value JudgeService::judge(const Value& record) {
     RecordJudgement judgement(problem.prepared, submission_of_record(record, problem, languages()), {},
                               context_.loader);
     while (std::optional<Job> job = judgement.next_job()) judgement.absorb(execute(std::move(*job)));
-    return result_record(record["id"], named.is_map() ? named["id"] : named, judgement.result());
+    RecordResult result = judgement.result();
+    // A message may quote the test, or what the program made of it.
+    if (!named.is_map() && result.first_failure && !problem.prepared->tests[*result.first_failure - 1].is_sample)
+        result.message = fmt::format("{} on a hidden test", verdict_name(result.verdict));
+    return result_record(record["id"], named.is_map() ? named["id"] : named, result);
 }
 
 ProgramPtr JudgeService::program_for(const CodeRun& run, const Language& language) {
@@ -62,12 +105,7 @@ ProgramPtr JudgeService::program_for(const CodeRun& run, const Language& languag
     Submission submission = Submission::in_memory(
         "source", language.name, {{"main." + language.extensions.front(), Blob::from_bytes(run.code)}});
     submission.source.flags = run.flags;
-    for (const NamedBlob& file : run.files) {
-        const bool is_code = language.local_headers
-                                 ? is_header(file.name)
-                                 : language.artifact == "src" && language.has_extension_of(file.name);
-        if (is_code && file.name != submission.source.files.front().name) submission.source.files.push_back(file);
-    }
+    append(submission.source.files, code_among_files(run, language, submission.source.files.front().name));
     SourceAccess access = access_among({submission});
     ProgramPtr program = context_.loader.load(submission.source, access);
     const std::lock_guard lock(programs_mutex_);
@@ -78,12 +116,7 @@ ProgramPtr JudgeService::program_for(const CodeRun& run, const Language& languag
 
 CodeResult JudgeService::run(const CodeRun& run) {
     require_modest(run.limits);
-    for (const NamedBlob& file : run.files)
-        if (!is_safe_relative_path(file.name) || !fs::path(file.name).has_filename())
-            throw RequestError(fmt::format("'{}' cannot name a file", file.name), "give a relative path without '..'");
-    for (const std::string& name : run.wanted_files)
-        if (!is_safe_relative_path(name))
-            throw RequestError(fmt::format("'{}' cannot be fetched", name), "give a relative path without '..'");
+    require_plain_names(run);
     const auto start = Clock::now();
     const Language& language = language_called(run.language, languages());
     const ProgramPtr program = program_for(run, language);

@@ -25,6 +25,9 @@ RecordProblem problem_of_record(const Value& record) {
 }
 
 ProblemCatalogue::ProblemCatalogue(const fs::path& path, Session& session) : session_(session), file_(path) {
+    if (fs::is_fifo(path))
+        throw RequestError("problems are read again as they are needed, so they cannot come through a pipe",
+                           "write them to a file first", path);
     require_existing({path});
     if (is_folder(path) || is_archive(path)) {
         for (const fs::path& folder : find_problems(path, session.archives()))
@@ -47,7 +50,7 @@ void ProblemCatalogue::add_line(const JsonLines::Line& line) {
     const std::string id = record.at("id").text();
     if (entries_.contains(id))
         throw RequestError(fmt::format("an earlier problem has the id '{}'", id), "give each its own");
-    Entry entry{.offset = line.offset, .size = line.text.size()};
+    Entry entry{.offset = line.offset, .size = line.text.size(), .hash = std::hash<std::string>()(line.text)};
     if (record["path"]) {
         if (record["tests"] || record["function"])
             throw RequestError("'path' goes with neither 'tests' nor 'function'", "give one or the other");
@@ -69,8 +72,12 @@ bool ProblemCatalogue::needs_preparing(const std::string& id) const {
 }
 
 RecordProblem ProblemCatalogue::prepare(const Entry& entry) {
-    if (entry.path.empty())
-        return problem_of_record(parse_json(Blob::from_file(file_).read_part(entry.offset, entry.size), file_));
+    if (entry.path.empty()) {
+        const std::string line = Blob::from_file(file_).read_part(entry.offset, entry.size);
+        if (std::hash<std::string>()(line) != entry.hash)
+            throw ProblemError("the file has changed since gavel read it", "start gavel again", file_);
+        return problem_of_record(parse_json(line, file_));
+    }
     const auto load = [&] {
         try {
             find_problems(entry.path, session_.archives());
@@ -128,7 +135,7 @@ Submission submission_of_record(const Value& record, const RecordProblem& proble
     const Language& language = language_called(record.at("language").text(), languages);
     if (record.at("source").kind() != Value::Kind::text)
         throw RequestError("'source' is not text", "give the program's code");
-    Submission submission{.source = problem.pattern, .id = record.at("id").text()};
+    Submission submission{.source = problem.pattern, .id = id_of_record(record)};
     submission.source.language = language.name;
     submission.source.files = {{"main." + language.extensions.front(), Blob::from_bytes(record["source"].text())}};
     return submission;

@@ -38,6 +38,8 @@ private:
         fs::path path{};
         std::uint64_t offset = 0;
         std::size_t size = 0;
+        /// Of the line, which shows whether the file has changed since.
+        std::size_t hash = 0;
         ProblemOverrides overrides{};
         std::optional<RecordProblem> problem{};
         std::optional<Error> fault{};
@@ -48,6 +50,7 @@ private:
 
     Session& session_;
     fs::path file_;
+
     std::map<std::string, Entry> entries_;
     /// The records that are in memory, the oldest first, and their size as text.
     std::list<Entry*> loaded_;

@@ -102,30 +102,38 @@ private:
         const LibrarySettings library = library_settings(path);
         if (library.sanitize && result_.is_timed)
             context.warn("its sanitizers are left out, since the programs are timed", "", library.config);
-        const bool has_new_flags = git_ && !library.config.empty() && !git_->is_unchanged(library.config);
+        std::optional<LibrarySettings> earlier;
+        if (git_ && !library.config.empty() && !git_->is_unchanged(library.config))
+            earlier = with_config(library, git_->earlier_copy(library.config));
         std::vector<fs::path> passed_over;
         std::ranges::transform(request_.problem_folders, std::back_inserter(passed_over), full_path);
-        for (const auto& [source, tags] : find_test_programs(path, library, passed_over, context)) {
+        for (const auto& [file, tags] : find_test_programs(path, library, passed_over, context)) {
             context.cancellation.throw_if_requested();
-            const std::string id = shown_path(source.path);
+            const std::string id = shown_path(file);
             if (std::ranges::count(result_.programs, id, &VerifiedProgram::path) > 0) continue;
-            ChosenProgram program{{.source = with_flags(source, request_.settings.flags), .id = id},
-                                  tags,
-                                  library.sanitize || request_.settings.sanitize};
-            const std::string status = tags.is_ignored ? "IGNORED" : choose(std::move(program), has_new_flags);
+            ChosenProgram program{
+                {.source = source_in(library, file), .id = id}, tags, library.sanitize || request_.settings.sanitize};
+            const std::string status = tags.is_ignored ? "IGNORED" : choose(std::move(program), earlier);
             result_.programs.push_back({id, tags.url, status});
         }
     }
 
-    /// Returns its status so far.
-    std::string choose(ChosenProgram program, bool has_new_flags) {
+    ProgramSource source_in(const LibrarySettings& library, const fs::path& file) const {
+        return with_flags(in_library({file}, library, session_.loader().languages()), request_.settings.flags);
+    }
+
+    /// Returns its status so far. `earlier` is set if the library had other settings at the revision.
+    std::string choose(ChosenProgram program, const std::optional<LibrarySettings>& earlier) {
         Submission& submission = program.submission;
         try {
             submission.loaded = session_.loader().load(submission.source);
-            if (git_ && !has_new_flags && git_->is_surely_unchanged(submission.source, *submission.loaded))
+            const bool may_be_unchanged =
+                git_ && !earlier && !git_->has_new_files(submission.source, *submission.loaded);
+            if (may_be_unchanged && git_->is_surely_unchanged(submission.source, *submission.loaded))
                 return "UNCHANGED";
-            const ProgramPtr old = git_ ? git_->find(submission.source, *submission.loaded) : nullptr;
-            if (old && !has_new_flags &&
+            const ProgramSource old_source = earlier ? source_in(*earlier, submission.source.path) : submission.source;
+            const ProgramPtr old = git_ ? git_->find(old_source, *submission.loaded) : nullptr;
+            if (old && may_be_unchanged &&
                 old->files.front().origin.path() == path_in_repository(submission.source.path) &&
                 have_same_inputs(*old, *submission.loaded, session_.loader().languages()))
                 return "UNCHANGED";

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <set>
 
+#include <charconv>
+#include <map>
 #include "base/files.hpp"
 
 namespace gavel {
@@ -19,6 +21,12 @@ Value::Value(double number) {
 }
 
 Value::Value(const Strings& texts) : kind_(Kind::list), items_(texts.begin(), texts.end()) {}
+
+Value Value::from_digits(std::string digits) {
+    Value value(std::move(digits));
+    value.kind_ = Kind::number;
+    return value;
+}
 
 Value Value::list(std::vector<Value> items) {
     Value value;
@@ -122,27 +130,87 @@ void Value::fail(std::string message, std::string help) const {
 namespace {
 
 using Json = nlohmann::ordered_json;
-constexpr int max_depth = 64;
+constexpr std::size_t max_depth = 64;
 
-Value from_library(const Json& json, const std::shared_ptr<const Location>& file) {
-    Value value;
-    if (json.is_object()) {
-        value = Value::map();
-        for (auto at = json.begin(); at != json.end(); ++at) value.set(at.key(), from_library(*at, file));
-    } else if (json.is_array()) {
-        value = Value::list();
-        for (const Json& item : json) value.push(from_library(item, file));
-    } else if (json.is_string()) {
-        value = json.get<std::string>();
-    } else if (json.is_boolean()) {
-        value = json.get<bool>();
-    } else if (json.is_number_integer()) {
-        value = json.get<std::int64_t>();
-    } else if (json.is_number()) {
-        value = json.get<double>();
+/// Builds a Value from the parser's events.
+class JsonTreeBuilder final : public nlohmann::json_sax<Json> {
+public:
+    JsonTreeBuilder(std::string_view text, const Location& file, std::size_t most_values)
+        : text_(text), file_(std::make_shared<const Location>(file)), values_left_(most_values) {}
+
+    Value take_root() { return std::move(root_); }
+
+    bool null() override { return add({}); }
+    bool boolean(bool flag) override { return add(flag); }
+    bool number_integer(std::int64_t number) override { return add(number); }
+    bool number_unsigned(std::uint64_t number) override { return add(number); }
+    bool number_float(double number, const std::string& text) override {
+        return add(text.find_first_of(".eE") == std::string::npos ? Value::from_digits(text) : Value(number));
     }
-    value.set_place(file, 0);
-    return value;
+    bool string(std::string& text) override { return add(std::move(text)); }
+    bool binary(binary_t& /*bytes*/) override { return false; }
+    bool start_object(std::size_t /*size*/) override { return open(true); }
+    bool start_array(std::size_t /*size*/) override { return open(false); }
+    bool key(std::string& name) override {
+        open_.back().key = std::move(name);
+        return true;
+    }
+    bool end_object() override { return close(Value::map(std::move(open_.back().members))); }
+    bool end_array() override { return close(Value::list(std::move(open_.back().items))); }
+
+    bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) override {
+        if (dynamic_cast<const Json::out_of_range*>(&error))
+            throw ProblemError("a number in this JSON is out of range", "correct it", *file_);
+        throw ProblemError("this is not valid JSON", "check the commas, quotes and brackets at or before this line",
+                           *file_, 1 + std::ranges::count(text_.substr(0, position), '\n'));
+    }
+
+private:
+    struct Container {
+        bool is_map;
+        std::vector<Value> items{};
+        std::vector<Value::Member> members{};
+        std::map<std::string, std::size_t> member_by_key{};
+        std::string key{};
+    };
+
+    bool open(bool is_map) {
+        if (open_.size() > max_depth) throw ProblemError("the JSON is nested more than 64 deep", "simplify it", *file_);
+        open_.push_back({is_map});
+        return true;
+    }
+
+    bool close(Value value) {
+        open_.pop_back();
+        return add(std::move(value));
+    }
+
+    bool add(Value value) {
+        value.set_place(file_, 0);
+        if (open_.empty()) {
+            root_ = std::move(value);
+        } else if (Container& parent = open_.back(); parent.is_map) {
+            // Of two members with one key, the later counts.
+            const auto [member, is_new] = parent.member_by_key.try_emplace(parent.key, parent.members.size());
+            if (is_new) parent.members.emplace_back(parent.key, Value());
+            parent.members[member->second].second = std::move(value);
+        } else {
+            parent.items.push_back(std::move(value));
+        }
+        return values_left_-- > 0;
+    }
+
+    std::string_view text_;
+    std::shared_ptr<const Location> file_;
+    std::size_t values_left_;
+    std::vector<Container> open_;
+    Value root_;
+};
+
+std::optional<std::uint64_t> to_unsigned(const std::string& text) {
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
 Json to_library(const Value& value) {
@@ -154,6 +222,7 @@ Json to_library(const Value& value) {
             return value.flag();
         case Value::Kind::number:
             if (const auto integer = to_integer(value.text())) return *integer;
+            if (const auto integer = to_unsigned(value.text())) return *integer;
             return value.number();
         case Value::Kind::text:
             return value.text();
@@ -172,20 +241,13 @@ Json to_library(const Value& value) {
 
 }  // namespace
 
+std::optional<Value> parse_bounded_json(std::string_view text, const Location& file, std::size_t most_values) {
+    JsonTreeBuilder builder(text, file, most_values);
+    return Json::sax_parse(text, &builder) ? std::optional<Value>(std::in_place, builder.take_root()) : std::nullopt;
+}
+
 Value parse_json(std::string_view text, const Location& file) {
-    const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
-        if (depth > max_depth) throw ProblemError("the JSON is nested more than 64 deep", "simplify it", file);
-        return true;
-    };
-    try {
-        return from_library(Json::parse(text, limit_depth), std::make_shared<const Location>(file));
-    } catch (const Json::parse_error& error) {
-        const std::string_view before = text.substr(0, error.byte);
-        throw ProblemError("this is not valid JSON", "check the commas, quotes and brackets at or before this line",
-                           file, 1 + std::ranges::count(before, '\n'));
-    } catch (const Json::exception&) {
-        throw ProblemError("a number in this JSON is out of range", "correct it", file);
-    }
+    return parse_bounded_json(text, file, SIZE_MAX).value();
 }
 
 std::string to_json(const Value& value, bool indented) {

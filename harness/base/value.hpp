@@ -27,6 +27,8 @@ public:
     template <class T>
     Value(const std::optional<T>& maybe) : Value(maybe ? Value(*maybe) : Value()) {}
 
+    /// An integer of any size.
+    static Value from_digits(std::string digits);
     static Value list(std::vector<Value> items = {});
     /// What `convert` makes of each item.
     template <class Items, class Convert>
@@ -91,6 +93,8 @@ private:
 Value parse_yaml(const std::string& text, const Location& file);
 Value load_yaml(const fs::path& path);
 Value parse_json(std::string_view text, const Location& file);
+/// Nothing if it has more than so many values, each of which takes far more memory than its text.
+std::optional<Value> parse_bounded_json(std::string_view text, const Location& file, std::size_t most_values);
 /// Always valid UTF-8.
 std::string to_json(const Value& value, bool indented = false);
 

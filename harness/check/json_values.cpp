@@ -9,7 +9,9 @@
 namespace gavel {
 namespace {
 
-/// The parser would round an integer past 64 bits, so each long one becomes an object that holds its digits.
+constexpr std::string_view long_integer_key{"\0integer", 8};
+
+/// The parser refuses an integer past the range of a double, so each long one becomes an object that holds its digits.
 Value parse_with_long_integers(std::string_view text) {
     constexpr std::size_t most_exact_digits = 18;
     std::string shielded;
@@ -30,17 +32,28 @@ Value parse_with_long_integers(std::string_view text) {
     return parse_json(shielded, {});
 }
 
-bool is_same_number(const Comparator& comparator, const Value& found, const Value& expected) {
-    const auto found_integer = to_integer(found.text()), expected_integer = to_integer(expected.text());
-    if (found_integer && expected_integer && !has_tolerance(comparator)) return found_integer == expected_integer;
-    return found.number() == expected.number() || within_tolerance(comparator, found.number(), expected.number());
+/// A number's text, with all its digits if it is whole.
+std::optional<std::string> digits_of(const Value& value) {
+    if (value.is_map() && value[long_integer_key]) return value[long_integer_key].text();
+    if (value.kind() != Value::Kind::number) return std::nullopt;
+    return contains(value.text(), "e+") ? fmt::format("{:.0f}", value.number()) : value.text();
+}
+
+bool is_same_number(const Comparator& comparator, const std::string& found, const std::string& expected) {
+    if (found == expected) return true;
+    const auto found_number = to_number(found), expected_number = to_number(expected);
+    if (!found_number || !expected_number) return false;
+    return has_tolerance(comparator) ? within_tolerance(comparator, *found_number, *expected_number)
+                                     : *found_number == 0 && *expected_number == 0;
 }
 
 bool is_same_value(const Comparator& comparator, const Value& found, const Value& expected) {
+    const auto found_digits = digits_of(found), expected_digits = digits_of(expected);
+    if (found_digits && expected_digits) return is_same_number(comparator, *found_digits, *expected_digits);
     if (found.kind() != expected.kind()) return false;
     const auto is_same = [&](const Value& a, const Value& b) { return is_same_value(comparator, a, b); };
     if (found.is_list()) return std::ranges::equal(found.items(), expected.items(), is_same);
-    if (found.kind() == Value::Kind::number) return is_same_number(comparator, found, expected);
+
     if (!found.is_map()) return !found || found.text() == expected.text();
     std::vector<Value::Member> members[] = {found.members(), expected.members()};
     for (auto& side : members) std::ranges::sort(side, {}, &Value::Member::first);

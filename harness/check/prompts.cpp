@@ -11,8 +11,12 @@
 namespace gavel {
 namespace {
 
-/// What a reading leaves out: nothing; prompts such as "Number 2:"; or statements such as "The sum of 1 and 2 is" too.
-enum class LeftOut { nothing, prompts, statements };
+/// The labels that a reading leaves out: prompts that state nothing, such as "Number 2:"; all prompts; or statements
+/// such as "The sum of 1 and 2 is" too.
+enum class LeftOut { plain_prompts, prompts, statements };
+
+/// The whole lines that it leaves out.
+enum class Lines { none, courtesies, chatter };
 
 bool is_letter_byte(char c) {
     return c < 0 || c == '_' || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
@@ -35,12 +39,14 @@ std::size_t end_of_label(std::string_view line, LeftOut left_out) {
 /// A label that the answer has too, or that starts with a value, is a part of the result.
 std::string without_labels(std::string_view line, LeftOut left_out, const std::set<std::string>& answers_labels) {
     std::string kept;
-    for (std::size_t end = 0; left_out != LeftOut::nothing && (end = end_of_label(line, left_out)) > 0;
-         line.remove_prefix(end)) {
+    for (std::size_t end = 0; (end = end_of_label(line, left_out)) > 0; line.remove_prefix(end)) {
         const std::string label(trim(line.substr(0, end)));
         const bool starts_with_value =
             is_digit(label.front()) || (label.size() > 1 && label.front() == '-' && is_digit(label[1]));
-        if (answers_labels.contains(label) || (starts_with_value && left_out == LeftOut::prompts))
+        // As in "The sum is 3. Again?"
+        const bool states_something = end_of_label(label, LeftOut::statements) < label.size();
+        if (answers_labels.contains(label) || (starts_with_value && left_out != LeftOut::statements) ||
+            (states_something && left_out == LeftOut::plain_prompts))
             kept += line.substr(0, end);
     }
     return kept.append(line);
@@ -81,17 +87,23 @@ class PromptedComparison {
 public:
     PromptedComparison(const std::string& output, const std::string& answer)
         : lines_(split_lines(output)),
+          lower_answer_(ascii_lower(answer)),
           expected_(split_words(answer)),
           is_numeric_(!expected_.empty() && std::ranges::all_of(expected_, [](const std::string& token) {
               return parse_decimal(token).has_value() && token.front() != '+';
           })) {
-        for (const std::string& line : split_lines(answer)) add_labels(line);
+        for (const std::string& line : split_lines(answer)) {
+            add_labels(line);
+            line_lengths_.insert(split_words(line).size());
+        }
     }
 
     CheckResult run() const {
-        for (const LeftOut left_out : {LeftOut::nothing, LeftOut::prompts, LeftOut::statements})
-            if (is_answer(reading(left_out, false)) || (!is_numeric_ && is_answer(reading(left_out, true)))) return {};
-        const Strings found = reading(LeftOut::prompts, false);
+        for (const LeftOut left_out : {LeftOut::plain_prompts, LeftOut::prompts, LeftOut::statements}) {
+            for (const Lines lines : {Lines::none, Lines::courtesies, Lines::chatter})
+                if ((lines == Lines::none || !is_numeric_) && is_answer(reading(left_out, lines))) return {};
+        }
+        const Strings found = reading(LeftOut::prompts, Lines::none);
         const auto [left, right] = std::ranges::mismatch(found, expected_);
         const auto shown = [](auto token, const Strings& tokens) {
             return token == tokens.end() ? std::string(end_of_output) : quoted_excerpt(*token);
@@ -109,13 +121,33 @@ private:
         }
     }
 
-    Strings reading(LeftOut left_out, bool drops_chatter) const {
+    /// Such as "The answer is NO".
+    bool states_an_answer(const std::string& line) const {
+        return end_of_label(line, LeftOut::statements) > 0 &&
+               line_lengths_.contains(split_words(without_labels(line, LeftOut::statements, labels_)).size());
+    }
+
+    /// Where the answer is a sentence itself, only its words tell chatter from another candidate.
+    bool is_courtesy(const std::string& line) const {
+        static const Strings words = split_words("welcome hello bye thank please enter program");
+        const auto says = [&](const std::string& word) {
+            return contains(ascii_lower(line), word) && !contains(lower_answer_, word);
+        };
+        return std::ranges::none_of(line, is_digit) && std::ranges::any_of(words, says);
+    }
+
+    bool is_left_out(const std::string& line, Lines lines) const {
+        if (lines == Lines::none || states_an_answer(line)) return false;
+        return is_courtesy(line) || (lines == Lines::chatter && is_chatter(line));
+    }
+
+    Strings reading(LeftOut left_out, Lines lines) const {
         Strings tokens;
         for (const std::string& line : lines_) {
             const std::string rest = without_labels(line, left_out, labels_);
             if (is_numeric_)
                 add_numbers(rest, tokens);
-            else if (!drops_chatter || rest != line || !is_chatter(line))
+            else if (rest != line || !is_left_out(line, lines))
                 append(tokens, split_words(rest));
         }
         return tokens;
@@ -128,9 +160,12 @@ private:
     }
 
     Strings lines_;
+    std::string lower_answer_;
     Strings expected_;
     bool is_numeric_;
     std::set<std::string> labels_;
+    /// Of the answer's lines, in words.
+    std::set<std::size_t> line_lengths_;
 };
 
 }  // namespace

@@ -16,12 +16,28 @@ bool is_makefile(const fs::path& file) {
     return contains({"Makefile", "makefile", "GNUmakefile"}, file.filename().native());
 }
 
-bool is_unit_test(const fs::path& file) {
+bool uses_test_framework(const std::string& text) {
+    return contains_any(text, {"import unittest", "from unittest", "import pytest", "setuptools", "org.junit", "gtest/",
+                               "catch2/", "catch.hpp", "doctest.h", "NUnit", "Xunit", "*testing.T"});
+}
+
+bool reads_input(const std::string& text) {
+    return contains_any(text, {"input(", "input (", "stdin", "Stdin", "open(0", "cin", "scanf", "getchar", "System.in",
+                               "ReadLine", "readLine", "readln", "fmt.Scan", "readFileSync"});
+}
+
+bool is_named_like_a_test(const fs::path& file) {
     const std::string stem = file.stem(), lower = ascii_lower(stem);
     const auto is_folder_of_tests = [](const fs::path& part) { return part == "test" || part == "tests"; };
     return lower.starts_with("test") || lower.ends_with("_test") || stem.ends_with("Test") || stem.ends_with("Tests") ||
            lower.ends_with(".test") || lower == "setup" || lower == "conftest" ||
            std::ranges::any_of(file, is_folder_of_tests);
+}
+
+/// A name is not enough: AdderTest.java may have the only `main`, and test_scores.py may be the exercise.
+bool is_unit_test(const fs::path& file, const std::string& text) {
+    const bool drives_another = !reads_input(text) || contains_any(text, {"assert", "subprocess", "StringIO"});
+    return uses_test_framework(text) || (is_named_like_a_test(file) && drives_another);
 }
 
 /// Its code cells, without the lines that only a notebook understands.
@@ -110,7 +126,7 @@ private:
         const std::string stem = fs::path(source.name).stem(),
                           included = fs::path(source.name).filename().native() + '"';
         return std::ranges::any_of(sources_, [&](const Source& other) {
-            if (&other == &source || is_unit_test(other.name)) return false;
+            if (&other == &source || is_unit_test(other.name, other.text)) return false;
             return other.outline.imported_names.contains(stem) || other.outline.used_types.contains(stem) ||
                    (source.language->local_headers && contains(other.text, '"' + included));
         });
@@ -125,8 +141,11 @@ private:
         const auto prefer = [&](auto rule) {
             if (std::ranges::any_of(candidates, rule)) std::erase_if(candidates, std::not_fn(rule));
         };
-        prefer([](const Source* each) { return !is_unit_test(each->name); });
+        prefer([](const Source* each) { return !uses_test_framework(each->text); });
         prefer([](const Source* each) { return !each->file->name.ends_with(".ipynb") && !trim(each->text).empty(); });
+        // A Python program may leave all its printing to a module, and so not look like one.
+        prefer([](const Source* each) { return each->outline.is_program || each->language->modules == "python"; });
+        prefer([](const Source* each) { return !is_unit_test(each->name, each->text); });
         prefer([](const Source* each) { return each->outline.is_program; });
         prefer([&](const Source* each) { return !is_used_by_another(*each); });
         if (candidates.empty()) return nullptr;
@@ -136,8 +155,12 @@ private:
             if (contains(Strings{"main", "__main__"}, ascii_lower(fs::path(each->name).stem().native())) &&
                 fs::path(each->name).parent_path() == fs::path(main->name).parent_path())
                 main = each;
-        if (candidates.size() > 1)
-            student_.notes.push_back(fmt::format("Of {} programs, {} was judged.", candidates.size(), main->name));
+        const auto is_rival = [&](const Source& each) {
+            return std::ranges::count(candidates, &each) > 0 ||
+                   (each.outline.is_program && !uses_test_framework(each.text) && !is_used_by_another(each));
+        };
+        if (const auto programs = std::ranges::count_if(sources_, is_rival); programs > 1)
+            student_.notes.push_back(fmt::format("Of {} programs, {} was judged.", programs, main->name));
         return main;
     }
 
@@ -156,7 +179,7 @@ private:
             if (!is_within(path, full_path(root_ / project_folder(main)))) continue;
             if (is_header(path)) header_folders.insert(path.parent_path());
             if (other.language == main.language && &other != &main && !other.outline.is_program &&
-                !is_unit_test(other.name) && !is_used_by_another(other))
+                !uses_test_framework(other.text) && !is_used_by_another(other))
                 others.push_back({path, Blob::from_bytes(other.text)});
         }
         source.include_folders.insert(source.include_folders.end(), header_folders.begin(), header_folders.end());
@@ -166,12 +189,34 @@ private:
         source.companions[main.language->name] = others;
     }
 
+    /// A main file inside a package is meant for `python -m`, which starts in the folder above the package.
+    void open_python_package(const Source& main, ProgramSource& source) const {
+        const fs::path file = main.name;
+        for (fs::path folder = file.parent_path(); !folder.empty(); folder = folder.parent_path())
+            source.include_folders.push_back(root_ / folder.parent_path());
+        if (!contains("\n" + main.text, "\nfrom .") || !file.has_parent_path()) return;
+        fs::path package = file.parent_path();
+        while (package.has_parent_path() && is_file(root_ / package.parent_path() / "__init__.py"))
+            package = package.parent_path();
+        const fs::path top = root_ / package.parent_path();
+        const std::string module =
+            replace_all((root_ / file).lexically_relative(top).replace_extension().native(), "/", ".");
+        if (last_match("^[A-Za-z_][A-Za-z0-9_]*([.][A-Za-z_][A-Za-z0-9_]*)+$", module).empty()) return;
+        // The import that never runs shows which files are needed.
+        const std::string starter = fmt::format(
+            "import runpy\nif False: import {0}\nrunpy.run_module('{0}', run_name='__main__', alter_sys=True)\n",
+            module);
+        source.path = top / "start_package.py";
+        write_private_file(source.path, *Blob::from_bytes(starter).open());
+    }
+
     /// The files are laid out under their own names, where nothing else is in their reach.
     Submission load(const Source& main, ProgramSource source) {
         for (const Source& each : sources_) write_private_file(root_ / each.name, *Blob::from_bytes(each.text).open());
         source.path = root_ / main.name;
         source.boundary = root_;
         if (main.language->local_headers) add_other_sources(main, source);
+        if (main.language->modules == "python" && source.grader_script.empty()) open_python_package(main, source);
         Submission submission{.source = source, .id = student_.label()};
         SourceAccess access = access_among({submission});
         Program program = *context_.loader.load(source, access);
@@ -195,7 +240,7 @@ private:
                 top = folder;
         }
         if (!top) return nullptr;
-        Program program{"make", {}, {}, "Makefile"};
+        Program program{"make", {}, {}, fs::path(main.name).stem()};
         for (const Source& each : sources_)
             if (is_within(root_ / each.name, *top))
                 program.files.push_back({(root_ / each.name).lexically_relative(*top), Blob::from_bytes(each.text),

@@ -111,6 +111,13 @@ std::string plain_id(const std::string& id) {
     return ascii_lower(id.substr(std::min(id.find_first_not_of('0'), id.size())));
 }
 
+/// Moodle's number for one student may be the school's for another. Canvas runs a name together, and drops letters.
+bool are_different_people(const Student& student, const RosterEntry& entry) {
+    const Strings own = name_words(student.name), listed = name_words(entry.name);
+    return !student.id.empty() && own.size() > 1 && !listed.empty() &&
+           std::ranges::find_first_of(own, listed) == own.end();
+}
+
 }  // namespace
 
 std::vector<RosterEntry> read_roster(const fs::path& file) {
@@ -149,8 +156,11 @@ void add_roster(const std::vector<RosterEntry>& roster, const fs::path& file, st
                           id = plain_id(student.id.empty() ? student.name : student.id);
         // A name weighs more than an id, since a site and a school may number students differently.
         std::map<int, std::vector<std::size_t>, std::greater<>> by_strength;
-        for (std::size_t i = 0; i < roster.size(); ++i)
-            by_strength[2 * forms[i].contains(name) + (!id.empty() && plain_id(roster[i].id) == id)].push_back(i);
+        for (std::size_t i = 0; i < roster.size(); ++i) {
+            const bool has_id =
+                !id.empty() && plain_id(roster[i].id) == id && !are_different_people(student, roster[i]);
+            by_strength[2 * forms[i].contains(name) + has_id].push_back(i);
+        }
         by_strength.erase(0);
         if (by_strength.empty() || by_strength.begin()->second.size() > 1) {
             warnings.push_back(warning(

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include <set>
 #include "base/display.hpp"
 #include "base/files.hpp"
 #include "course/course.hpp"
@@ -169,6 +170,27 @@ bool wraps_students(const fs::path& folder) {
            canvas_owner(entries[0].filename());
 }
 
+/// Canvas numbers every file differently, which tells its names from such as hw_2026_01_NAME.py.
+bool is_from_canvas(const std::vector<fs::path>& entries, Diagnostics& warnings) {
+    std::set<std::pair<std::string, std::string>> owners;
+    std::set<std::int64_t> uploads;
+    std::size_t files = 0;
+    for (const fs::path& entry : entries) {
+        const std::optional<Owner> owner = is_file(entry) ? canvas_owner(entry.filename()) : std::nullopt;
+        if (!owner) continue;
+        owners.emplace(owner->name, owner->id);
+        uploads.insert(owner->upload.value_or(0));
+        ++files;
+    }
+    if (2 * files < entries.size()) return false;
+    if (owners.size() != 1 || files == 1) return true;
+    if (uploads.size() == 1) return false;
+    warnings.push_back(warning(
+        fmt::format("the names of {} files were read as Canvas's, for one student: {}", files, owners.begin()->first),
+        "if they are of different students, start each name with its student's"));
+    return true;
+}
+
 std::vector<fs::path> entries_at_top(const fs::path& folder, const std::vector<fs::path>& passed_over) {
     std::vector<fs::path> entries = list_folder(folder);
     std::erase_if(entries, [&](const fs::path& entry) {
@@ -192,13 +214,12 @@ std::vector<Student> find_students(const fs::path& work, const std::vector<fs::p
     std::uint64_t class_room = max_unpacked_bytes, room = max_unpacked_bytes;
     const std::vector<fs::path> entries =
         entries_at_top(is_archive(work) ? archives.unpack_work(work, class_room) : work, passed_over);
-    const auto from_canvas = std::ranges::count_if(
-        entries, [](const fs::path& entry) { return is_file(entry) && canvas_owner(entry.filename()); });
+    const bool has_canvas_names = is_from_canvas(entries, warnings);
     std::map<std::pair<std::string, std::string>, std::vector<std::pair<fs::path, Owner>>> by_student;
     for (const fs::path& entry : entries) {
         const std::string name = entry.filename();
         std::optional<Owner> owner = moodle_owner(name);
-        if (!owner && 2 * from_canvas >= std::ssize(entries)) owner = canvas_owner(name);
+        if (!owner && has_canvas_names) owner = canvas_owner(name);
         if (!owner)
             owner = {is_folder(entry) ? name : fs::path(split_version(name, false).first).stem().native(), "", false,
                      name};

@@ -23,8 +23,10 @@ class ProcessRunner final : public Runner {
     }
 };
 
+/// A run shares the file's flags, and must leave none to the next.
 void rewind_file(const Fd& file, bool empty) {
-    if ((empty && ::ftruncate(file.get(), 0) != 0) || ::lseek(file.get(), 0, SEEK_SET) != 0)
+    if ((empty && (::fcntl(file.get(), F_SETFL, 0) != 0 || ::ftruncate(file.get(), 0) != 0)) ||
+        ::lseek(file.get(), 0, SEEK_SET) != 0)
         throw_system_error("reuse a file in memory");
 }
 

@@ -72,6 +72,13 @@ Value JsonLines::parse(const Line& line) {
     return record;
 }
 
+std::string id_of_record(const Value& record) {
+    const Value& id = record.at("id");
+    if (id.kind() == Value::Kind::number && parse_json(to_json(id), {}).text() != id.text())
+        throw RequestError("this id is a number of over 64 bits", "put it in quotes");
+    return id.text();
+}
+
 ProblemDefinition read_problem_record(const Value& record, std::string_view caller) {
     ProblemDefinition problem{{record.at("id").text()}};
     if (record["time_limit"]) problem.limits.time = record["time_limit"].parsed(parse_duration);

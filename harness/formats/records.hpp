@@ -35,6 +35,9 @@ private:
     int number_ = 0;
 };
 
+/// Throws if it has none that a result can repeat.
+std::string id_of_record(const Value& record);
+
 /// A problem with its `tests`. With a `function`, its Python grader is `caller`, in which that name is filled in.
 ProblemDefinition read_problem_record(const Value& record, std::string_view caller);
 

@@ -196,6 +196,8 @@ private:
                                                               {"right", ""},
                                                               {"quad", ""},
                                                               {"qquad", ""},
+
+                                                              {"enspace", ""},
                                                               {"displaystyle", ""},
                                                               {"limits", ""},
                                                               {"noindent", ""},
@@ -208,6 +210,11 @@ private:
                                                               {"OutputFile", "\n\n\x03Output\n\n"}};
         if (const auto sign = signs.find(name); sign != signs.end()) {
             text_ += name == "ell" || name == "not" ? sign->second : " " + sign->second + " ";
+        } else if (name.ends_with("thinspace")) {
+            // It may group the digits of one number.
+            rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
+            while (text_.ends_with(' ')) text_.pop_back();
+            escaped(',');
         } else if (name.ends_with("section") || name == "paragraph") {
             text_ += "\n\n\x03" + argument() + "\n\n";
         } else if (name == "begin" || name == "end") {

@@ -20,6 +20,10 @@ Strings cpp_flags_in(const Value& config) {
     return flags.empty() ? Strings{"-std=c++17"} : flags;
 }
 
+Strings flags_for(const Language* language, const LibrarySettings& library) {
+    return language && language->has_extension_of("a.cpp") ? library.cpp_flags : Strings();
+}
+
 void add_sources_below(const fs::path& path, const std::vector<fs::path>& passed_over, std::vector<fs::path>& files) {
     if (!is_folder(path)) return files.push_back(path);
     for (const fs::path& entry : list_folder(path)) {
@@ -44,13 +48,33 @@ LibrarySettings library_settings(const fs::path& near) {
     for (const char* name : {".competitive-verifier/config.toml", ".verify-helper/config.toml", "config.toml"}) {
         if (library.config.empty() && is_file(library.root / name)) library.config = library.root / name;
     }
-    library.cpp_flags = blaming_the_request(
-        [&] { return cpp_flags_in(library.config.empty() ? Value() : load_toml(library.config).root); });
+    return with_config(library, library.config);
+}
+
+LibrarySettings with_config(const LibrarySettings& library, const fs::path& config) {
+    Strings flags =
+        blaming_the_request([&] { return cpp_flags_in(config.empty() ? Value() : load_toml(config).root); });
     // Sanitizers need a build of gavel's own, and debugging information only costs time.
-    library.sanitize =
-        std::erase_if(library.cpp_flags, [](const std::string& flag) { return flag.starts_with("-fsanitize="); }) > 0;
-    std::erase(library.cpp_flags, "-g");
-    return library;
+    const bool sanitize =
+        std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-fsanitize="); }) > 0;
+    std::erase(flags, "-g");
+    return {library.root, config, flags, sanitize};
+}
+
+ProgramSource in_library(ProgramSource source, const LibrarySettings& library, const Languages& languages) {
+    const Strings own_flags = std::exchange(source.flags, {});
+    add_flags(source, flags_for(languages.for_file(source.path), library), library.root);
+    append(source.flags, own_flags);
+    source.include_folders.push_back(library.root);
+    return source;
+}
+
+ProgramSource in_its_library(ProgramSource source, const Languages& languages) {
+    const Strings marks{"define PROBLEM", "define STANDALONE", "competitive-verifier:", "verification-helper:"};
+    if (!is_file(source.path) || !contains_any(read_file(source.path), marks)) return source;
+    LibrarySettings library = library_settings(source.path);
+    if (library.config.empty()) library.cpp_flags.clear();
+    return in_library(std::move(source), library, languages);
 }
 
 std::vector<TestProgram> find_test_programs(const fs::path& path, const LibrarySettings& library,
@@ -61,14 +85,9 @@ std::vector<TestProgram> find_test_programs(const fs::path& path, const LibraryS
     for (const fs::path& file : files) {
         const Language* language = context.loader.languages().for_file(file);
         if (!language || !language->for_solutions || !is_file(file)) continue;
-        const Strings flags = language->has_extension_of("a.cpp") ? library.cpp_flags : Strings();
         try {
-            auto tags = read_tags(file, *language, flags, context);
-            if (!tags) continue;
-            ProgramSource source{file};
-            add_flags(source, flags, library.root);
-            source.include_folders.push_back(library.root);
-            programs.push_back({std::move(source), std::move(*tags)});
+            if (auto tags = read_tags(file, *language, flags_for(language, library), context))
+                programs.push_back({file, std::move(*tags)});
         } catch (const Error& error) {
             append(context.diagnostics, error.faults());
         }

@@ -16,10 +16,16 @@ struct LibrarySettings {
 };
 
 LibrarySettings library_settings(const fs::path& near);
+/// The same library with another config.toml, or with none.
+LibrarySettings with_config(const LibrarySettings& library, const fs::path& config);
+
+/// With the library's flags ahead of its own, and the library's root on its search path.
+ProgramSource in_library(ProgramSource source, const LibrarySettings& library, const Languages& languages);
+/// For a source that was named by itself. It gets the flags only of a config.toml, and nothing unless it has a tag.
+ProgramSource in_its_library(ProgramSource source, const Languages& languages);
 
 struct TestProgram {
-    /// With the library's flags, and its root on the search path.
-    ProgramSource source;
+    fs::path file;
     ProgramTags tags;
 };
 

@@ -49,6 +49,16 @@ bool GitBaselines::is_unchanged(const fs::path& file) {
     return checkout_of(file).tree.is_unchanged(file);
 }
 
+fs::path GitBaselines::earlier_copy(const fs::path& file) {
+    const RevisionTree& tree = checkout_of(file).tree;
+    return tree.has(file) ? tree.copy_of(file) : fs::path();
+}
+
+bool GitBaselines::has_new_files(const ProgramSource& source, const Program& current) {
+    RevisionTree& tree = checkout_of(path_in_repository(source.path)).tree;
+    return std::ranges::any_of(current.files, [&](const SourceFile& file) { return tree.is_new(file.origin.path()); });
+}
+
 BuiltProgram baseline_of(const std::string& name, const fs::path& path, const ProgramPtr& program) {
     const std::string id = name + ":" + shown_path(path);
     return {.id = id, .program = program, .language = program->language, .source = Location::labelled(id)};

@@ -17,6 +17,10 @@ public:
     bool is_surely_unchanged(const ProgramSource& source, const Program& current);
     /// Whether a file that is no part of a program is as it was.
     bool is_unchanged(const fs::path& file);
+    /// Where that file can be read as it was. Empty if it did not exist.
+    fs::path earlier_copy(const fs::path& file);
+    /// Whether it has a file that git neither tracks nor ignores, and so one that is yet to be added.
+    bool has_new_files(const ProgramSource& source, const Program& current);
 
 private:
     struct Checkout {

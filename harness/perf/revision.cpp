@@ -142,6 +142,16 @@ bool RevisionTree::is_tracked(const fs::path& file) {
     return tracked_->contains(file);
 }
 
+bool RevisionTree::is_new(const fs::path& file) {
+    if (!new_) {
+        new_.emplace();
+        for (const std::string& name :
+             split(repository_.ask({"ls-files", "-z", "--others", "--exclude-standard"}), '\0'))
+            new_->insert(repository_.top() / name);
+    }
+    return new_->contains(file);
+}
+
 void RevisionTree::lend_untracked_files(const Program& current) {
     for (std::size_t i = 1; i < current.files.size(); ++i) {
         const fs::path file = current.files[i].origin.path();

@@ -27,6 +27,9 @@ public:
     /// The files of this program that git does not track, but for its main one, will serve every commit.
     void lend_untracked_files(const Program& current);
 
+    fs::path copy_of(const fs::path& path) const { return folder_.path() / full_path(path).relative_path(); }
+    /// Whether git neither tracks nor ignores it.
+    bool is_new(const fs::path& file);
     bool has(const fs::path& path) const { return fs::exists(copy_of(path)); }
     /// Whether the work tree's file is as it was, or is one that git does not track.
     bool is_unchanged(const fs::path& file);
@@ -51,7 +54,6 @@ private:
     };
     using Listing = std::map<fs::path, Entry>;
 
-    fs::path copy_of(const fs::path& path) const { return folder_.path() / full_path(path).relative_path(); }
     fs::path original_of(const fs::path& copy) const;
     void list(const Repository& repository, const std::string& commit, Listing& listing);
     void write(const Listing& files) const;
@@ -66,6 +68,7 @@ private:
     /// The submodules whose commit is not on this machine.
     std::vector<fs::path> missing_submodules_;
     std::optional<std::set<fs::path>> tracked_;
+    std::optional<std::set<fs::path>> new_;
     std::set<fs::path> lent_;
     std::set<fs::path> written_loans_;
     std::set<fs::path> told_loans_;

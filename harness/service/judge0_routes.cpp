@@ -13,6 +13,7 @@ using Judge0Fields = std::map<std::string, Value>;
 
 constexpr std::size_t most_kept_results = 10'000;
 constexpr std::uint64_t most_kept_bytes = 256 * mib, most_queued_bytes = 256 * mib;
+constexpr std::chrono::seconds time_to_poll(3);
 constexpr int status_count = 14, status_processing = 2;
 /// Clients choose their table of languages by it.
 constexpr const char* judge0_version = "1.13.1";
@@ -113,10 +114,18 @@ void Judge0Routes::work() {
         queue_.pop_front();
         queued_bytes_ -= bytes_of(submission.fields);
         kept_.at(submission.fields.at("token").text()).fields["status_id"] = status_processing;
+        ++being_judged_;
         lock.unlock();
         finish(submission);
         lock.lock();
+        --being_judged_;
+        polls_end_ = Clock::now() + time_to_poll;
     }
+}
+
+bool Judge0Routes::has_work_in_hand() {
+    const std::lock_guard lock(mutex_);
+    return !queue_.empty() || being_judged_ > 0 || Clock::now() < polls_end_;
 }
 
 Judge0Routes::Fields Judge0Routes::finish(const Judge0Submission& submission) {

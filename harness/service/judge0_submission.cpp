@@ -125,6 +125,14 @@ int status_of(const CodeResult& result, const std::optional<std::string>& expect
     }
 }
 
+Strings arguments_in(const Value& field) {
+    constexpr std::size_t longest = 512;
+    const std::string text = field.text_or("");
+    if (text.size() > longest) throw RequestError(fmt::format("is too long (maximum is {} characters)", longest));
+    if (text.find('\0') != std::string::npos) throw RequestError("can't hold a NUL");
+    return split_arguments(text);
+}
+
 Value text_or_null(const std::string& text) {
     return text.empty() ? Value() : Value(text);
 }
@@ -216,13 +224,12 @@ private:
     void read_options() {
         CodeRun& run = submission_.run;
         check("compiler_options", [&](const Value& given) {
-            run.flags = split_arguments(given.text_or(""));
+            run.flags = arguments_in(given);
             if (!run.flags.empty() && ((run.language != "c" && run.language != "cpp") ||
                                        !std::ranges::all_of(run.flags, is_plain_compiler_option)))
                 throw RequestError("may only be -O, -std, -D, -U, -W, -lm and -pthread, for C and C++, on this server");
         });
-        check("command_line_arguments",
-              [&](const Value& given) { run.arguments = split_arguments(given.text_or("")); });
+        check("command_line_arguments", [&](const Value& given) { run.arguments = arguments_in(given); });
         check("redirect_stderr_to_stdout", [&](const Value& given) { run.merges_errors = given.flag_or(false); });
         for (const char* name : {"compiler_options", "command_line_arguments"}) fields()[name] = body_[name];
         fields()["redirect_stderr_to_stdout"] = run.merges_errors;

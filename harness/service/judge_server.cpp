@@ -11,6 +11,8 @@ namespace gavel {
 namespace {
 
 constexpr std::size_t largest_request = 64 * mib;
+constexpr std::size_t most_values_in_request = 200'000;
+constexpr std::int64_t most_held_bytes = 512 * mib;
 /// Each open connection has a thread. Some are kept from waiting for runs, to answer polls and to turn requests down.
 constexpr int most_connections = 256, most_waiting_requests = 192;
 constexpr std::size_t shortest_token = 16;
@@ -32,18 +34,22 @@ std::string read_token(const ServeRequest& request) {
     return token;
 }
 
-/// Counts a request for as long as it lives.
-class Counted {
+/// A request's share of a total, for as long as it lives.
+class Share {
 public:
-    explicit Counted(std::atomic<int>& count) : count_(count), position_(++count) {}
-    Counted(const Counted&) = delete;
-    ~Counted() { --count_; }
+    explicit Share(std::atomic<std::int64_t>& total) : total_(total) {}
+    Share(const Share&) = delete;
+    ~Share() { total_ -= own_; }
 
-    int position() const { return position_; }
+    /// Returns the total.
+    std::int64_t add(std::int64_t amount) {
+        own_ += amount;
+        return total_ += amount;
+    }
 
 private:
-    std::atomic<int>& count_;
-    int position_;
+    std::atomic<std::int64_t>& total_;
+    std::int64_t own_ = 0;
 };
 
 class JudgeServer {
@@ -84,8 +90,8 @@ public:
                                       contains(request_.host, ":") ? "[" + request_.host + "]" : request_.host, port));
         const std::jthread stopper([&](const std::stop_token& finished) {
             while (!finished.stop_requested()) {
-                if (server_.is_running() && (request_.drain.requested() || call_.cancellation.requested()))
-                    return server_.stop();
+                const bool is_drained = request_.drain.requested() && !judge0_.has_work_in_hand();
+                if (server_.is_running() && (is_drained || call_.cancellation.requested())) return server_.stop();
                 std::this_thread::sleep_for(std::chrono::milliseconds(20));
             }
         });
@@ -137,18 +143,19 @@ private:
         // A refused body is read too, up to a point, so that the sender gets the reply and not a reset.
         constexpr std::size_t most_read = 4 * largest_request;
         if (asked.get_header_value<std::uint64_t>("Content-Length") > most_read) return send(too_large, true, response);
-        const Counted waiting(waiting_);
+        Share waiting(waiting_), held(held_bytes_);
         std::optional<JsonReply> refusal = refusal_of(asked);
-        if (!refusal && waiting.position() > most_waiting_requests)
-            refusal = error_for(asked, 503, "the server is busy");
+        if (!refusal && request_.drain.requested()) refusal = error_for(asked, 503, "the server is stopping");
+        if (!refusal && waiting.add(1) > most_waiting_requests) refusal = error_for(asked, 503, "the server is busy");
         std::string body;
         std::size_t size = 0;
         const bool is_whole = !asked.is_multipart_form_data() && read([&](const char* bytes, std::size_t count) {
             size += count;
-            if (!refusal && size <= largest_request) body.append(bytes, count);
+            if (!refusal && size > largest_request) refusal = too_large;
+            if (!refusal && held.add(count) > most_held_bytes) refusal = error_for(asked, 503, "the server is busy");
+            if (!refusal) body.append(bytes, count);
             return size <= most_read;
         });
-        if (!refusal && size > largest_request) refusal = too_large;
         if (!refusal && !is_whole) refusal = error_for(asked, 400, "send the whole body, as JSON");
         send(refusal ? *refusal : answer(asked, body), !is_whole, response);
     }
@@ -160,13 +167,17 @@ private:
         const QueryParameters query(asked.params.begin(), asked.params.end());
         std::optional<JsonReply> reply;
         if (asked.method == "POST") {
-            const Value body = parse_json(text, {});
+            const std::optional<Value> parsed = parse_bounded_json(text, {}, most_values_in_request);
+            if (!parsed)
+                return error_for(asked, 413, fmt::format("the body has more than {} values", most_values_in_request));
+            const Value& body = *parsed;
             if (!body.is_map()) throw RequestError("the body is not a JSON object");
             if (path == "/judge") return {200, service_.judge(body)};
             reply = path == "/run_code" ? answer_run_code(body, service_) : judge0_.post(path, query, body);
         } else if (asked.method != "GET" && asked.method != "HEAD") {
             return error_for(asked, 405, "this server takes only GET and POST");
         } else if (path == "/health") {
+            if (request_.drain.requested()) return error_for(asked, 503, "the server is stopping");
             return waiting_ < most_waiting_requests ? JsonReply{200, Value::map({{"status", "ok"}})}
                                                     : error_for(asked, 503, "the server is busy");
         } else {
@@ -199,7 +210,8 @@ private:
     Judge0Routes judge0_;
     httplib::Server server_;
     int socket_ = -1;
-    std::atomic<int> waiting_ = 0;
+    std::atomic<std::int64_t> waiting_ = 0;
+    std::atomic<std::int64_t> held_bytes_ = 0;
 };
 
 }  // namespace

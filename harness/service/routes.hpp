@@ -54,6 +54,9 @@ public:
     std::optional<JsonReply> get(const std::string& path, const QueryParameters& query);
     std::optional<JsonReply> post(const std::string& path, const QueryParameters& query, const Value& body);
 
+    /// Whether a queued submission is unfinished, or has finished so lately that its client may not have asked yet.
+    bool has_work_in_hand();
+
 private:
     using Fields = std::map<std::string, Value>;
 
@@ -80,6 +83,8 @@ private:
     std::map<std::string, Kept> kept_;
     std::deque<std::string> finished_;
     std::uint64_t finished_bytes_ = 0;
+    std::size_t being_judged_ = 0;
+    Clock::time_point polls_end_{};
     bool is_closing_ = false;
     std::vector<std::thread> threads_;
 };

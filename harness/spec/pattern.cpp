@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <bit>
+#include <limits>
 #include "spec/syntax.hpp"
 
 namespace gavel {
@@ -186,6 +188,51 @@ Offsets match_ends(const Pattern& pattern, std::string_view text, const Offsets&
     return repetition_ends(pattern, text, starts);
 }
 
+/// Offsets into a text of under 64 characters, as bits. Most tokens are that short, and there may be millions.
+using OffsetBits = std::uint64_t;
+
+OffsetBits short_match_ends(const Pattern& pattern, std::string_view text, OffsetBits starts) {
+    if (starts == 0 || pattern.lengths.low > std::ssize(text)) return 0;
+    OffsetBits ends = 0;
+    switch (pattern.kind) {
+        case Pattern::Kind::character:
+            for (; starts != 0; starts &= starts - 1) {
+                const std::size_t start = std::countr_zero(starts);
+                if (start < text.size() && pattern.characters.find(text[start]) != std::string::npos)
+                    ends |= OffsetBits{2} << start;
+            }
+            return ends;
+        case Pattern::Kind::sequence:
+            for (auto part = pattern.parts.begin(); part != pattern.parts.end() && starts != 0; ++part)
+                starts = short_match_ends(*part, text, starts);
+            return starts;
+        case Pattern::Kind::alternatives:
+            for (const Pattern& part : pattern.parts) ends |= short_match_ends(part, text, starts);
+            return ends;
+        case Pattern::Kind::repetition:
+            break;
+    }
+    const Pattern& part = pattern.parts.front();
+    const Int required = part.lengths.low == 0 ? 0 : pattern.times.low;
+    for (Int round = 0; round < pattern.times.high && starts != 0; ++round) {
+        if (round >= required) ends |= starts;
+        starts = short_match_ends(part, text, starts) & ~ends;
+    }
+    return ends | starts;
+}
+
+/// One that is not longer than the shortest by more than `spare`.
+const Pattern& pick_alternative(const Pattern& pattern, const PatternChoices& choices, Int& spare) {
+    const auto is_affordable = [&](const Pattern& part) {
+        return part.lengths.low - pattern.lengths.low <= std::max<Int>(spare, 0);
+    };
+    auto chosen = std::ranges::find_if(pattern.parts, is_affordable);
+    for (Int left = choices.pick(std::ranges::count_if(pattern.parts, is_affordable)); left > 0; --left)
+        chosen = std::find_if(chosen + 1, pattern.parts.end(), is_affordable);
+    spare -= chosen->lengths.low - pattern.lengths.low;
+    return *chosen;
+}
+
 void spell_into(std::string& text, const Pattern& pattern, const PatternChoices& choices, Int& spare) {
     switch (pattern.kind) {
         case Pattern::Kind::character:
@@ -195,7 +242,7 @@ void spell_into(std::string& text, const Pattern& pattern, const PatternChoices&
             for (const Pattern& part : pattern.parts) spell_into(text, part, choices, spare);
             return;
         case Pattern::Kind::alternatives:
-            return spell_into(text, pattern.parts[choices.pick(std::ssize(pattern.parts))], choices, spare);
+            return spell_into(text, pick_alternative(pattern, choices, spare), choices, spare);
         case Pattern::Kind::repetition:
             break;
     }
@@ -223,6 +270,8 @@ Pattern parse_pattern(SpecScanner& scanner) {
 }
 
 bool matches(const Pattern& pattern, std::string_view text) {
+    if (text.size() < std::numeric_limits<OffsetBits>::digits)
+        return (short_match_ends(pattern, text, 1) >> text.size() & 1) != 0;
     const Offsets ends = match_ends(pattern, text, {0});
     return !ends.empty() && ends.back() == text.size();
 }

@@ -37,7 +37,7 @@ struct PatternChoices {
     std::function<Int(Interval times)> repeat;
 };
 
-/// A text that matches. Its repetitions add about `spare` characters at most to the shortest.
+/// A text that matches. Its choices add about `spare` characters at most to the shortest.
 std::string spell(const Pattern& pattern, const PatternChoices& choices, Int spare);
 
 }  // namespace gavel

@@ -55,6 +55,8 @@ OptionalFault read_real(std::string_view token, const Domain& domain, int decima
     if (std::ssize(fraction) > decimals) return TokenFault{"with more than " + count_of(decimals, "decimal")};
     std::string digits(whole);
     digits.append(fraction).append(decimals - fraction.size(), '0');
+    // printf writes a tiny negative number as -0.00.
+    if (!fraction.empty() && digits.find_first_not_of("-0") == std::string::npos) digits = "0";
     return read_digits(digits, domain, bounds, value);
 }
 

@@ -60,14 +60,20 @@ def run(code: CodeType, request: bytes) -> int:
     try:
         exec(code, main.__dict__)
     except SystemExit as leaving:
-        if leaving.code not in (None, 0):
-            return leaving.code & 0xFF if isinstance(leaving.code, int) else 1
+        if leaving.code is not None and not isinstance(leaving.code, int):
+            return 1
+        if leaving.code:
+            return leaving.code & 0xFF
     if "threading" in sys.modules:
         getattr(sys.modules["threading"], "_shutdown")()
     atexit._run_exitfuncs()
     sys.stdout.flush()
     # Closes any file that the program opened on standard output.
     main.__dict__.clear()
+    # A finalizer may have printed, and the program may have put the first stream aside.
+    for stream in (sys.stdout, sys.__stdout__):
+        if stream and not getattr(stream, "closed", False):
+            stream.flush()
     return 0
 
 
@@ -80,7 +86,9 @@ def has_started_a_process() -> bool:
     try:
         os.waitpid(-1, os.WNOHANG)
     except ChildProcessError:
-        return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss > 0
+        # Where the signal is ignored, a child leaves no trace.
+        is_ignored = signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN
+        return is_ignored or resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss > 0
     return True
 
 
