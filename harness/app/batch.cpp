@@ -46,15 +46,14 @@ public:
         if (!is_file(path_)) return;
         JsonLines lines(path_);
         while (const auto line = lines.next()) {
-            bool is_json = false;
             try {
                 const Value record = JsonLines::parse(*line);
-                is_json = true;
+
                 for (const char* key : {"id", "problem", "verdict"}) record.at(key).text();
                 take(record);
                 if (!line->is_whole) write_all(file_.get(), "\n");
             } catch (const Error&) {
-                if (is_json || line->is_whole || !line->text.starts_with('{') ||
+                if (line->is_whole || is_json(line->text) || !line->text.starts_with('{') ||
                     contains_any(line->text, {"\"source\":", "\"tests\":"}))
                     throw RequestError("this line is no result, so the file is left as it is",
                                        "give --out a new file, or one of results", path_, line->number);

@@ -109,7 +109,9 @@ void use_worst_inputs(TimedProblem& timed, const TimedPrograms& programs, Sessio
     std::vector<TestDefinition>& tests = timed.preparation.tests.emplace();
     for (const Submission& submission : timed.submissions) {
         const std::optional<SlowestTry> slowest = find_slowest_input(problem, submission, session.context());
-        if (slowest) tests.push_back({{fmt::format("worst/{}", tests.size() + 1)}, Blob::from_bytes(slowest->input)});
+        if (slowest)
+            tests.push_back(
+                {TestSettings{fmt::format("worst/{}", tests.size() + 1)}, Blob::from_bytes(slowest->input)});
         // The first source stands in for a reference, which it cannot be on an input that it may fail on.
         if (slowest && slowest->has_failed && programs.problem.kind != ProblemChoice::Kind::problem)
             timed.definition.reference.reset();

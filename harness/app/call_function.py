@@ -25,12 +25,15 @@ class Bisect(types.ModuleType):
     __call__ = staticmethod(bisect.bisect)
 
 
-def ready_names() -> typing.Dict[str, object]:
+def ready_names(source: bytes) -> typing.Dict[str, object]:
     """Sources from sites that ask for a function use the names of these modules without importing them."""
     names: typing.Dict[str, object] = {"sys": sys}
     for module in (typing, math, bisect, collections, functools, heapq, itertools):
         names.update({name: getattr(module, name) for name in getattr(module, "__all__", vars(module))})
         names[module.__name__] = module
+    for name in ("copy", "operator", "random", "re", "string"):
+        if f"{name}.".encode() in source:
+            names[name] = __import__(name)
     names["bisect"] = Bisect("bisect")
     vars(names["bisect"]).update(vars(bisect))
     return {**names, **vars(builtins)}
@@ -38,11 +41,12 @@ def ready_names() -> typing.Dict[str, object]:
 
 def load_solution() -> types.ModuleType:
     solution = sys.modules["solution"] = types.ModuleType("solution")
-    # As built-in names, they never pass for the source's own.
-    vars(solution)["__builtins__"] = ready_names()
     path = os.path.join(os.path.dirname(__file__), "solution.py")
     with open(path, "rb") as source:
-        exec(compile(source.read(), path, "exec", dont_inherit=True), vars(solution))
+        text = source.read()
+    # As built-in names, they never pass for the source's own.
+    vars(solution)["__builtins__"] = ready_names(text)
+    exec(compile(text, path, "exec", dont_inherit=True), vars(solution))
     return solution
 
 

@@ -48,8 +48,7 @@ Response<FileComparison> compare_files(const CompareRequest& request, const Call
         // A pipe cannot be read again.
         if (check.difference && is_file(request.output) && is_file(request.answer)) {
             TextSource output = decoded_file(request.output), answer = decoded_file(request.answer);
-            comparison.evidence = {{},
-                                   take_excerpt(output, check.difference->output_offset),
+            comparison.evidence = {Excerpt(), take_excerpt(output, check.difference->output_offset),
                                    take_excerpt(answer, check.difference->answer_offset)};
         }
         if (check.tolerated_an_integer)

@@ -120,11 +120,9 @@ CodeResult JudgeService::run(const CodeRun& run) {
     const auto start = Clock::now();
     const Language& language = language_called(run.language, languages());
     const ProgramPtr program = program_for(run, language);
-    CodeResult result{
-        execute(CaptureJob{{{program, run.arguments, run.limits, run.files}, {Blob::from_bytes(run.input)}},
-                           run.wall_time,
-                           run.merges_errors,
-                           run.wanted_files})};
+    CodeResult result{execute(CaptureJob{
+        TestJob{ProgramRun{program, run.arguments, run.limits, run.files}, TestData{Blob::from_bytes(run.input)}},
+        run.wall_time, run.merges_errors, run.wanted_files})};
     Outcome& outcome = result.outcome;
     result.is_compiled = language.artifact != "src";
     result.build_time = std::chrono::duration_cast<Duration>(Clock::now() - start) - outcome.run.wall;

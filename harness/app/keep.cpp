@@ -16,7 +16,7 @@ Strings groups_for(const ProblemDefinition& problem, const std::string& input, c
     std::vector<TestDefinition> candidates;
     for (const Group& group : groups) {
         if (!group.input_spec && !(any_has_spec && &group == &groups.back())) continue;
-        candidates.push_back({{group.name}, Blob::from_bytes(input)});
+        candidates.push_back({TestSettings{group.name}, Blob::from_bytes(input)});
         put_in_group(group, candidates.back());
     }
     const Rejections rejections = validate_inputs(problem, candidates, context);

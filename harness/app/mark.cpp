@@ -21,7 +21,7 @@ Response<ClassMarks> mark_class(const MarkRequest& request, const Call& call) {
         require_existing({request.work});
         PreparationOptions preparation{request.settings.line_ends};
         const ProblemDefinition definition =
-            load_chosen_problem(request.problem, {}, request.settings.overrides, session, preparation);
+            load_chosen_problem(request.problem, Submission(), request.settings.overrides, session, preparation);
         const std::vector<RosterEntry> roster =
             request.roster ? read_roster(*request.roster) : std::vector<RosterEntry>();
         std::vector<fs::path> passed_over{full_path(request.problem.path)};

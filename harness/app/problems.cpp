@@ -233,7 +233,7 @@ std::vector<Submission> collect_submissions(const std::vector<Submission>& given
             continue;
         }
         for (const fs::path& file : submissions_in(path, problem, loader.languages(), warnings))
-            add({{.path = file, .boundary = full_path(path)}});
+            add({ProgramSource{.path = file, .boundary = full_path(path)}});
     }
     loader.drop_modules(submissions, warnings);
     return submissions;

@@ -50,6 +50,9 @@ void ProblemCatalogue::add_line(const JsonLines::Line& line) {
     const std::string id = record.at("id").text();
     if (entries_.contains(id))
         throw RequestError(fmt::format("an earlier problem has the id '{}'", id), "give each its own");
+    // It stays so if the rest of the line is at fault.
+    entries_[id].fault = ProblemError(fmt::format("the problem '{}' cannot be used", id),
+                                      fmt::format("correct line {} of {}", line.number, file_.filename().native()));
     Entry entry{.offset = line.offset, .size = line.text.size(), .hash = std::hash<std::string>()(line.text)};
     if (record["path"]) {
         if (record["tests"] || record["function"])
@@ -63,7 +66,7 @@ void ProblemCatalogue::add_line(const JsonLines::Line& line) {
     } else {
         problem_of_record(record);
     }
-    entries_.emplace(id, std::move(entry));
+    entries_[id] = std::move(entry);
 }
 
 bool ProblemCatalogue::needs_preparing(const std::string& id) const {
@@ -135,7 +138,8 @@ Submission submission_of_record(const Value& record, const RecordProblem& proble
     const Language& language = language_called(record.at("language").text(), languages);
     if (record.at("source").kind() != Value::Kind::text)
         throw RequestError("'source' is not text", "give the program's code");
-    Submission submission{.source = problem.pattern, .id = id_of_record(record)};
+    Submission submission{problem.pattern};
+    submission.id = record["id"] ? id_of_record(record) : "source";
     submission.source.language = language.name;
     submission.source.files = {{"main." + language.extensions.front(), Blob::from_bytes(record["source"].text())}};
     return submission;

@@ -120,7 +120,7 @@ struct StressRequest {
     std::optional<fs::path> reference{};
     std::optional<fs::path> validator{};
     RunSettings settings{};
-    StressOptions options{};
+    StressOptions options = StressOptions();
     /// Also saves the failures among the problem's regressions.
     bool keep = false;
 };
@@ -235,7 +235,7 @@ struct AuditRequest {
     /// Problem sets, problems or packages.
     std::vector<fs::path> paths{"."};
     RunSettings settings{};
-    AuditOptions options{};
+    AuditOptions options = AuditOptions();
     /// Adds the legal inputs of the findings to the problems' tests.
     bool keep = false;
 };

@@ -123,7 +123,7 @@ private:
     std::optional<Blob> answer_for(const StressFailure& failure) const {
         if (failure.answer) return failure.answer;
         if (!searched_.reference) return Blob();
-        const Test test{{}, Blob::from_bytes(failure.input)};
+        const Test test{TestSettings(), Blob::from_bytes(failure.input)};
         std::vector<BuiltProgram> writers{*searched_.reference};
         for (const Judgement& each : accepted_)
             if (each.built.id != failure.path && each.built.id != writers.front().id) writers.push_back(each.built);

@@ -158,11 +158,16 @@ public:
     bool end_object() override { return close(Value::map(std::move(open_.back().members))); }
     bool end_array() override { return close(Value::list(std::move(open_.back().items))); }
 
-    bool parse_error(std::size_t position, const std::string& /*token*/, const Json::exception& error) override {
+    bool parse_error(std::size_t position, const std::string& token, const Json::exception& error) override {
         if (dynamic_cast<const Json::out_of_range*>(&error))
             throw ProblemError("a number in this JSON is out of range", "correct it", *file_);
-        throw ProblemError("this is not valid JSON", "check the commas, quotes and brackets at or before this line",
-                           *file_, 1 + std::ranges::count(text_.substr(0, position), '\n'));
+        const char* help = contains(error.what(), "surrogate")
+                               ? "remove the half of a character that a \\u escape gives"
+                           : token.ends_with('N') || token.ends_with('I')
+                               ? "write null for NaN and Infinity"
+                               : "check the commas, quotes and brackets at or before this line";
+        throw ProblemError("this is not valid JSON", help, *file_,
+                           1 + std::ranges::count(text_.substr(0, position), '\n'));
     }
 
 private:
@@ -248,6 +253,10 @@ std::optional<Value> parse_bounded_json(std::string_view text, const Location& f
 
 Value parse_json(std::string_view text, const Location& file) {
     return parse_bounded_json(text, file, SIZE_MAX).value();
+}
+
+bool is_json(std::string_view text) {
+    return Json::accept(text);
 }
 
 std::string to_json(const Value& value, bool indented) {

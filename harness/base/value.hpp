@@ -95,6 +95,7 @@ Value load_yaml(const fs::path& path);
 Value parse_json(std::string_view text, const Location& file);
 /// Nothing if it has more than so many values, each of which takes far more memory than its text.
 std::optional<Value> parse_bounded_json(std::string_view text, const Location& file, std::size_t most_values);
+bool is_json(std::string_view text);
 /// Always valid UTF-8.
 std::string to_json(const Value& value, bool indented = false);
 

@@ -141,7 +141,7 @@ InputChoice input_choice(const Arguments& arguments, const std::string& default_
     arguments.require_one_of("--gen-args", {"--gen"});
     if (arguments.has("--spec")) return spec_option(arguments);
     if (!arguments.has("--gen")) return {};
-    return Generation{{arguments.text("--gen")},
+    return Generation{ProgramSource{arguments.text("--gen")},
                       split_arguments(arguments.text("--gen-args", default_generator_arguments))};
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "base/display.hpp"
 #include "base/files.hpp"
 #include "base/value.hpp"
 #include "course/course.hpp"
@@ -67,6 +68,10 @@ public:
         if (!main) {
             Strings names;
             for (const HandedFile& file : student_.handed) names.push_back(file.name);
+            for (const std::string& name : names)
+                if (contains({".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2"},
+                             ascii_lower(fs::path(name).extension().native())))
+                    student_.notes.push_back(name + " was not opened. Only zip files are.");
             student_.notes.push_back(names.empty() ? "There is no file to judge."
                                                    : "There is no program in a known language among " +
                                                          join_first_few(names, ", ") + ".");
@@ -122,14 +127,23 @@ private:
         }
     }
 
+    static bool uses(const Source& user, const Source& source) {
+        const fs::path file = source.name;
+        return &user != &source && source.language &&
+               (user.outline.imported_names.contains(file.stem()) || user.outline.used_types.contains(file.stem()) ||
+                (source.language->local_headers && contains(user.text, '"' + file.filename().native() + '"')));
+    }
+
     bool is_used_by_another(const Source& source) const {
-        const std::string stem = fs::path(source.name).stem(),
-                          included = fs::path(source.name).filename().native() + '"';
         return std::ranges::any_of(sources_, [&](const Source& other) {
-            if (&other == &source || is_unit_test(other.name, other.text)) return false;
-            return other.outline.imported_names.contains(stem) || other.outline.used_types.contains(stem) ||
-                   (source.language->local_headers && contains(other.text, '"' + included));
+            return uses(other, source) && !is_unit_test(other.name, other.text);
         });
+    }
+
+    /// It may leave the reading to that other file.
+    bool uses_another(const Source& source) const {
+        return (source.language->local_headers && contains(source.text, "#include \"")) ||
+               std::ranges::any_of(sources_, [&](const Source& other) { return uses(source, other); });
     }
 
     /// Each rule narrows the candidates, unless it would leave none. Of the rest the latest counts, or a `main` beside
@@ -148,19 +162,32 @@ private:
         prefer([](const Source* each) { return !is_unit_test(each->name, each->text); });
         prefer([](const Source* each) { return each->outline.is_program; });
         prefer([&](const Source* each) { return !is_used_by_another(*each); });
+        // An editor's template, a generated script and a self-check read nothing.
+        prefer([&](const Source* each) { return reads_input(each->text) || uses_another(*each); });
+        prefer([](const Source* each) {
+            return last_match("[_ -](old|backup|bak|draft)$", ascii_lower(fs::path(each->name).stem().native()))
+                .empty();
+        });
         if (candidates.empty()) return nullptr;
-        const Source* main =
-            *std::ranges::max_element(candidates, {}, [](const Source* each) { return each->file->recency; });
+        // With one date, sum_v2 comes after sum_v1, and sum_final after sum.
+        const Source* main = std::ranges::max(candidates, [](const Source* a, const Source* b) {
+            if (a->file->recency != b->file->recency) return a->file->recency < b->file->recency;
+            return natural_less(fs::path(a->name).replace_extension().native(),
+                                fs::path(b->name).replace_extension().native());
+        });
         for (const Source* each : candidates)
             if (contains(Strings{"main", "__main__"}, ascii_lower(fs::path(each->name).stem().native())) &&
                 fs::path(each->name).parent_path() == fs::path(main->name).parent_path())
                 main = each;
-        const auto is_rival = [&](const Source& each) {
-            return std::ranges::count(candidates, &each) > 0 ||
-                   (each.outline.is_program && !uses_test_framework(each.text) && !is_used_by_another(each));
-        };
-        if (const auto programs = std::ranges::count_if(sources_, is_rival); programs > 1)
-            student_.notes.push_back(fmt::format("Of {} programs, {} was judged.", programs, main->name));
+        Strings rivals;
+        for (const Source& each : sources_) {
+            const bool is_program =
+                each.outline.is_program && !uses_test_framework(each.text) && !is_used_by_another(each);
+            if (&each != main && (is_program || std::ranges::count(candidates, &each) > 0)) rivals.push_back(each.name);
+        }
+        if (!rivals.empty())
+            student_.notes.push_back(
+                fmt::format("{} was judged, and not {}.", main->name, join_first_few(rivals, ", ")));
         return main;
     }
 

@@ -45,6 +45,9 @@ std::optional<std::vector<CsvRow>> parse_csv(const std::string& text, char delim
 /// The words of a name, without case, accents or punctuation.
 Strings name_words(const std::string& name) {
     std::string folded = folded_name(name);
+    // Unicode has no way to take the stroke off these.
+    for (const auto& [letter, plain] : {std::pair{"ø", "o"}, {"ł", "l"}, {"đ", "d"}, {"ı", "i"}, {"æ", "ae"}})
+        folded = replace_all(folded, letter, plain);
     std::ranges::replace_if(
         folded, [](char c) { return c > 0 && std::isalnum(c) == 0; }, ' ');
     return split_words(folded);
@@ -150,7 +153,7 @@ void add_roster(const std::vector<RosterEntry>& roster, const fs::path& file, st
     std::vector<std::set<std::string>> forms;
     forms.reserve(roster.size());
     for (const RosterEntry& entry : roster) forms.push_back(forms_of_name(entry.name));
-    std::vector<bool> is_matched(roster.size());
+    std::vector<bool> is_matched(roster.size()), has_sure_id(roster.size(), true);
     for (Student& student : students) {
         const std::string name = join(name_words(student.name), ""),
                           id = plain_id(student.id.empty() ? student.name : student.id);
@@ -159,13 +162,23 @@ void add_roster(const std::vector<RosterEntry>& roster, const fs::path& file, st
         for (std::size_t i = 0; i < roster.size(); ++i) {
             const bool has_id =
                 !id.empty() && plain_id(roster[i].id) == id && !are_different_people(student, roster[i]);
-            by_strength[2 * forms[i].contains(name) + has_id].push_back(i);
+            const bool has_name = forms[i].contains(name);
+            const bool is_in_order = has_name && name_words(roster[i].name) == name_words(student.name);
+            by_strength[4 * has_name + 2 * has_id + is_in_order].push_back(i);
         }
         by_strength.erase(0);
         if (by_strength.empty() || by_strength.begin()->second.size() > 1) {
             warnings.push_back(warning(
                 student.label() + (by_strength.empty() ? " is not on the roster" : " fits several rows of the roster"),
                 "give the roster the name or the id that the work has", file));
+            // One of the namesakes has handed something in.
+            for (const std::size_t row :
+                 by_strength.empty() ? std::vector<std::size_t>() : by_strength.begin()->second) {
+                if (is_matched[row]) continue;
+                is_matched[row] = true;
+                for (const std::size_t each : by_strength.begin()->second) has_sure_id[each] = false;
+                break;
+            }
             continue;
         }
         const std::size_t match = by_strength.begin()->second.front();
@@ -175,7 +188,7 @@ void add_roster(const std::vector<RosterEntry>& roster, const fs::path& file, st
     for (std::size_t i = 0; i < roster.size(); ++i)
         if (!is_matched[i])
             students.push_back({.name = roster[i].name.empty() ? roster[i].id : roster[i].name,
-                                .id = roster[i].id,
+                                .id = has_sure_id[i] ? roster[i].id : "",
                                 .notes = {"Nothing was handed in."}});
 }
 

@@ -59,6 +59,9 @@ std::optional<Owner> canvas_owner(const std::string& entry) {
 std::pair<std::string, std::int64_t> split_version(const fs::path& file, bool is_from_canvas) {
     std::string stem = file.stem();
     std::int64_t version = 0;
+    // After many uploads of one name, Canvas adds a UUID.
+    const std::string uuid = is_from_canvas ? last_match("-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$", stem) : "";
+    if (uuid.size() < stem.size()) stem.resize(stem.size() - uuid.size());
     for (;;) {
         const std::string mark = last_match(
             is_from_canvas ? "( ?[(][0-9]{1,3}[)]|-[0-9]{1,3})$" : "( ?[(][0-9]{1,3}[)]| (- )?[Cc]opy)$", stem);
@@ -116,7 +119,9 @@ private:
 
     void add_file(const fs::path& path, const fs::path& place, std::vector<std::int64_t> recency, bool is_from_canvas) {
         // A link may lead to the answers, or to another student's work.
-        if (fs::is_symlink(path) || !is_file(path) || is_litter(place.filename().native())) return;
+        if (fs::is_symlink(path) || !is_file(path) || is_litter(place.filename().native()) ||
+            place.stem() == "tempCodeRunnerFile")
+            return;
         const auto [name, version] = split_version(place.filename(), is_from_canvas);
         // Files that were copied together differ by moments, which say nothing.
         const auto minute = std::chrono::floor<std::chrono::minutes>(fs::last_write_time(path).time_since_epoch());

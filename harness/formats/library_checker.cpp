@@ -130,7 +130,8 @@ private:
                 faults_.optional([&] {
                     const fs::path file = package_file(folder_, "gen" / name.parent_path() / (each + ".in"), entry);
                     problem_.tests.push_back(
-                        {{.name = each, .origin = file, .is_sample = name.stem() == "example"}, Blob::from_file(file)});
+                        {TestSettings{.name = each, .origin = file, .is_sample = name.stem() == "example"},
+                         Blob::from_file(file)});
                 });
             return;
         }

@@ -287,7 +287,8 @@ ProblemDefinition load_cph_file(const fs::path& path) {
         const std::string name = std::to_string(++number), input = test.at("input").text();
         // CPH saves a blank test for a problem that has none yet.
         if (input.empty() && test["output"].text_or("").empty()) continue;
-        problem.tests.push_back({{.name = name, .origin = path, .is_sample = true}, Blob::from_bytes(input)});
+        problem.tests.push_back(
+            {TestSettings{.name = name, .origin = path, .is_sample = true}, Blob::from_bytes(input)});
         if (test["output"]) problem.tests.back().answer = Blob::from_bytes(test["output"].text());
     }
     return problem;

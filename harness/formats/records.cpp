@@ -29,6 +29,43 @@ void call_as_function(const Value& function, std::string_view caller, ProblemDef
         {solution.grader_script, Blob::from_bytes(replace_all(caller, "@FUNCTION@", function.text()))}};
 }
 
+/// Other keys are passed over, since data sets have many of their own.
+void refuse_misspelt_limits(const Value& record) {
+    const auto letters = [](const std::string& key) {
+        return ascii_lower(replace_all(replace_all(key, "_", ""), "-", ""));
+    };
+    for (const auto& [key, value] : record.members()) {
+        for (const char* known : {"time_limit", "memory_limit"})
+            if (key != known && letters(key) == letters(known))
+                value.fail(fmt::format("unknown key '{}'", key), fmt::format("did you mean '{}'?", known));
+    }
+}
+
+const std::string& text_of_test(const Value& test, const char* key, const std::string& name) {
+    const Value& value = test.is_map() ? test[key] : test;
+    if (!test.is_map() || !value || value.is_list() || value.is_map())
+        test.fail(fmt::format("the '{}' of test {} is not a text", key, name),
+                  R"(write a test as {"input": "1 2", "output": "3"}, with any JSON inside the quotes)");
+    return value.text();
+}
+
+/// Otherwise the call would fail, and every solution would be blamed.
+void require_json_arguments(const std::string& input, const std::string& name) {
+    constexpr std::size_t most_checked_digits = 300;
+    // Python reads these too.
+    const std::string plain = replace_all(replace_all(input, "NaN", "0"), "Infinity", "0");
+    std::string shortened;
+    std::size_t digits = 0;
+    for (const char c : plain) {
+        digits = is_digit(c) ? digits + 1 : 0;
+        if (digits <= most_checked_digits) shortened += c;
+    }
+    for (const std::string& line : split_lines(shortened))
+        if (!trim(line).empty() && !is_json(line))
+            throw ProblemError(fmt::format("the input of test {} has a line that is not JSON", name),
+                               "put one argument on each line, with texts in double quotes");
+}
+
 }  // namespace
 
 JsonLines::JsonLines(const fs::path& file)
@@ -80,15 +117,19 @@ std::string id_of_record(const Value& record) {
 }
 
 ProblemDefinition read_problem_record(const Value& record, std::string_view caller) {
-    ProblemDefinition problem{{record.at("id").text()}};
+    ProblemDefinition problem;
+    problem.name = record["id"].text_or("problem");
+    refuse_misspelt_limits(record);
     if (record["time_limit"]) problem.limits.time = record["time_limit"].parsed(parse_duration);
     if (record["memory_limit"]) problem.limits.memory_bytes = record["memory_limit"].parsed(parse_bytes);
     if (record["checker"]) problem.comparator = record["checker"].parsed(parse_comparator);
     if (record["function"]) call_as_function(record["function"], caller, problem);
-    for (const Value& test : record.at("tests").items())
-        problem.tests.push_back({{std::to_string(problem.tests.size() + 1)},
-                                 Blob::from_bytes(test.at("input").text()),
-                                 Blob::from_bytes(test.at("output").text())});
+    for (const Value& test : record.at("tests").items()) {
+        const std::string name = std::to_string(problem.tests.size() + 1);
+        const std::string &input = text_of_test(test, "input", name), &output = text_of_test(test, "output", name);
+        if (record["function"]) require_json_arguments(input, name);
+        problem.tests.push_back({TestSettings{name}, Blob::from_bytes(input), Blob::from_bytes(output)});
+    }
     if (problem.tests.empty()) record["tests"].fail("this problem has no tests", "give at least one");
     return problem;
 }

@@ -149,7 +149,7 @@ private:
         const TestFile& input = candidates.inputs.front();
         if (candidates.inputs.size() > 1)
             return refuse_twins(input.path, candidates.inputs[1].relative, input.meaning.name);
-        TestDefinition test{{input.meaning.name, input.path}, Blob::from_file(input.path)};
+        TestDefinition test{TestSettings{input.meaning.name, input.path}, Blob::from_file(input.path)};
         for (const TestFile& answer : candidates.answers) {
             if (!test.answer)
                 test.answer = Blob::from_file(answer.path);

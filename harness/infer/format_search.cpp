@@ -68,7 +68,7 @@ public:
     std::vector<Format> run(const Cursors& starts) {
         std::vector<Format> found;
         double most_cost = HUGE_VAL;
-        grow({{}, starts, {}}, most_nodes, 0, most_cost, [&](const Partial& block) {
+        grow({Format(), starts, {}}, most_nodes, 0, most_cost, [&](const Partial& block) {
             const bool is_whole = std::ranges::all_of(block.cursors, &SampleCursor::at_end);
             if (is_whole) found.push_back(block.format);
             if (is_whole) most_cost = std::min(most_cost, block.format.cost + cost_margin);
@@ -310,7 +310,7 @@ private:
             is_open ? block.format.nodes.empty()
                     : count.a >= 0 && count.kind == Count::Kind::linear && count.factor == 1 && count.offset == 0;
         if (!may_be_cases || !has_room_for_blocks || depth > 0 || block.format.nodes.size() > 2) return;
-        grow({{{}, block.format.fields}, firsts, block.counters}, most_body_nodes, depth + 1, most_body_cost,
+        grow({Format{{}, block.format.fields}, firsts, block.counters}, most_body_nodes, depth + 1, most_body_cost,
              [&](const Partial& body) {
                  const Step step{
                      {{}, count, body.format.nodes, terminator}, cost + 0.5 + body.format.cost, body.format.fields};

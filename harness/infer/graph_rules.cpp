@@ -45,12 +45,8 @@ std::vector<EdgeBlock> edge_blocks(const Inference& inference) {
         if (!vertices || !vertices->is_symbol() || !vertex_count(first, first_vertex)) continue;
         const bool is_ordered = std::ranges::any_of(second.lows, [](const Term& bound) { return !bound.is_number(); });
         const Term rounds = count.term([&](int field) { return inference.name_of(field).symbol; });
-        blocks.push_back({place.repeat(),
-                          u,
-                          u + 1,
-                          {*vertices, first_vertex},
-                          rounds.is_equivalent(vertices->plus(-1)),
-                          is_ordered});
+        blocks.push_back({place.repeat(), u, u + 1, GraphDraft{*vertices, first_vertex},
+                          rounds.is_equivalent(vertices->plus(-1)), is_ordered});
     }
     return blocks;
 }
@@ -114,7 +110,8 @@ void apply_to_edges(Inference& inference, const EdgeBlock& block) {
         "between (any|every)");
     if (block.has_tree_count) {
         const bool is_tree = phrases.says(" trees? ") || is_connected;
-        if (!try_graph(inference, block, true, {})) return;
+        if (!try_graph(inference, block, true, {}))
+            return is_tree ? inference.guess("the edges should form a tree, which the spec does not say") : void();
         if (!is_tree) inference.guess("the edges form a tree, as in the samples");
         if (block.is_ordered)
             inference.guess(fmt::format("the ends of an edge come in either order, though the statement has {} first",
@@ -150,7 +147,8 @@ void apply_to_edges(Inference& inference, const EdgeBlock& block) {
     }
     if (!block.is_ordered && try_graph(inference, block, false, options)) return phrases.take_all();
     const bool has_rule = lacks_repeats && inference.try_rule(block.repeat, fmt::format("distinct({},{})", u, v));
-    if (has_rule && block.is_ordered && !is_connected) phrases.take_all();
+    if (has_rule && block.is_ordered && !is_connected) return phrases.take_all();
+    inference.guess("the spec says less of the edges than the statement does");
 }
 
 }  // namespace

@@ -102,6 +102,32 @@ public:
         }
     }
 
+    void read_coprime() {
+        const auto match = find(" (coprime|co prime|relatively prime) ");
+        if (!match) return;
+        const Fields named = named_here();
+        const auto name = [&](std::size_t i) { return inference_.value(named[i]).name; };
+        const bool is_stated = named.size() == 2 && !has({" not ", " whether ", " if "}) &&
+                               !inference_.places[named[0]].is_array() && !inference_.places[named[1]].is_array();
+        if (!is_stated || !inference_.try_condition(named[1], fmt::format("gcd({},{})==1", name(0), name(1))))
+            inference_.guess("not understood: " + inference_.statement.sentences[sentence_].text);
+        inference_.understand(sentence_, match->start + 1, match->end);
+    }
+
+    void read_nonzero() {
+        const auto match = find(" (nonzero|non (#[0-9]+)) (integer|number)s? ");
+        const Fields fields = declared_here();
+        if (!match || fields.empty() || (!match->groups[2].empty() && prose_.term(match->groups[2]).number != 0))
+            return;
+        const auto add = [&](int field) {
+            const std::string& name = inference_.value(field).name;
+            return inference_.try_condition(
+                field, inference_.places[field].is_array() ? "count(" + name + ",0)==0" : name + "!=0");
+        };
+        // With a second noun, it may be about only some of the names.
+        if (find_all(" (integer|number)s? [$<]").size() <= 1 && std::ranges::all_of(fields, add)) take(*match);
+    }
+
     void read_properties() {
         if (const auto match = find("(\\$[0-9]+) or (\\$[0-9]+) (is )?even")) {
             const Term product =
@@ -114,8 +140,9 @@ public:
                            fmt::format("({}%2==0 || {}%2==0)", own->operands[0].text(), own->operands[1].text())))
                 take(*match);
         }
-        for (const PhraseMatch& match : find_all("(\\$[0-9]+) (is|are)( all| an?)? (even|odd|prime)|(even|odd|prime)( "
-                                                 "positive)? (integer|number)s? (\\$[0-9]+|<>)")) {
+        for (const PhraseMatch& match :
+             find_all("(\\$[0-9]+) (is|are)( all| an?)? (even|odd|prime) | (even|odd|prime)( "
+                      "positive)? (integer|number)s? (\\$[0-9]+|<>)")) {
             const std::string property = match.groups[4] + match.groups[5];
             const std::string name = match.groups[1] + match.groups[8];
             const Fields fields = name == "<>" ? declared_here()
@@ -129,7 +156,8 @@ public:
                        inference_.try_condition(
                            field, inference_.value(field).name + (property == "even" ? "%2==0" : "%2==1"));
             };
-            const bool is_alternative = match.start >= 4 && prose_.text.compare(match.start - 4, 4, " or ") == 0;
+            const std::string_view before = trim(std::string_view(prose_.text).substr(0, match.start));
+            const bool is_alternative = before.ends_with(" or") || before.ends_with(" non") || before.ends_with(" not");
             if (!fields.empty() && !is_alternative && std::ranges::all_of(fields, add)) take(match);
         }
     }
@@ -351,6 +379,30 @@ private:
     const Prose& prose_;
 };
 
+/// Any word between "n" or "a" and a noun such as "integers" restricts the values, unless it is known not to.
+bool has_unknown_adjective(const std::string& unread) {
+    static const Strings nouns = split_words(
+        "integer integers number numbers string strings word words matrix sequence array grid graph polygon points");
+    static const Strings harmless = split_words(
+        "space spaces separated single more other following next given input positive negative non nonnegative natural "
+        "empty nonempty real decimal floating point whole binary lowercase uppercase lower upper case latin english "
+        "undirected directed weighted rooted rectangular initial integer number lattice query test");
+    static const Strings breaks =
+        split_words("line lines of with contains contain has is are and or in the to for that which");
+    for (const PhraseMatch& match : find_phrases(" (an?|[#$][0-9]+)(( +[a-z]+)+)", unread)) {
+        bool has_unknown = false;
+        for (const std::string& word : split_words(match.groups[2])) {
+            if (contains(nouns, word) && has_unknown) return true;
+            if (word == "a" || word == "an" || contains(breaks, word) || contains(nouns, word) || word.ends_with("ing"))
+                has_unknown = false;
+            else
+                has_unknown |= !contains(harmless, word) &&
+                               (has_unknown || match.groups[1].front() != '$' || !word.ends_with('s'));
+        }
+    }
+    return false;
+}
+
 /// A sentence of the input section that `is_used` by no field or rule must be seen to be harmless.
 bool seems_to_restrict(const std::string& unread, Section section, bool is_used) {
     static const std::string promise =
@@ -360,7 +412,10 @@ bool seems_to_restrict(const std::string& unread, Section section, bool is_used)
         "than|distinct|different|unique|never|always|no|none|neither|only if|cannot|must|valid|correct|sorted|ordered|"
         "increasing|decreasing|ascending|descending|permutation|even|odd|primes?|divisible|multiple "
         "of|coprime|connected|convex|simple|tree|acyclic|reachable|once|twice|exists?|possible|except|overlap|"
-        "intersect|touch|!=|<=|>=|<|>|=) ";
+        "intersect|touch|palindrom[a-z]*|symmetric[a-z]*|powers? of|perfect|nonzero|non "
+        "#[0-9]+|balanced|regular|divisors?|"
+        "divides|composite|bipartite|planar|cactus|monoton[a-z]*|exactly #[0-9]+ of|such "
+        "that|satisfy[a-z]*|!=|<=|>=|<|>|=) ";
     static const std::string filler =
         "^( "
         "|<>|[#$@][0-9]+|[,;:()|{}]|that|and|also|all|the|for|each|every|any|in|input|values?|numbers?|given|is|are|an?"
@@ -375,11 +430,12 @@ bool seems_to_restrict(const std::string& unread, Section section, bool is_used)
     if (section != Section::input ||
         contains_any(rest, {"lld", " i64d", " specifier", " specificator", " prefer", " preffer"}))
         return false;
-    const bool only_explains =
-        contains_any(rest, {" line", " input ", " denote", " mean", " represent", " stands ", " format", " separated ",
-                            " describ", " follow", " query ", " may ", " can ", " they are ", " ascii ", "@"}) ||
-        find_phrase("^ (\\$[0-9]+ (is|are) the |[a-z]+ $)", rest);
-    return find_phrase(cue, rest) || (!is_used && !only_explains && !find_phrase(filler, rest));
+    const bool only_explains = contains_any(rest, {" line", " input ", " denote", " mean", " represent", " stands ",
+                                                   " format", " separated ", " describ", " follow", " query ", " may ",
+                                                   " can ", " they are ", " ascii ", "@", " test cases ", "<>"}) ||
+                               find_phrase("^ (\\$[0-9]+ (is|are) the |[a-z]+ $)", rest);
+    return find_phrase(cue, rest) || has_unknown_adjective(rest) ||
+           (!is_used && !only_explains && !find_phrase(filler, rest));
 }
 
 bool is_english(const Inference& inference) {
@@ -430,7 +486,8 @@ void locate_unnamed_fields(Inference& inference) {
 void apply_phrases(Inference& inference) {
     for (void (SentenceRules::*rules)() :
          {&SentenceRules::read_sums, &SentenceRules::read_bounds, &SentenceRules::read_lengths,
-          &SentenceRules::read_properties, &SentenceRules::read_orders, &SentenceRules::read_signs}) {
+          &SentenceRules::read_coprime, &SentenceRules::read_nonzero, &SentenceRules::read_properties,
+          &SentenceRules::read_orders, &SentenceRules::read_signs}) {
         for (const std::size_t sentence : inference.input_sentences()) (SentenceRules(inference, sentence).*rules)();
     }
 }

@@ -283,7 +283,8 @@ void find_forms(Statement& statement) {
             std::ranges::find_if(sentence.tokens.begin() + 1, sentence.tokens.end(),
                                  [](const StatementToken& token) { return token.kind != WordKind::symbol; });
         const bool is_listed = sentence.tokens.front().kind == WordKind::number &&
-                               (end == sentence.tokens.end() || end->is(":") || end->is("--") || end->is("-"));
+                               (end == sentence.tokens.end() || end->is(":") || end->is("--") || end->is("-") ||
+                                (end->is("(") && end > sentence.tokens.begin() + 1));
         if (is_listed) add_form({sentence.tokens.begin(), end}, statement.forms);
     }
 }

@@ -195,6 +195,11 @@ NamedCharacters characters_named_in(const Sentence& sentence, const Prose& prose
     if (has({"uppercase", "upper case", "capital", "large and small", "lower and upper", "upper and lower"}))
         named.classes += span_of('A', 'Z');
     if (has({" digits"}) && !has({"digits after"})) named.classes += span_of('0', '9');
+    const std::pair<const char*, const char*> signs[] = {
+        {"asterisk", "*"}, {"question mark", "?"}, {"underscore", "_"}, {"hyphen", "-"}, {"parenthes", "()"}};
+    for (const auto& [word, characters] : signs) {
+        if (has({word})) named.listed += characters;
+    }
     if (has({"binary string", "zeros and ones", "zeroes and ones"})) named.listed += "01";
     if (has({"ascii"}) && contains(sentence.text, "33") && contains_any(sentence.text, {"126", "127"}))
         named.classes += span_of('!', '~');

@@ -42,7 +42,7 @@ void reuse_timed_runs(const PreparedProblem& problem, Judgement& judgement) {
 void give_score(SolutionResult& result, const PreparedProblem& problem, const Context& context) {
     const Scorer run_scorer = [&](const Strings& arguments, const std::string& input) {
         const Outcome outcome =
-            context.run_one(ToolJob{.run = {problem.scorer, arguments}, .input = Blob::from_bytes(input)});
+            context.run_one(ToolJob{.run = ProgramRun{problem.scorer, arguments}, .input = Blob::from_bytes(input)});
         if (const auto failure = tool_failure(outcome, {"", problem.scorer}))
             throw ProblemError("the scorer failed: " + *failure);
         return outcome.output.read(1000);

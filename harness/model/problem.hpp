@@ -20,7 +20,7 @@ struct Submission {
     }
 
     ProgramSource source;
-    Promise promise{};
+    Promise promise = Promise();
     Timing timing = Timing::none;
     /// Globs over the tests on which it must be within the time limit, whatever its timing on the others.
     Strings tests_within_limit{};

@@ -59,7 +59,7 @@ private:
         tried_.insert(wanted);
         if (!is_new || (growth_.stop && size > growth_.stop->size)) return;
         context_.progress.detail(fmt::format("{} = {}", input_.size_name, size));
-        TestJob job = answer_job(problem_, {{}, text}, solution_);
+        TestJob job = answer_job(problem_, {TestSettings(), text}, solution_);
         job.keep = TestJob::Keep::nothing;
         std::vector<double> times;
         while (times.size() < repeats && std::accumulate(times.begin(), times.end(), 0.0) < enough_ms_for_a_size) {
@@ -115,7 +115,7 @@ ScalableInput scalable_input(const Generation& generation, std::int64_t largest,
     const auto make = [=, &context](std::int64_t size) {
         Strings arguments = with_seed(generation.arguments, seed);
         for (std::string& argument : arguments) argument = replace_all(argument, "{size}", std::to_string(size));
-        const Outcome outcome = context.run_one(ToolJob{{generator.program, arguments}});
+        const Outcome outcome = context.run_one(ToolJob{ProgramRun{generator.program, arguments}});
         if (const auto failure = tool_failure(outcome, generator))
             throw ProblemError("the generator failed: " + *failure,
                                "run it with the arguments: " + join(arguments, " "), generator.source);

@@ -1,4 +1,5 @@
-// A student's feedback. Of a hidden test it tells only the verdict, since any text of its run may quote its data.
+// A student's feedback. Of a hidden test it tells only the kind of failure, since any text of its run may quote its
+// data.
 #include <fmt/core.h>
 #include <algorithm>
 
@@ -11,8 +12,18 @@ namespace {
 
 constexpr std::size_t most_shown_samples = 3, most_feedback_lines = 40, longest_file_stem = 120;
 
-std::string verdict_in_words(Verdict verdict, const Limits& limits) {
-    switch (verdict) {
+std::string crash_in_words(const std::string& message) {
+    if (contains_any(message, {"EOFError", "NoSuchElementException"}))
+        return "It asked for more input than there is. Read only what the task gives, and do not wait for a key at the "
+               "end.";
+    if (!last_match("^exited with status [0-9]+$", message).empty())
+        return "It ended with a status other than 0, which means failure. In C, write `int main` and end it with "
+               "`return 0`.";
+    return "It crashed. Look for an index past the end, a division by zero, or input that is read in the wrong form.";
+}
+
+std::string verdict_in_words(const TestResult& test, const Limits& limits) {
+    switch (test.verdict) {
         case Verdict::WA:
             return "The output was wrong. Try the smallest and the largest inputs that the task allows, zero, and "
                    "negative numbers.";
@@ -27,8 +38,7 @@ std::string verdict_in_words(Verdict verdict, const Limits& limits) {
         case Verdict::OLE:
             return "It printed far too much. Look for a loop that prints and never ends.";
         default:
-            return "It crashed. Look for an index past the end, a division by zero, or input that is read in the wrong "
-                   "form.";
+            return crash_in_words(test.message);
     }
 }
 
@@ -48,7 +58,7 @@ std::string sample_feedback(const std::string& name, const TestResult& test, con
                             const Limits& limits) {
     std::string text =
         fmt::format("\nSample test {} failed. {}\n", printable_line(name),
-                    test.verdict == Verdict::WA ? "The output was wrong." : verdict_in_words(test.verdict, limits));
+                    test.verdict == Verdict::WA ? "The output was wrong." : verdict_in_words(test, limits));
     if (!test.message.empty()) text += "  " + printable_line(test.message) + '\n';
     if (!test.evidence) return text;
     const Evidence& evidence = *test.evidence;
@@ -63,21 +73,20 @@ std::string sample_feedback(const std::string& name, const TestResult& test, con
 std::string tests_feedback(const ClassMarks& marks, const ProblemResult& problem, const SolutionResult& solution) {
     std::string text = fmt::format("\nYour program passed {} of {}.\n", count_tests(solution, Verdict::AC),
                                    count_of(solution.tests.size(), "test"));
-    std::map<Verdict, std::size_t> hidden;
+    std::map<std::string, std::size_t> hidden;
     std::size_t samples = 0;
     for (std::size_t i = 0; i < solution.tests.size(); ++i) {
         const TestResult& test = solution.tests[i];
         if (!is_failure(test.verdict)) continue;
         if (!marks.is_sample[i])
-            ++hidden[test.verdict];
+            ++hidden[verdict_in_words(test, solution.limits)];
         else if (++samples <= most_shown_samples)
             text += sample_feedback(problem.test_names[i], test, problem, solution.limits);
     }
     if (samples > most_shown_samples)
         text += "\nIt also failed " + count_of(samples - most_shown_samples, "other sample test") + ".\n";
-    for (const auto& [verdict, count] : hidden)
-        text += fmt::format("\nIt failed {}. {}\n", count_of(count, "hidden test"),
-                            verdict_in_words(verdict, solution.limits));
+    for (const auto& [advice, count] : hidden)
+        text += fmt::format("\nIt failed {}. {}\n", count_of(count, "hidden test"), advice);
     return text;
 }
 

@@ -31,8 +31,7 @@ std::size_t count_programs_that_ran(const ProblemResult& problem) {
 
 std::string remarks_on(const Student& student) {
     Strings remarks = student.notes;
-    if (!student.same_as.empty())
-        remarks.insert(remarks.begin(), "The same code as " + join_first_few(student.same_as, ", ") + ".");
+    if (!student.same_as.empty()) remarks.push_back("The same code as " + join_first_few(student.same_as, ", ") + ".");
     if (student.is_late) remarks.insert(remarks.begin(), "Late.");
     return join(remarks, " ");
 }

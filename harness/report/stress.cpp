@@ -97,7 +97,9 @@ std::string render_stress(const StressResult& stress, bool completed, const Styl
         failed.empty())
         text += "No output was checked. To check it, name a solution that you trust with --ref.\n";
     if (stress.spec && stress.checked_inputs == 0 && any_passed && !stress.sought_slowest)
-        text += "No output was checked. That takes --ref, or a checker program if several answers are right.\n";
+        text += stress.spec->several_answers.empty()
+                    ? "No output was checked. That takes --ref.\n"
+                    : "No output was checked, since several answers are right. That takes a program as --checker.\n";
     if (stress.iterations == 0) return text;
     return text +
            paint(fmt::format("{} {} in {}, {:.0f} a second, with --seed {}", stress.iterations,

@@ -417,7 +417,7 @@ private:
             scanner_.skip_spaces();
             scanner_.expect("<=", sum_remedy);
             scanner_.skip_spaces();
-            item.sums.push_back({{}, expression()});
+            item.sums.push_back({Expression(), expression()});
         }
     }
 

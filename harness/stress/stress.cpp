@@ -186,7 +186,7 @@ private:
             const auto smallest = found.is_flaky ? found : reduce(found, rules_, search_, options_.seed + 1, context_);
             if (!smallest) return;
             failure = describe_failure(*smallest, rules_);
-            TestJob job = test_job(rules_.problem, {{}, Blob::from_bytes(failure.input), failure.answer},
+            TestJob job = test_job(rules_.problem, {TestSettings(), Blob::from_bytes(failure.input), failure.answer},
                                    rules_.build_of(*smallest, 0));
             if (smallest->draw.is_alone) job.checkers.clear();
             diagnose_failure(failure.result, job, context_);

@@ -98,7 +98,7 @@ Diagnostics SearchTally::remarks(const Context& context) const {
     std::set<std::string> told;
     for (const auto& [generator, draw] : first_draws_) {
         const BuiltProgram& built = rules_.problem.generators[generator].built;
-        const Outcome outcome = context.run_one(ToolJob{{built.program, draw.arguments}});
+        const Outcome outcome = context.run_one(ToolJob{ProgramRun{built.program, draw.arguments}});
         if (tool_failure(outcome, built) || decode_text(outcome.output.read()) == draw.text ||
             !told.insert(built.id).second)
             continue;

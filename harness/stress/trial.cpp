@@ -83,10 +83,10 @@ std::optional<Job> TrialRules::next_job(Trial& trial) const {
     const bool forks = trial.uses_fork_servers;
     if (trial.stage == Stage::generate) {
         const BuiltProgram& generator = problem.generators[*trial.draw.generator].built;
-        return in_fork_server_if(forks, ToolJob{{generator.program, trial.draw.arguments}}, generator);
+        return in_fork_server_if(forks, ToolJob{ProgramRun{generator.program, trial.draw.arguments}}, generator);
     }
-    const Test test{
-        {.validator_arguments = trial.draw.validator_arguments}, Blob::from_bytes(trial.draw.text), trial.answer};
+    const Test test{TestSettings{.validator_arguments = trial.draw.validator_arguments},
+                    Blob::from_bytes(trial.draw.text), trial.answer};
     if (trial.stage == Stage::validate) {
         const PreparedValidator& validator = problem.validators[trial.validated];
         ToolJob job = validation_job(validator, test, test.input);

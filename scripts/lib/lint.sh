@@ -11,12 +11,19 @@ lint_clang_format() {
     sources -name '*.[ch]' -o -name '*.[ch]pp' | xargs -0 "$(clang_tool clang-format)" --dry-run --Werror
 }
 
-lint_clang_tidy() {
+# Sources include headers that the build writes.
+build_generated_headers() {
     local generated
-    # Sources include headers that the build writes.
     mapfile -t generated < <(ninja -C "$build" -t targets all | sed -nE 's/^(.*\.(h|hpp|inc)): CUSTOM_COMMAND.*/\1/p')
-    if ((${#generated[@]} > 0)); then build_targets "${generated[@]}" || return; fi
-    python3 -B scripts/tidy.py "$(clang_tool clang-tidy)" "$build"
+    if ((${#generated[@]} > 0)); then build_targets "${generated[@]}"; fi
+}
+
+lint_clang_tidy() {
+    build_generated_headers && python3 -B scripts/tidy.py "$(clang_tool clang-tidy)" "$build"
+}
+
+lint_double_destruction() {
+    build_generated_headers && python3 -B scripts/find_double_destruction.py "$build"
 }
 
 lint_flake8() {

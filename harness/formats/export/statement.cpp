@@ -24,12 +24,49 @@ std::string latex_of_text(const std::string& text) {
     return std::string(trim(latex_of(node)));
 }
 
-/// Formulas are LaTeX already, so they are kept from the converter, which would escape them.
+std::string latex_of_markdown(const std::string& markdown);
+
+std::string latex_of_table(const std::string& table) {
+    std::string rows;
+    std::size_t columns = 0;
+    for (const std::string& line : split_lines(table)) {
+        if (line.find_first_not_of("|-: ") == std::string::npos) {
+            rows += "\\hline\n";
+            continue;
+        }
+        Strings cells;
+        // A bar in a formula divides nothing.
+        for (const std::string& part : split(line.substr(1, line.rfind('|') - 1), '|')) {
+            if (cells.empty() || std::ranges::count(cells.back(), '$') % 2 == 0)
+                cells.push_back(part);
+            else
+                cells.back() += "|" + part;
+        }
+        for (std::string& cell : cells) cell = trim(latex_of_markdown(std::string(trim(cell))));
+        columns = std::max(columns, cells.size());
+        rows += join(cells, " & ") + " \\\\\n";
+    }
+    return fmt::format("\\begin{{tabular}}{{{}}}\n{}\\end{{tabular}}", std::string(columns, 'l'), rows);
+}
+
+/// Formulas and tables are kept from the converter, which would escape them.
 std::string latex_of_markdown(const std::string& markdown) {
     const auto placeholder = [](std::size_t number) { return fmt::format("GAVELFORMULA{}X", number); };
     Strings formulas;
     std::string text;
     for (std::size_t at = 0; at < markdown.size(); ++at) {
+        if (markdown[at] == '|' && at > 0 && markdown[at - 1] == '\n') {
+            std::size_t end = at;
+            while (end < markdown.size() && markdown[end] == '|')
+                end = std::min(markdown.find('\n', end), markdown.size() - 1) + 1;
+            if (const std::string table = markdown.substr(at, end - at);
+                contains_any(table, {"|--", "| --", "|:-", "| :-"})) {
+                text += "\n" + placeholder(formulas.size()) + "\n\n";
+                formulas.push_back(latex_of_table(table));
+                at = end - 1;
+                continue;
+            }
+        }
         const std::string fence = markdown.compare(at, 2, "$$") == 0 ? "$$" : "$";
         const bool opens = markdown[at] == '$' && (at == 0 || markdown[at - 1] != '\\');
         const std::size_t end = opens ? markdown.find(fence, at + fence.size()) : std::string::npos;

@@ -92,7 +92,7 @@ private:
         const Value& arguments = draft.is_map() ? draft["args"] : folder.own_settings["static_validator_args"];
         folder.members.push_back({false, package_.problem.tests.size()});
         package_.problem.tests.push_back(
-            {{fs::path(folder.name) / "(static validation)", folder.path / folder.settings_file},
+            {TestSettings{fs::path(folder.name) / "(static validation)", folder.path / folder.settings_file},
              Blob(),
              Blob(),
              {},
@@ -173,7 +173,7 @@ private:
                    has_answer = !needs_answer || is_to_be_answered || is_usable(answer, name);
         if (!has_input || !has_answer) return false;
         TestDefinition test{
-            {.name = name, .origin = input, .is_sample = name.starts_with("sample/")},
+            TestSettings{.name = name, .origin = input, .is_sample = name.starts_with("sample/")},
             Blob::from_file(input),
         };
         if (is_to_be_answered)

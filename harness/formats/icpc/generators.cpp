@@ -156,7 +156,7 @@ private:
             try {
                 if (entry) data_.tests[name] = read_test(entry, count, inherited);
             } catch (const Error& error) {
-                data_.tests[name] = {};
+                data_.tests[name] = ListedData::Test();
                 faults_[name] = error.faults().front();
             }
         }

@@ -73,7 +73,39 @@ class Batch(GavelTest):
 
     def test_a_file_that_holds_no_results_is_left_alone(self):
         self.write({"p.jsonl": lines([SUMS]), "s.jsonl": lines([record("a", SUM_PY)]), "r.jsonl": "my notes"})
-        for out in ("r.jsonl", "s.jsonl"):
+        self.write({"p.jsonl": json.dumps(SUMS), "keep.json": '{"id": 1}'})
+        for out in ("r.jsonl", "s.jsonl", "p.jsonl", "keep.json"):
             before = (self.folder / out).read_text()
             self.assert_refused([*COMMAND[:-1], out], "no result", file=out, line=1)
             self.assertEqual((self.folder / out).read_text(), before)
+
+    def test_a_fork_passes_nothing_that_a_fresh_process_fails(self):
+        sources = {"WA": SUM_PY + "class A:\n    def __del__(self):\n        print(1)\na = A()\n",
+                   "RE": SUM_PY + "raise SystemExit(0.0)\n",
+                   "AC": "import os\nassert os.get_blocking(0)\n" + SUM_PY + "os.set_blocking(0, False)\n"}
+        self.assertEqual(self.verdicts([SUMS], [record(*each) for each in sources.items()]),
+                         {verdict: verdict for verdict in sources})
+
+    def test_a_function_has_the_usual_modules_but_is_never_one_of_theirs(self):
+        problem = {"id": "f", "function": "Counter", "tests": [{"input": "[1, 3]", "output": "1"}]}
+        bodies = {"module": "bisect.bisect_left(a, 2)", "function": "bisect(a, 2)", "re": "len(re.findall('a', 'a'))"}
+        submissions = [record(name, f"def Counter(a): return {body}", "f") for name, body in bodies.items()]
+        self.assertEqual(self.verdicts([problem], [*submissions, record("none", "pass", "f")]),
+                         {**dict.fromkeys(bodies, "AC"), "none": "RE"})
+
+    def test_long_integers_keep_their_digits(self):
+        top = 2 ** 64 - 1
+        problem = {"id": "f", "function": "f", "tests": [{"input": "0", "output": top}]}
+        submissions = [record(top, f"def f(_): return {top}", "f"), record(1, "def f(_): return -1", "f"),
+                       record(2, "def f(_): return 2.0 ** 64", "f"), record(10 ** 25 + 1, "", "f")]
+        self.assertEqual(self.verdicts([problem], submissions, status=2), {top: "AC", 1: "WA", 2: "WA"})
+
+    def test_a_faulty_problem_blames_no_submission(self):
+        problems = [{"id": "a", "function": "f", "tests": [{"input": "'x'", "output": "1"}]},
+                    {"id": "b", "tests": [{"input": [1, 2], "output": "1"}]}, {"id": "c", "tests": [{"input": "1"}]},
+                    {**SUMS, "timeLimit": 9}]
+        self.assertEqual(self.verdicts(problems, [record(1, "def f(x): return 1", "a")], status=2), {})
+        messages = [each["message"] for each in self.last.diagnostics("error")]
+        self.assertEqual(len(messages), 5)
+        for message, words in zip(messages, ["not JSON", "'input' of test 1", "'output' of", "timeLimit", "be used"]):
+            self.assertIn(words, message)

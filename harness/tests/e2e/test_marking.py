@@ -57,6 +57,51 @@ class Marking(GavelTest):
                 **below("broken", {**PARTS_C, "Makefile": "x:\n\tcl.exe main.c\n"})}
         self.assertEqual(self.marks(work), dict.fromkeys(["broken", "made", "plain"], (2, "AC")))
 
+    def test_the_program_is_told_from_tests_templates_and_drafts(self):
+        adder = "def add(a, b):\n    return a + b\n"
+        adds = "print(add(*map(int, input().split())))\n"
+        projects = {
+            "named_like_a_test": {"test_scores.py": "from helper import add\n" + adds, "helper.py": adder},
+            "own_check": {"sum.py": SUM_PY, "test_sum.py": "print('all good')\n"},
+            "c_helper": {"main.c": MAIN_C, "sums.h": PARTS_C["include/sums.h"],
+                         "testing_utils.c": PARTS_C["src/arithmetic.c"]},
+            "template": {"sum.py": SUM_PY, "main.py": "print('Hi')\n", "tempCodeRunnerFile.py": "print(input())\n"},
+            "generated": {"sum.c": SUM_C, "doc/script.js": "var x = document.title\n"},
+            "draft": {"sum.py": SUM_PY, "sum_old.py": "print(input())\n"},
+            "package": {"app/__init__.py": "", "app/util.py": adder, "app/main.py": "from app.util import add\n" + adds},
+            "relative": {"app/__init__.py": "", "app/util.py": adder, "app/main.py": "from .util import add\n" + adds},
+        }
+        work = {f"{name}/{file}": text for name, files in projects.items() for file, text in files.items()}
+        students = self.mark(work)
+        self.assertEqual({name: each["mark"] for name, each in students.items()}, dict.fromkeys(projects, 2))
+        self.assertIn("sum.py was judged, and not main.py.", students["template"]["notes"])
+
+    def test_a_makefiles_program_is_that_of_the_main_source_and_may_have_sanitizers(self):
+        two = {"main.c": SUM_C, "demo.c": "int main(void) { return 0; }\n", "Makefile": "all: main demo\n"}
+        checked = {"main.c": SUM_C, "Makefile": "sum:\n\tgcc -fsanitize=address -o sum main.c\n"}
+        students = self.mark({**below("two", two), **below("checked", checked)})
+        self.assertEqual([(each["mark"], "makefile" in str(each["notes"])) for each in students.values()],
+                         [(2, False)] * 2)
+
+    def test_loose_files_with_numbers_in_their_names_are_not_one_student(self):
+        self.assertEqual(len(self.mark({f"hw_2026_01_{name}.py": SUM_PY for name in "abc"})), 3)
+
+    def test_a_roster_neither_loses_nor_invents_an_absent_student(self):
+        self.write({"roster.csv": "name,id\nAlpha One,3\nBeta Two,7\nLeft Right,4\nRight Left,5\n"
+                                  "Same Name,11\nSame Name,12\nOre Name,13\n"})
+        names = {"Nick Other": 7, "Left Right": 21, "Right Left": 22, "Øre Name": 23}
+        work = {f"{name}_{number}_assignsubmission_file/a.py": SUM_PY
+                for name, number in [*names.items(), ("Same Name", 24), ("Same Name", 25)]}
+        self.mark(work, "--roster", "roster.csv")
+        self.assertEqual([each["student"] for each in self.run_.report["students"] if each["status"] == "MISSING"],
+                         ["Alpha One", "Beta Two"])
+
+    def test_feedback_names_a_beginners_habit(self):
+        self.mark({"a.py": SUM_PY + "input('Press Enter')\n", "b.c": c_program("return 3;")},
+                  "--feedback", "out")
+        self.assertIn("more input than there is", (self.folder / "out/a.txt").read_text())
+        self.assertIn("return 0", (self.folder / "out/b.txt").read_text())
+
     def test_work_reaches_neither_the_answers_nor_another_student(self):
         peek = '#include <stdio.h>\nint main(void) {{ printf("%d\\n",\n#include "{}"\n); }}\n'
         self.write({"class/a/a.c": peek.format(self.folder / "tests/z.ans"), "class/b/b.c": '#include "../c/c.c"\n',
@@ -107,6 +152,16 @@ class Marking(GavelTest):
             ("1.5 -2", ["Enter value 1: Mean: 1.5 Least: -2"], ["-2 1.5"]),
             ("even", ["Welcome to my program\nNumber? The number is even.\nBye!"],
              ["even odd", "odd\neven", "It is odd\nIt is even", "It is not even", "odd or even"]),
+            ("2", ["Enter the 1st number\nEnter 2 more\n2", "Enter a number2", "a: b: 1 + 1 = 2", "It is 2. Again?",
+                   "Sum\n2\nDone"],
+             ["Enter 2 numbers: ", "Enter 2 numbers", "Enter 2 numbers: Invalid input", "Max is 5, min is 2",
+              "Max: 5 Min: 2", "2\nFizz", "<function f at 2x7f>"]),
+            ("prime", ["Prime checker by me\nprime"],
+             ["prime\nThe number is not prime", "prime\nNO!", "It is composite, or it is prime"]),
+            ("YES", [], ["YES\nThe answer is NO"]),
+            ("Not a leap year", ["Welcome to my program\nEnter a year:\nNot a leap year"],
+             ["Not a leap year\nA leap year"]),
+            ("Hello, you!", ["Enter your name\nHello, you!\nGoodbye!"], ["Hello, me!\nHello, you!"]),
             ("Case 1: 12:30", ["Time? Case 1: 12:30"], ["Case 2: 12:30", "Case 1: 11:30"]),
         ]:
             for output in right + wrong:

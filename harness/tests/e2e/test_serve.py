@@ -42,6 +42,25 @@ class Serve(GavelTest):
         self.assertEqual(self.call("/judge", record("a", "print(1)", SUMS))["first_failure"], 2)
         self.assertIn("path", self.call("/judge", record("a", SUM_PY, {"id": "x", "path": "."}), 400)["error"])
 
+    def test_judge_needs_no_ids_and_quotes_no_hidden_test(self):
+        self.serve("--problems", self.write_file("p.jsonl", lines([SUMS])))
+        teller = {"language": "python", "source": "raise Exception('saw ' + input())"}
+        self.assertEqual(self.call("/judge", {**teller, "problem": "sum"})["message"], "RE on a hidden test")
+        self.assertIn("saw 0 1", self.call("/judge", {**teller, "problem": {"tests": SUMS["tests"]}})["message"])
+
+    def test_a_changed_file_of_problems_gives_no_verdict(self):
+        problems = [{"id": name, "tests": [{"input": "", "output": name}]} for name in "12"]
+        self.serve("--problems", self.write_file("p.jsonl", lines(problems)))
+        self.write({"p.jsonl": lines(reversed(problems))})
+        self.assertIn("changed", self.call("/judge", record("a", "print(1)", "1"), 400)["error"])
+
+    def test_odd_requests_are_the_senders_fault(self):
+        self.serve()
+        self.call("/judge", {"a": [0] * 300000}, 413)
+        self.run_code("pass", status=422, files={"a": "", "a/b": ""})
+        self.assertIn("command_line_arguments", self.submit("pass", status=422, command_line_arguments="a\0"))
+        self.assertEqual(self.run_code("pass", files={"unused.py": encoded("(")})["status"], "Success")
+
     def test_run_code_gives_the_whole_streams_and_the_files(self):
         self.serve()
         code = "import sys, part\nsys.stderr.write('e' * 500000)\nopen('out', 'w').write(part.x + input())\nexit(3)"
@@ -113,4 +132,13 @@ class Serve(GavelTest):
             self.wait_until(lambda: "python3" in " ".join(processes_below(self.server.pid)), "the run starts")
             self.server.terminate()
             self.assertEqual(reply.result()["run_result"]["stdout"], "done\n")
+        self.finish(self.server, 0)
+
+    def test_a_queued_result_can_be_fetched_after_sigterm(self):
+        self.serve()
+        sleeper = {"source_code": "import time\ntime.sleep(1)", "language_id": PYTHON}
+        route = "/submissions/" + self.call("/submissions", sleeper, 201)["token"]
+        self.server.terminate()
+        self.wait_until(lambda: self.call(route)["status"]["id"] == 3, "it is accepted")
+        self.call("/submissions", sleeper, 503)
         self.finish(self.server, 0)

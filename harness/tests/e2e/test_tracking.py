@@ -121,6 +121,26 @@ class Verify(InRepository):
         self.assertEqual([(each["candidate"], each["result"]) for each in run.report["bench"]["comparisons"]],
                          [("test/header.c", "slower")])
 
+    def test_a_file_that_is_yet_to_be_added_is_a_change(self):
+        self.write({"lib/__init__.py": "raise SystemExit(1)\n"})
+        self.assertEqual(self.statuses("--since", "HEAD", status=1)["module.py"], "RE")
+
+    def test_the_baseline_has_the_flags_of_its_own_time(self):
+        config = '[[languages.cpp.environments]]\nCXXFLAGS = ["-DSTEPS={}"]\n'
+        source = ('#define PROBLEM "https://judge.example/sum"\n#include <cstdio>\n'
+                  'int main() { for (volatile long i = 0; i < STEPS; i = i + 1) {} std::puts("3"); }\n')
+        self.commit({"config.toml": config.format(1000000), "test/steps.cpp": source})
+        self.write({"config.toml": config.format(2000000)})
+        run = self.gavel("verify", "test/steps.cpp", "--problems", "../problems", "--baseline", "git:HEAD", *COUNTED,
+                         status=1)
+        self.assertEqual(run.report["bench"]["comparisons"][0]["result"], "slower")
+
+    def test_bisect_builds_a_test_program_as_verify_does(self):
+        good, culprit = self.git("rev-parse", "HEAD"), self.commit({"lib/work.h": header(400000)})
+        run = self.gavel("bisect", "test/header.c", "--good", good, "--tests", "../problems/math/sum", *COUNTED,
+                         status=1)
+        self.assertIn(culprit, str(run.report["bisect"]))
+
     def test_a_missing_problem_is_an_error_unless_allowed(self):
         shutil.rmtree(self.private / "problems/math")
         self.assertEqual(self.statuses(status=2)["header.c"], "MISSING")

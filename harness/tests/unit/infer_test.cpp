@@ -31,6 +31,10 @@ TEST(Inference, VouchesForWhatAStatementSaysInFull) {
         {R"(Integers $x$ and $y$ ($|x|, |y| \le 10\,000$).)", "-3 4\n", "x:-1e4..1e4 y:-1e4..1e4"},
         {"Three distinct integers a, b and c (1 <= a, b, c <= 9).", "1 5 3\n",
          "a:1..9 b:1..9 where(a!=b) c:1..9 where(a!=c && b!=c)"},
+        {"Two coprime integers a and b (1 <= a, b <= 99).", "3 4\n", "a:1..99 b:1..99 where(gcd(a,b)==1)"},
+        {"The first line has n (1 <= n <= 9).\n\nThe second has n non-zero integers a_1, ..., a_n (-5 <= a_i <= 5).",
+         "2\n3 -1\n", "n:1..9; a[n]:-5..5 where(count(a,0)==0)"},
+        {R"(An integer $n$ ($1 \le n \le 1\thinspace 000$).)", "8\n", "n:1..1000"},
         {"A string s of lowercase letters (1 <= |s| <= 50).", "abca\n", "s:string(1..50,a-z)"},
         {"A word of at most 40 uppercase letters.", "ABCA\n", "a:string(1..40,A-Z)"},
         {"The first line has n (1 <= n <= 99).\n\nThe second has a permutation p_1, ..., p_n.", "3\n2 3 1\n",
@@ -52,6 +56,19 @@ TEST(Inference, VouchesForWhatAStatementSaysInFull) {
         EXPECT_EQ(found.text, spec) << section;
         EXPECT_THAT(found.guesses, IsEmpty()) << section;
     }
+}
+
+TEST(Inference, DoesNotVouchWhereAWordRestrictsTheValues) {
+    for (const auto& [section, sample] :
+         {std::pair{"The only line contains a power of two n (1 <= n <= 1024).", "8\n"},
+          {"The only line contains a squarefree integer n (1 <= n <= 1024).", "6\n"},
+          {"The only line contains a palindrome s of lowercase letters (1 <= |s| <= 9).", "aba\n"},
+          {"The only line contains a beautiful string s of lowercase letters (1 <= |s| <= 9).", "aba\n"},
+          {"You are given a tree.\n\nThe first line has n (2 <= n <= 9).\n\nEach of the next n-1 lines has four "
+           "integers "
+           "u, v, b and c (1 <= u, v <= n, 0 <= b, c <= 9).",
+           "3\n1 2 0 9\n3 2 7 8\n"}})
+        EXPECT_FALSE(inferred({sample}, std::string("Input\n\n") + section).guesses.empty()) << section;
 }
 
 TEST(Inference, TakesNoRuleFromWordsThatOnlyLookLikeOne) {

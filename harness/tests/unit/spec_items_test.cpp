@@ -243,8 +243,11 @@ TEST(SpecItems, APatternMatchesWhatTheStandardLibrarysDoes) {
         const std::string pattern =
             "a" + pick_text({"a", "b?", "[ab]{0,2}", "(a|bb)", "(ab?){1,3}", "(a?|b){2}", "[^b]"}, 4);
         const std::string text = "a" + pick_text({"a", "b"}, 6);
-        RC_ASSERT(read_input(parse_spec("s:pattern(\"" + pattern + "\")"), text).has_value() ==
-                  std::regex_match(text, std::regex(pattern)));
+        const bool is_match = std::regex_match(text, std::regex(pattern));
+        // Long texts are matched in another way.
+        for (const std::string& start : {std::string(), std::string(60, 'c')})
+            RC_ASSERT(read_input(parse_spec("s:pattern(\"" + start + pattern + "\")"), start + text).has_value() ==
+                      is_match);
     });
 }
 

@@ -37,7 +37,7 @@ std::vector<Example> well_known_problems() {
         {"n:1..500 m:1..500; a[n][m]:0..9", "2 2\n1 2\n3 4\n", "2 2\n1 2\n3 10\n", 3, "a[2][2] is '10'"},
         {"q:1..1e5; repeat q { op:choice(add,del,has) x:1..1e9 }", "2\nadd 5\nhas 5\n", "1\nput 5\n", 2,
          "add, del, has"},
-        {"n:2..1e5; repeat n { x:real(-1e3..1e3,6) y:real(-1e3..1e3,6) }", "2\n0.5 -1000\n-0.000001 3.25\n",
+        {"n:2..1e5; repeat n { x:real(-1e3..1e3,6) y:real(-1e3..1e3,6) }", "2\n-0.00 -1000\n-0.000001 3.25\n",
          "2\n0 0\n1000.000001 0\n", 3, "1000.000000"},
         {"n:1..2e5; tree(n)", "3\n1 2\n3 2\n", "4\n1 2\n2 1\n3 4\n", 3, "cycle"},
         {"n:1..2e5; boss:parents(n)", "4\n1 1 3\n", "4\n1 3 1\n", 2, "parent of 3"},
