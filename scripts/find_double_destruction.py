@@ -17,7 +17,8 @@ from pathlib import Path
 from typing import Iterator, NamedTuple
 
 PLACE = re.compile(r"\[([^\]\s]+:\d+):\d+(?: discrim \d+)?\] ")
-DESTRUCTOR = re.compile(r"::~\w+ \(&(.+)\);")
+# Its argument is an address, which may be computed on the line before.
+DESTRUCTOR = re.compile(r"::~\w+ \(&(.+?)\);|= &(.+?);.*::~")
 # Other calls fail only when memory runs out.
 THROWING_CALL = re.compile(r"(?:^|= )((?:gavel::|std::filesystem::(?!__cxx11)|std::function<)[^;]*?) \(")
 HARMLESS_CALL = re.compile(r"(\w+)::(\1|~\1|operator=)$|^std::function<.*::(function|operator=)")
@@ -29,6 +30,8 @@ class Cleanup(NamedTuple):
     start: int
     end: int
     part: str
+    # The handler does so unless this variable has been set to 0.
+    flag: str
 
 
 def intermediate_code(command: str, folder: str) -> list[str]:
@@ -41,7 +44,8 @@ def intermediate_code(command: str, folder: str) -> list[str]:
             arguments.append(word)
     # With -flto, it stops before it makes machine code.
     arguments += ["-w", "-O0", "-flto", "-S", "-o", os.devnull, "-fdump-tree-gimple-lineno=stdout"]
-    return subprocess.run(arguments, cwd=folder, check=True, stdout=subprocess.PIPE, errors="replace").stdout.split("\n")
+    done = subprocess.run(arguments, cwd=folder, check=True, stdout=subprocess.PIPE, errors="replace")
+    return done.stdout.split("\n")
 
 
 def cleanups(lines: list[str]) -> Iterator[Cleanup]:
@@ -51,23 +55,33 @@ def cleanups(lines: list[str]) -> Iterator[Cleanup]:
         if line.endswith(" try"):
             start_by_indent[len(line) - len(line.lstrip())] = number
         elif line.endswith(" catch") and " if (" in lines[number + 2]:
-            destructor = DESTRUCTOR.search(PLACE.sub("", lines[number + 4]))
+            destructor = DESTRUCTOR.search(PLACE.sub("", lines[number + 4] + lines[number + 5]))
             if destructor:
-                yield Cleanup(start_by_indent[len(line) - len(line.lstrip())], number, destructor[1])
+                flag = lines[number + 2].partition(" if (")[2].split()[0]
+                part = (destructor[1] or destructor[2]).replace("->", ".")
+                yield Cleanup(start_by_indent[len(line) - len(line.lstrip())], number, part, flag)
+
+
+def calls_under_both(lines: list[str], member: Cleanup, whole: Cleanup) -> Iterator[str]:
+    for number in range(member.start, whole.end):
+        code, place = PLACE.sub("", lines[number]).strip(), PLACE.search(lines[number])
+        if code == f"{member.flag} = 0;":
+            return
+        call = THROWING_CALL.search(code)
+        if number > whole.start and call and place and not HARMLESS_CALL.search(call[1]):
+            yield f"{place[1]}: name the type of the inner braces, since {call[1][:80]} may throw"
 
 
 def faults_in(entry: dict[str, str]) -> set[str]:
     lines = intermediate_code(entry["command"], entry["directory"])
-    faults = set()
+    faults: set[str] = set()
     inner_blocks: list[Cleanup] = []
     for outer in cleanups(lines):
         for inner in reversed(inner_blocks):
             if inner.end < outer.start:
                 break
-            for line in lines[inner.start:inner.end] if outer.part.startswith(inner.part + ".") else []:
-                call, place = THROWING_CALL.search(PLACE.sub("", line).strip()), PLACE.search(line)
-                if call and place and not HARMLESS_CALL.search(call[1]):
-                    faults.add(f"{place[1]}: name the type of the inner braces, since {call[1][:80]} may throw")
+            if outer.part.startswith(inner.part + "."):
+                faults.update(calls_under_both(lines, outer, inner))
         inner_blocks.append(outer)
     return faults
 

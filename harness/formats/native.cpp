@@ -34,7 +34,7 @@ Generation read_generation(const Value& entry, const fs::path& generators, const
     if (entry["args"] || (!entry["spec"] && !problem.input_spec))
         entry.fail("'generator' is missing", "give a 'generator', or a 'spec' and no 'args'");
     if (entry["size"]) entry["size"].parsed(parse_input_size);
-    return {.generator = {},
+    return {.generator = ProgramSource(),
             .spec = entry["spec"] ? read_spec(entry["spec"]) : problem.input_spec,
             .size = entry["size"].text_or("random")};
 }

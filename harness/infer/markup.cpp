@@ -344,7 +344,8 @@ std::string unwrapped(const std::string& text) {
     const Strings lines = split(text, '\n');
     for (const std::string& whole : lines) {
         const std::string_view line = trim(whole);
-        const bool goes_on = !previous.empty() && !starts_block(line) && !previous.starts_with('#') &&
+        const bool is_next_form = previous.ends_with(';') && !line.empty() && is_digit(line.front());
+        const bool goes_on = !previous.empty() && !starts_block(line) && !is_next_form && !previous.starts_with('#') &&
                              (open_brackets > 0 ||
                               (has_prose(previous) && previous.size() >= shortest_wrapped_line &&
                                !previous.ends_with(':') && !previous.ends_with('.') && !is_digit(previous.back())) ||

@@ -104,6 +104,17 @@ bool is_format_line(const Sentence& sentence) {
            std::all_of(has_fixed_words ? math : tokens.begin(), tokens.end(), is_plain);
 }
 
+/// The "1 l r" that starts a line such as "1 l r: print the sum", or nothing.
+StatementTokens listed_form(const Sentence& sentence) {
+    const StatementTokens& tokens = sentence.tokens;
+    const auto end = std::ranges::find_if(tokens.begin() + 1, tokens.end(),
+                                          [](const StatementToken& token) { return token.kind != WordKind::symbol; });
+    const bool ends_there = end == tokens.end() || end->is(":") || end->is("--") || end->is("-") ||
+                            (end->is("(") && end > tokens.begin() + 1);
+    return tokens.front().kind == WordKind::number && ends_there ? StatementTokens(tokens.begin(), end)
+                                                                 : StatementTokens();
+}
+
 /// Lists the values of the input from its section, which may have a format block, prose, or both.
 class MentionFinder {
 public:
@@ -118,7 +129,7 @@ public:
             const Sentence& sentence = statement_.sentences[i];
             if (is_format_line(sentence))
                 read_format_line(sentence, i);
-            else if (!has_block && sentence.section == Section::input)
+            else if (!has_block && sentence.section == Section::input && listed_form(sentence).size() < 2)
                 read_prose(sentence, i);
         }
     }
@@ -279,13 +290,7 @@ void find_forms(Statement& statement) {
         for (const StatementToken& token : sentence.tokens) {
             if (token.kind == WordKind::quoted) add_form(quoted_tokens(token.text), statement.forms);
         }
-        const auto end =
-            std::ranges::find_if(sentence.tokens.begin() + 1, sentence.tokens.end(),
-                                 [](const StatementToken& token) { return token.kind != WordKind::symbol; });
-        const bool is_listed = sentence.tokens.front().kind == WordKind::number &&
-                               (end == sentence.tokens.end() || end->is(":") || end->is("--") || end->is("-") ||
-                                (end->is("(") && end > sentence.tokens.begin() + 1));
-        if (is_listed) add_form({sentence.tokens.begin(), end}, statement.forms);
+        add_form(listed_form(sentence), statement.forms);
     }
 }
 

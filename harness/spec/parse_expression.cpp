@@ -16,7 +16,7 @@ struct Operand {
     enum class Type { number, character, choice, text, sequence };
 
     std::size_t offset = 0;
-    Expression expression{};
+    Expression expression = Expression();
     Type type = Type::number;
     int decimals = 0;
     /// The name that it is or comes from.

@@ -73,7 +73,7 @@ Domain parse_choice(SpecScanner& scanner) {
         if (!seen.insert(token).second) scanner.fail(at, "'" + token + "' is listed twice", "remove one");
         choices.push_back(std::move(token));
     } while (scanner.take_comma());
-    return {ChoiceDomain{choices}, {}, constant_expression(std::ssize(choices) - 1)};
+    return {ChoiceDomain{choices}, Expression(), constant_expression(std::ssize(choices) - 1)};
 }
 
 Domain parse_word(SpecScanner& scanner, const SpecScope& scope) {

@@ -45,6 +45,7 @@ foreach topic : [
   'command_line',
   'contest',
   'daily_loop',
+  'double_destruction',
   'export',
   'golden',
   'growth',

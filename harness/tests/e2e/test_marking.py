@@ -68,7 +68,8 @@ class Marking(GavelTest):
             "template": {"sum.py": SUM_PY, "main.py": "print('Hi')\n", "tempCodeRunnerFile.py": "print(input())\n"},
             "generated": {"sum.c": SUM_C, "doc/script.js": "var x = document.title\n"},
             "draft": {"sum.py": SUM_PY, "sum_old.py": "print(input())\n"},
-            "package": {"app/__init__.py": "", "app/util.py": adder, "app/main.py": "from app.util import add\n" + adds},
+            "package": {"app/__init__.py": "", "app/util.py": adder,
+                        "app/main.py": "from app.util import add\n" + adds},
             "relative": {"app/__init__.py": "", "app/util.py": adder, "app/main.py": "from .util import add\n" + adds},
         }
         work = {f"{name}/{file}": text for name, files in projects.items() for file, text in files.items()}

@@ -71,6 +71,16 @@ TEST(Inference, DoesNotVouchWhereAWordRestrictsTheValues) {
         EXPECT_FALSE(inferred({sample}, std::string("Input\n\n") + section).guesses.empty()) << section;
 }
 
+TEST(Inference, ReadsFormsOfAQueryThatAreNotQuoted) {
+    const std::string statement =
+        "Input\nThe first line contains two integers n and q (1 <= n, q <= 50).\n"
+        "Each of the next q lines contains a query of one of two types:\n"
+        "1 i x (1 <= i <= n, 0 <= x <= 99) -- set the element at that place;\n2 l r (1 <= l <= r <= n) -- print a "
+        "sum.\n";
+    EXPECT_EQ(inferred({"5 4\n2 1 3\n1 2 10\n2 2 5\n2 4 4\n"}, statement).text,
+              R"(n:1..50 q:1..50; repeat q { either { "1" i:1..n x:0..99 | "2" l:1..n r:l..n } })");
+}
+
 TEST(Inference, TakesNoRuleFromWordsThatOnlyLookLikeOne) {
     const std::string two = "Input\n\nTwo integers a and b (1 <= a, b <= 9)";
     for (const char* rest :

@@ -370,7 +370,7 @@ def scaled(token: str, decimals: int) -> int:
     if not match or len(match[2] or "") > decimals:
         raise Illegal("a number is not plain, or has too many decimals")
     value = int(match[1] + (match[2] or "").ljust(decimals, "0"))
-    require(value or token[0] != "-", "zero has no sign")
+    require(value or token[0] != "-" or "." in token, "zero has no sign")
     return value
 
 
