@@ -46,12 +46,12 @@ void audit_folder(const fs::path& folder, const AuditRequest& request, Session& 
         finding.problem = problem.name;
         save_finding(request.options.out / problem.name, finding);
         result.findings.push_back(finding);
-        if (request.keep && finding.answer && kept.insert(finding.input).second)
+        if (request.keep && finding.answer && finding.is_surely_legal && kept.insert(finding.input).second)
             keep_as_test(definition, finding.path, finding.input, finding.answer, session);
     };
+    ++result.problems;
     audit_problem(definition, problem, problem.input_spec ? std::nullopt : infer_for_audit(definition, problem),
                   request.options, session.context(), result.mutants, report);
-    ++result.problems;
 }
 
 }  // namespace

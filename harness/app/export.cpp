@@ -22,17 +22,21 @@ ProgramPtr program_to_hand_in(ProgramSource source, const ProgramLoader& loader)
 
 /// A solution whose promise has no folder in the format goes into that of its verdict.
 std::vector<ExportedSolution> exported_solutions(const ProblemDefinition& definition, const PreparedProblem& problem,
-                                                 const Context& context) {
+                                                 bool is_legacy, const Context& context) {
     std::vector<ExportedSolution> solutions;
     for (const Submission& solution : definition.solutions) {
         std::optional<std::string> folder = submissions_folder(solution.promise);
-        if (!folder) {
+        // Such a package tells its solutions apart by their scores alone.
+        const bool needs_score = is_legacy && problem.scoring && folder != "accepted";
+        if (!folder || needs_score) {
             ProblemResults results;
             judge_submissions(problem, {solution}, {.stop_early = true}, context, results);
-            const Verdict verdict = results.front().solutions.front().verdict;
+            const SolutionResult& result = results.front().solutions.front();
+            const Verdict verdict = result.verdict;
             if (verdict == Verdict::JE)
                 throw ProblemError("nothing was exported, since this cannot be judged", "", solution.source.path);
             if (run_failures().contains(verdict)) folder = submissions_folder(verdict);
+            if (needs_score && result.score >= results.front().groups.front().best) folder.reset();
         }
         if (folder)
             solutions.push_back(
@@ -57,7 +61,7 @@ Messages export_problem(const ExportRequest& request, const Call& call) {
         if (exit_status(messages, false) != 0)
             throw ProblemError("nothing was exported", "fix the errors above", definition.folder);
         ProblemExport exported{definition, problem, request.is_legacy,
-                               exported_solutions(definition, problem, session.context())};
+                               exported_solutions(definition, problem, request.is_legacy, session.context())};
         for (const Validator& validator : definition.validators)
             exported.validators.push_back(session.loader().load(validator.source));
         write_package(icpc_package_files(exported, messages.diagnostics), request.out);

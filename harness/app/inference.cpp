@@ -67,7 +67,8 @@ SpecFinder spec_finder(const ProblemDefinition& problem, const std::vector<Submi
         near.tests.resize(std::min(near.tests.size(), most_others));
         near.tests.push_back({test, test.input});
         try {
-            return infer_spec_of(near, {}, submissions, false).text;
+            const InferredSpec format = infer_spec_of(near, {}, submissions, false);
+            return format.may_have_cases ? std::optional(format.text) : std::nullopt;
         } catch (const Error&) {
             return std::nullopt;
         }

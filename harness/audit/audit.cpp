@@ -85,6 +85,7 @@ private:
         if (problem_.input_spec) return true;
         if (inferred_ && (has_all_validators() || inferred_->guesses.empty())) {
             searched_.input_spec = inferred_->text;
+            rests_on_inference_ = !has_all_validators();
             searched_.generators.clear();
             return true;
         }
@@ -96,19 +97,23 @@ private:
 
     std::vector<StressFailure> search(const std::vector<Submission>& submissions, bool seeks_slowest, Duration time) {
         constexpr int shrinking_divisor = 30;
+        constexpr std::chrono::seconds least_shrinking_time(2);
         const TemporaryFolder scratch = context_.cache.make_temporary_folder();
         // As under an inferred spec, an input that the reference fails on is passed over.
-        StressOptions options{.seed = options_.seed + searches_++,
-                              .budget = {std::nullopt, time},
-                              .slowest = seeks_slowest,
-                              .inferred = InferredSpec(),
-                              .uses_instruments = false,
-                              .shrinking_time = options_.time / shrinking_divisor,
-                              .out = scratch.path()};
+        StressOptions options{
+            .seed = options_.seed + searches_++,
+            .budget = {std::nullopt, time},
+            .slowest = seeks_slowest,
+            .inferred = InferredSpec(),
+            .uses_instruments = false,
+            .shrinking_time = std::max<Duration>(options_.time / shrinking_divisor, least_shrinking_time),
+            .out = scratch.path()};
         for (const Test* test : tests_to_probe(problem_)) options.examples.push_back(decode_text(test->input.read()));
         StressResult result;
         try {
             stress_submissions(searched_, submissions, options, quiet_, result);
+        } catch (const Cancelled&) {
+            if (result.failures.empty()) throw;
         } catch (const ProblemError& error) {
             if (cut_short_.insert(error.what()).second)
                 context_.warn(std::string("a search was cut short: ") + error.what(), "give the problem a spec",
@@ -128,7 +133,7 @@ private:
         for (const Judgement& each : accepted_)
             if (each.built.id != failure.path && each.built.id != writers.front().id) writers.push_back(each.built);
         for (const BuiltProgram& writer : writers) {
-            const Outcome outcome = context_.run_one(answer_job(searched_, test, writer));
+            const Outcome outcome = confirming_.run_one(answer_job(searched_, test, writer));
             if (ran_to_its_end(outcome, writer.limits)) return outcome.output;
         }
         return std::nullopt;
@@ -141,6 +146,14 @@ private:
         report_({FindingKind::validator, problem_.validators.front().built.id,
                  "it accepts an input on which every accepted solution fails, so either it or they miss a case",
                  failure.input});
+    }
+
+    void report_found(AuditFinding finding) const {
+        finding.is_surely_legal = !rests_on_inference_;
+        if (rests_on_inference_)
+            finding.message +=
+                "\nno validator has checked this input, so check it, and the inferred spec: " + inferred_->text;
+        report_(std::move(finding));
     }
 
     void search_accepted(bool seeks_slowest, Duration time) {
@@ -163,7 +176,7 @@ private:
                 continue;
             }
             broken_.insert(failure.path);
-            report_(
+            report_found(
                 {.kind = verdict == Verdict::TLE ? FindingKind::slow : FindingKind::disagreement,
                  .path = failure.path,
                  .message = fmt::format("it gets {}{}: {}", verdict_name(verdict),
@@ -172,12 +185,13 @@ private:
                  .answer = answer,
                  .evidence = failure.result.evidence});
         }
+        context_.cancellation.throw_if_requested();
     }
 
     /// Whether the fault is the change's: the original passes with ease, and so does another accepted solution.
     bool is_due_to_change(const Mutant& mutant, const Test& test) const {
         const auto passes = [&](const BuiltProgram& solution, double share_of_limit) {
-            const Outcome outcome = context_.run_one(test_job(searched_, test, solution));
+            const Outcome outcome = confirming_.run_one(test_job(searched_, test, solution));
             return verdict_of(outcome, solution.limits) == Verdict::AC &&
                    outcome.run.cpu <= part_of(solution.limits.time, share_of_limit);
         };
@@ -199,16 +213,17 @@ private:
             if (failure.is_flaky || !answer || !is_due_to_change(mutant, {{}, Blob::from_bytes(failure.input), answer}))
                 continue;
             ++counts.exposed;
-            report_({.kind = FindingKind::mutant,
-                     .path = mutant.original->built.id,
-                     .message =
-                         fmt::format("with line {} as `{}` it passes every test, but gets {} on this input",
-                                     mutant.change.number, mutant.change.after, verdict_name(failure.result.verdict)),
-                     .input = failure.input,
-                     .answer = answer,
-                     .change = mutant.change,
-                     .evidence = failure.result.evidence});
+            report_found({.kind = FindingKind::mutant,
+                          .path = mutant.original->built.id,
+                          .message = fmt::format("with line {} as `{}` it passes every test, but gets {} on this input",
+                                                 mutant.change.number, mutant.change.after,
+                                                 verdict_name(failure.result.verdict)),
+                          .input = failure.input,
+                          .answer = answer,
+                          .change = mutant.change,
+                          .evidence = failure.result.evidence});
         }
+        context_.cancellation.throw_if_requested();
     }
 
     void search_mutants(Clock::time_point deadline, MutantCounts& counts) {
@@ -237,6 +252,9 @@ private:
     /// The searches' remarks are about their own workings.
     Diagnostics ignored_;
     const Context quiet_;
+    /// Failures that a search had found when it was interrupted are still confirmed.
+    Cancellation never_;
+    const Context confirming_{context_.loader, context_.executor, context_.cache, never_, context_.progress, ignored_};
     /// With the spec and the reference that the searches use.
     PreparedProblem searched_;
     std::vector<Submission> submissions_;
@@ -244,6 +262,7 @@ private:
     /// The accepted solutions that have a finding.
     std::set<std::string> broken_;
     std::set<std::string> cut_short_;
+    bool rests_on_inference_ = false;
     std::uint64_t searches_ = 0;
     bool has_unanswered_input_ = false;
 };

@@ -29,6 +29,8 @@ struct AuditFinding {
     std::optional<std::string> output{};
     std::optional<ChangedLine> change{};
     std::shared_ptr<const Evidence> evidence{};
+    /// A given spec, the validators or the generators vouch for the input.
+    bool is_surely_legal = true;
     std::string problem{};
     std::string input_file{};
     std::string output_file{};

@@ -310,7 +310,10 @@ private:
             is_open ? block.format.nodes.empty()
                     : count.a >= 0 && count.kind == Count::Kind::linear && count.factor == 1 && count.offset == 0;
         if (!may_be_cases || !has_room_for_blocks || depth > 0 || block.format.nodes.size() > 2) return;
-        grow({Format{{}, block.format.fields}, firsts, block.counters}, most_body_nodes, depth + 1, most_body_cost,
+        // The number of cases counts nothing inside a case.
+        std::vector<int> counters = block.counters;
+        std::erase(counters, count.a);
+        grow({Format{{}, block.format.fields}, firsts, counters}, most_body_nodes, depth + 1, most_body_cost,
              [&](const Partial& body) {
                  const Step step{
                      {{}, count, body.format.nodes, terminator}, cost + 0.5 + body.format.cost, body.format.fields};

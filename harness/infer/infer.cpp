@@ -78,13 +78,14 @@ void read_output_rules(const Statement& statement, InferredSpec& inferred) {
         if (statement.sentences[i].section != Section::output) continue;
         if (find_phrase("any (letter )?case|either case|case insensitive", prose.text)) {
             inferred.comparator = "nocase";
-        } else if (find_phrase("(print|output) any( of| #[0-9]+| such| valid| possible| solution| answer| $| ,)|any "
+        } else if (!contains(prose.text, "not print") &&
+                   find_phrase("(print|output) (the [a-z]+ of )?any |any "
                                "(#[0-9]+ )?of them|in any order|any [a-z ]*will be accepted",
                                prose.text) &&
                    !contains(prose.text, "error")) {
             inferred.several_answers = statement.sentences[i].text;
         }
-        if (!contains_any(prose.text, {"error", "precision", "accuracy"})) continue;
+        if (!contains_any(prose.text, {"error", "precision", "accuracy", "within", "differ", "tolerance"})) continue;
         const auto is_tolerance = [](const Term& term) {
             return term.is_number() && term.number > 0 && term.number < 1;
         };
@@ -94,10 +95,21 @@ void read_output_rules(const Statement& statement, InferredSpec& inferred) {
     }
 }
 
+bool may_have_cases(const Statement& statement) {
+    const auto speaks_of_cases = [](const Prose& prose) {
+        return contains_any(prose.text,
+                            {"test", " case", "scenario", "data set", "dataset", "instance", "independent"});
+    };
+    // Only English is understood.
+    const auto is_english = [](const Prose& prose) { return contains(prose.text, " the "); };
+    return std::ranges::none_of(statement.prose, is_english) || std::ranges::any_of(statement.prose, speaks_of_cases);
+}
+
 InferredSpec refine(Inference& inference) {
     locate_unnamed_fields(inference);
     apply_relations(inference);
     apply_phrases(inference);
+    apply_story_phrases(inference);
     apply_word_phrases(inference);
     apply_graph_phrases(inference);
     InferredSpec inferred;
@@ -160,7 +172,8 @@ InferredSpec infer_spec(const InferenceSources& sources) {
         note_mismatches(inference);
         settle_types(inference);
         auto fault = inference.fault_of(inference.draft);
-        if (!fault && !sources.wants_bounds) return {render_draft(format, inference.draft)};
+        if (!fault && !sources.wants_bounds)
+            return {.text = render_draft(format, inference.draft), .may_have_cases = may_have_cases(statement)};
         InferredSpec inferred = fault ? InferredSpec() : refine(inference);
         if (!fault) fault = inference.fault_of(inference.draft);
         if (!fault) return inferred;

@@ -31,6 +31,8 @@ struct InferredSpec {
     std::string comparator{};
     /// The sentence that allows several right answers, or empty.
     std::string several_answers{};
+    /// Rounds of the input may be independent cases, for all that the statement says.
+    bool may_have_cases = true;
 };
 
 /// Throws, with the line, if no format fits.

@@ -65,6 +65,8 @@ void apply_relations(Inference& inference);
 void locate_unnamed_fields(Inference& inference);
 /// Bounds in words, sums, distinct values, orders and the like.
 void apply_phrases(Inference& inference);
+/// Orders that a sentence such as "You are given a permutation p" states.
+void apply_story_phrases(Inference& inference);
 /// Lists the sentences that seem to restrict the input, and that no rule has taken.
 void note_unread_sentences(Inference& inference);
 

@@ -145,13 +145,17 @@ private:
 
     void escaped(char c) {
         if (c == '(' || c == '[' || c == ')' || c == ']') return set_math(c == '(' || c == '[');
-        const bool splits_number =
-            !text_.empty() && is_digit(text_.back()) && !rest_.empty() && is_digit(rest_.front());
+        const std::size_t spaces = std::min(rest_.find_first_not_of(' '), rest_.size());
+        // After a space, only a group of three digits goes on with the number.
+        const std::size_t digits = std::min(rest_.find_first_not_of("0123456789", spaces), rest_.size()) - spaces;
+        const bool splits_number = !text_.empty() && is_digit(text_.back()) && (spaces == 0 ? digits > 0 : digits == 3);
         if (c == '\\')
             text_ += "\n\n";
         else if (c != ',' && c != ';' && c != ' ' && c != '!' && c != ':')
             text_ += c;
-        else if (!splits_number)
+        else if (splits_number)
+            rest_.remove_prefix(spaces);
+        else
             text_ += ' ';
     }
 
@@ -212,7 +216,6 @@ private:
             text_ += name == "ell" || name == "not" ? sign->second : " " + sign->second + " ";
         } else if (name.ends_with("thinspace")) {
             // It may group the digits of one number.
-            rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
             while (text_.ends_with(' ')) text_.pop_back();
             escaped(',');
         } else if (name.ends_with("section") || name == "paragraph") {

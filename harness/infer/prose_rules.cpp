@@ -114,6 +114,18 @@ public:
         inference_.understand(sentence_, match->start + 1, match->end);
     }
 
+    void read_multiples() {
+        const auto match = find("(is a multiple|are (all |both )?multiples) of (#[0-9]+) $");
+        const Fields fields = match && !has({" if ", " not ", " or "}) ? named_here() : Fields();
+        const auto add = [&](int field) {
+            return !inference_.places[field].is_array() &&
+                   inference_.try_condition(
+                       field, inference_.value(field).name + "%" + prose_.term(match->groups[3]).text() + "==0");
+        };
+        const bool is_about_all = fields.size() == 1 || (match && match->groups[1].starts_with("are"));
+        if (!fields.empty() && is_about_all && std::ranges::all_of(fields, add)) take(*match);
+    }
+
     void read_nonzero() {
         const auto match = find(" (nonzero|non (#[0-9]+)) (integer|number)s? ");
         const Fields fields = declared_here();
@@ -182,7 +194,8 @@ public:
         }
         // Only as what the values are, and not as in "a coin that is different from the others".
         const auto match = find(
-            "(#[0-9]+ |\\$[0-9]+ | are (all )?| be | at | of | all | and )(pairwise )?(distinct|different|unique)|\\) "
+            "(#[0-9]+ |\\$[0-9]+ | are (all )?| be | each [a-z]+ is | at | of | all | and )(pairwise "
+            ")?(distinct|different|unique)|\\) "
             "!= "
             "\\(|no "
             "#[0-9]+ [a-z ]+ "
@@ -193,6 +206,12 @@ public:
         const bool is_of_two =
             match->groups[1].starts_with('#') && prose_.term(std::string(trim(match->groups[1]))).number == 2;
         if (add_distinct(named, is_of_two)) take(*match);
+    }
+
+    /// For a sentence of the story, which must name the sequence.
+    void read_given_orders() {
+        const Fields named = named_here();
+        if (std::ranges::count_if(named, [&](int field) { return is_sequence(field); }) == 1) read_orders();
     }
 
 private:
@@ -359,7 +378,7 @@ private:
         const bool has_sequence = std::ranges::any_of(named, [&](int field) { return is_sequence(field); });
         if (named.size() >= 2 && !has_sequence && !has({"number of", "numbers of"})) return add_unequal(named);
         const int last = last_sequence(named);
-        if (last < 0 || (!named.empty() && !has_sequence && !has({"elements", "all ", "values"})) ||
+        if (last < 0 || (!named.empty() && !has_sequence && !has({"elements", "all ", "values", " each "})) ||
             has({"identifier between", "number of distinct", "number of different"}))
             return false;
         const FieldPlace& place = inference_.places[last];
@@ -414,7 +433,8 @@ bool seems_to_restrict(const std::string& unread, Section section, bool is_used)
         "of|coprime|connected|convex|simple|tree|acyclic|reachable|once|twice|exists?|possible|except|overlap|"
         "intersect|touch|palindrom[a-z]*|symmetric[a-z]*|powers? of|perfect|nonzero|non "
         "#[0-9]+|balanced|regular|divisors?|"
-        "divides|composite|bipartite|planar|cactus|monoton[a-z]*|exactly #[0-9]+ of|such "
+        "divides|multiples|the order|[a-z]+est to|composite|bipartite|planar|cactus|monoton[a-z]*|exactly #[0-9]+ "
+        "of|such "
         "that|satisfy[a-z]*|!=|<=|>=|<|>|=) ";
     static const std::string filler =
         "^( "
@@ -436,6 +456,24 @@ bool seems_to_restrict(const std::string& unread, Section section, bool is_used)
                                find_phrase("^ (\\$[0-9]+ (is|are) the |[a-z]+ $)", rest);
     return find_phrase(cue, rest) || has_unknown_adjective(rest) ||
            (!is_used && !only_explains && !find_phrase(filler, rest));
+}
+
+/// What a sentence of the story says of the given data, up to where the task begins. Empty if it is about something
+/// else.
+std::string part_about_the_input(const std::string& unread) {
+    if (!find_phrase("^ +(you are given|you ' re given|given|you have|note that|assume) ", unread)) return "";
+    const auto task =
+        find_phrase(" (find|calculate|compute|print|output|count|determine|check|process|your task) ", unread);
+    return unread.substr(0, task ? task->start + 1 : unread.size());
+}
+
+bool story_restricts(const std::string& unread) {
+    return find_phrase(
+               " (at least|distinct|unique|sorted|increasing|decreasing|ascending|descending|permutation|even|odd|"
+               "primes?|coprime|convex|palindrom[a-z]*|symmetric|powers? of|nonzero|non #[0-9]+|balanced|regular|"
+               "no|never) ",
+               part_about_the_input(unread))
+        .has_value();
 }
 
 bool is_english(const Inference& inference) {
@@ -486,9 +524,17 @@ void locate_unnamed_fields(Inference& inference) {
 void apply_phrases(Inference& inference) {
     for (void (SentenceRules::*rules)() :
          {&SentenceRules::read_sums, &SentenceRules::read_bounds, &SentenceRules::read_lengths,
-          &SentenceRules::read_coprime, &SentenceRules::read_nonzero, &SentenceRules::read_properties,
-          &SentenceRules::read_orders, &SentenceRules::read_signs}) {
+          &SentenceRules::read_coprime, &SentenceRules::read_multiples, &SentenceRules::read_nonzero,
+          &SentenceRules::read_properties, &SentenceRules::read_orders, &SentenceRules::read_signs}) {
         for (const std::size_t sentence : inference.input_sentences()) (SentenceRules(inference, sentence).*rules)();
+    }
+}
+
+void apply_story_phrases(Inference& inference) {
+    for (std::size_t i = 0; i < inference.unread.size(); ++i) {
+        const bool has_no_task = part_about_the_input(inference.unread[i]) == inference.unread[i];
+        if (inference.statement.sentences[i].section == Section::story && has_no_task)
+            SentenceRules(inference, i).read_given_orders();
     }
 }
 
@@ -498,6 +544,8 @@ void note_unread_sentences(Inference& inference) {
     for (std::size_t i = 0; i < inference.unread.size(); ++i) {
         const Sentence& sentence = inference.statement.sentences[i];
         const bool is_before_the_output = sentence.section != Section::output && sentence.section != Section::other;
+        if (sentence.section == Section::story && story_restricts(inference.unread[i]))
+            inference.guess("not understood: " + sentence.text);
         if (is_before_the_output &&
             seems_to_restrict(inference.unread[i], sentence.section,
                               std::ranges::count(inference.places, i, &FieldPlace::sentence) > 0 ||

@@ -58,6 +58,11 @@ private:
 
     Outcome apply(const Relation& relation) {
         if (const auto outcome = apply_between_elements(relation)) return *outcome;
+        const auto is_of_another_round = [](const Symbol& symbol) {
+            return symbol.is_generic() && (symbol.subscript.ends_with("+1") || symbol.subscript.ends_with("-1"));
+        };
+        if (!relation.is_implied && std::ranges::any_of(symbols_of(relation), is_of_another_round))
+            return Outcome::not_understood;
         std::vector<int> anchors;
         for (const Symbol& symbol : symbols_of(relation)) {
             const std::vector<int> fields = inference_.fields_of(symbol, relation.sentence);

@@ -80,6 +80,8 @@ ProgramPtr VersionFinder::load_at(const std::string& commit) {
 
 std::vector<ProgramVersion> VersionFinder::between(const std::string& from, const std::string& to) {
     const auto commits = commits_between(repository(), from, to);
+    if (commits.empty() && from != to)
+        throw RequestError("the range ends before it starts", "put the older commit first, as in v1.0..HEAD");
     context_.progress.begin("reading commits", commits.size());
     std::vector<ProgramVersion> versions;
     ProgramPtr program = load_at(to);

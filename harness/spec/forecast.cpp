@@ -44,7 +44,7 @@ OptionalInt Forecast::tokens(const ItemLabel& item, const Domain& domain, Interv
         add_work(range.low > INT32_MAX ? large_prime_work : small_prime_work);
         if (!first_prime(range)) return blocked(item, "its range has no prime");
     }
-    return capped(Wide{capped(count)} * (domain.is_word() ? capped(range.low) : 1));
+    return capped(Wide{capped(count)} * (domain.counts_each_letter() ? capped(range.low) : 1));
 }
 
 OptionalInt Forecast::edges(const EdgeLines& item, Int count) {

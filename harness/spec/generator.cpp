@@ -291,9 +291,10 @@ private:
         return true;
     }
 
-    bool make_words(const NamedItem& item, const TokenDrawer& drawer, Interval lengths, Int count, Frame& frame) {
+    template <class Item>
+    bool make_words(const Item& item, const TokenDrawer& drawer, Interval lengths, Int count, Frame& frame) {
         if (count == 0) return true;
-        const Int paid = std::max<Int>(lengths.low, 1);
+        const Int paid = item.domain.counts_each_letter() ? std::max<Int>(lengths.low, 1) : lengths.high;
         if (lengths.low < lengths.high) {
             const Int most = paid + spare_values(frame) / count;
             was_capped_ |= most < lengths.high;

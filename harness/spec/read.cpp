@@ -200,7 +200,7 @@ private:
         }
         datum.words.emplace_back(text);
         work_left_ -= value;
-        return value <= 1 || spend(value - 1);
+        return value <= 1 || !domain.counts_each_letter() || spend(value - 1);
     }
 
     bool read_from(const Rest& rest) {

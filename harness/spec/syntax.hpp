@@ -91,6 +91,12 @@ struct Domain {
     }
     bool is_word() const { return traits().alphabet; }
     bool only_primes() const { return std::holds_alternative<PrimeDomain>(kind); }
+    /// Toward the limit on an input. A short pattern, such as that of a 128-bit number, counts as a number does.
+    bool counts_each_letter() const {
+        constexpr Int longest_short_pattern = 40;
+        const auto* text = std::get_if<PatternDomain>(&kind);
+        return text ? text->pattern.lengths.high > longest_short_pattern : is_word();
+    }
     /// Such a word takes the rest of its line.
     bool holds_spaces() const {
         return std::holds_alternative<PatternDomain>(kind) && traits().alphabet->front() == ' ';

@@ -30,6 +30,7 @@ public:
         if (scoring_.scorer || scoring_.lower_is_better)
             refuse("a scoring program, or a score that is to be low", scoring_.groups.front());
         add(0, {}, true);
+        std::ranges::stable_sort(subtasks_, {}, &Subtask::group);
         return subtasks_;
     }
 

@@ -24,6 +24,12 @@ std::string latex_of_text(const std::string& text) {
     return std::string(trim(latex_of(node)));
 }
 
+/// As in "costs $5 and $n$": a digit follows the sign, and the next one does not end a formula.
+bool is_price(const std::string& text, std::size_t sign, std::size_t next) {
+    return is_digit(text[sign + 1]) && (is_ascii_space(text[next - 1]) || is_digit(text[next + 1])) &&
+           !contains(text.substr(sign, next - sign), "\\");
+}
+
 std::string latex_of_markdown(const std::string& markdown);
 
 std::string latex_of_table(const std::string& table) {
@@ -53,6 +59,7 @@ std::string latex_of_table(const std::string& table) {
 std::string latex_of_markdown(const std::string& markdown) {
     const auto placeholder = [](std::size_t number) { return fmt::format("GAVELFORMULA{}X", number); };
     Strings formulas;
+    bool is_in_code = false;
     std::string text;
     for (std::size_t at = 0; at < markdown.size(); ++at) {
         if (markdown[at] == '|' && at > 0 && markdown[at - 1] == '\n') {
@@ -70,7 +77,9 @@ std::string latex_of_markdown(const std::string& markdown) {
         const std::string fence = markdown.compare(at, 2, "$$") == 0 ? "$$" : "$";
         const bool opens = markdown[at] == '$' && (at == 0 || markdown[at - 1] != '\\');
         const std::size_t end = opens ? markdown.find(fence, at + fence.size()) : std::string::npos;
-        if (end == std::string::npos || end > markdown.find("\n\n", at)) {
+        is_in_code = markdown[at] == '`' ? !is_in_code : is_in_code;
+        if (is_in_code || end == std::string::npos || end > markdown.find("\n\n", at) ||
+            (fence == "$" && is_price(markdown, at, end))) {
             text += markdown[at];
             continue;
         }
@@ -80,6 +89,7 @@ std::string latex_of_markdown(const std::string& markdown) {
     }
     std::string latex = latex_of({cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free});
     for (std::size_t i = 0; i < formulas.size(); ++i) latex = replace_all(latex, placeholder(i), formulas[i]);
+    latex = replace_all(latex, "\\subsubsection{", "\\subsection*{");
     return replace_all(replace_all(latex, "\\section{", "\\section*{"), "\\subsection{", "\\section*{");
 }
 

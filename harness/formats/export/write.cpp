@@ -32,9 +32,17 @@ void write_zip(const PackageFiles& files, const fs::path& folder, const fs::path
     std::ignore = zip.release();
 }
 
+bool is_exported_zip(const fs::path& file) {
+    const std::unique_ptr<zip_t, decltype(&zip_discard)> zip(zip_open(file.c_str(), ZIP_RDONLY, nullptr), zip_discard);
+    return zip && zip_name_locate(zip.get(), (file.stem() / "problem.yaml").c_str(), 0) >= 0;
+}
+
 }  // namespace
 
 void require_room_for_package(const fs::path& out) {
+    if (is_archive(out) && is_file(out) && !is_exported_zip(out))
+        throw RequestError("this is there already, and is no earlier export", "remove it, or give --out another name",
+                           out);
     if (is_archive(out)) return require_writable(out);
     if (fs::exists(out) && (!is_folder(out) || !fs::is_empty(out)))
         throw RequestError("this is there already", "remove it, or name a new folder or a .zip file", out);

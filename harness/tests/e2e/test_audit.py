@@ -1,6 +1,8 @@
 """`gavel audit` reports a hole only with its evidence. The specs are small enough to be tried in full."""
 
-from support import GavelTest
+import signal
+
+from support import GavelTest, processes_below
 
 AT_LEAST = "a, b = map(int, input().split())\nprint('YES' if a >= b else 'NO')\n"
 PAIRS = [(a, b) for a in range(1, 4) for b in range(1, 4)]
@@ -41,6 +43,23 @@ class Audit(GavelTest):
         for options, tests in [([], 6), (["--keep"], 7)]:
             self.assertEqual([each["input"] for each in self.findings("p", *options)], ["1 1\n"])
             self.assertEqual(len(list((self.folder / "p/data/secret").glob("*.ans"))), tests)
+
+    def test_an_input_that_nothing_has_validated_is_told_as_such_and_not_kept(self):
+        self.write({"testdata/p/statement.md": "## Input\nOne line with two integers a and b (1 <= a, b <= 3).\n",
+                    "solutions/p/accepted/a.py": AT_LEAST, **tests_in("testdata/p/all", WITHOUT_TIES)})
+        (finding,) = self.findings("--keep")
+        self.assertIn("a:1..3 b:1..3", finding["message"])
+        self.assertFalse((self.folder / "testdata/p/regressions").exists())
+
+    def test_an_interruption_keeps_what_the_search_under_way_has_found(self):
+        sleeper = AT_LEAST + "if a == b == 3:\n    import os\n    os.execv('/bin/sleep', ['sleep', '99'])\n"
+        write_problem(self, "limits: {time: 60}\n", WITHOUT_TIES, {
+            "solutions/p/accepted/b.py": AT_LEAST.replace(">=", ">"), "solutions/p/accepted/c.py": sleeper})
+        process = self.start("audit", "--seed", 1, "--seconds", 600, "-j", 1)
+        self.wait_until(lambda: "sleep" in processes_below(process.pid), "the search has passed the first tie")
+        process.send_signal(signal.SIGINT)
+        findings = self.finish(process, 130).report["audit"]["findings"]
+        self.assertEqual([each["path"] for each in findings], ["solutions/p/accepted/b.py"])
 
     def test_an_accepted_solution_that_differs_is_no_source_of_mutants_findings(self):
         write_problem(self, pairs=WITHOUT_TIES, files={"solutions/p/accepted/b.py": AT_LEAST.replace(">=", ">")})

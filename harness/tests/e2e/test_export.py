@@ -49,12 +49,31 @@ class Export(SetTest):
         self.problem(SPEC + "checker: unordered\n", {
             "solutions/add-up/accepted/sum.py": solution("*a, sep='\\n'"),
             "solutions/add-up/accepted/back.py": solution("*a[::-1], sep='\\n'"),
+            "solutions/add-up/wrong_answer/gap.py": solution("*a, sep='\\n\\n'"),
             "solutions/add-up/wrong_answer/row.py": solution("*a"), "testdata/add-up/a/1.in": "2\n1 2 \n\n"}, tests={})
         package = self.export("icpc", "p")
         self.assertEqual(self.gavel("judge", package, status=0).verdicts,
-                         {"back.py": "AC", "sum.py": "AC", "row.py": "WA"})
+                         {"back.py": "AC", "sum.py": "AC", "row.py": "WA", "gap.py": "WA"})
         self.assertEqual((package / "statement/problem.en.tex").read_text(),
                          "\\problemname{add-up}\n\nPrint $a_1 + a_2$ \\& more.\n")
+
+    def test_a_statements_table_stays_a_table(self):
+        self.problem(SPEC)
+        self.write({"testdata/add-up/statement.md": "Groups:\n| Group | Limit |\n|---|---|\n| 1 | $|a| < 5$ & so |\n"})
+        self.assertIn("{ll}\nGroup & Limit \\\\\n\\hline\n1 & $|a| < 5$ \\& so \\\\\n",
+                      (self.export("icpc", "p") / "statement/problem.en.tex").read_text())
+
+    def test_a_price_is_no_formula(self):
+        self.problem(SPEC)
+        self.write({"testdata/add-up/statement.md": "It costs $5 and 10% of $n$.\n"})
+        self.assertIn("\\$5 and 10\\% of $n$.", (self.export("icpc", "p") / "statement/problem.en.tex").read_text())
+
+    def test_only_an_earlier_export_is_replaced(self):
+        self.problem(SPEC)
+        for _ in range(2):
+            self.export("icpc", "p.zip")
+        (self.folder / "p.zip").rename(self.folder / "notes.zip")
+        self.assert_refused(["export", "testdata/add-up", "--format", "icpc", "--out", "notes.zip"], "there already")
 
     def test_what_the_format_cannot_say_is_named_and_nothing_is_written(self):
         for settings, word in [(SPEC + "input_file: in.txt\n", "files"), ("", "legal input"),

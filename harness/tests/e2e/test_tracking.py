@@ -196,6 +196,7 @@ class Bisect(InRepository):
             self.gavel("bench", "a.c", "--over", f"{self.good}..HEAD", "--seconds", "200ms", status=0)
         self.assertEqual([each["commit"] for each in self.gavel("history", status=0).report["history"]],
                          [self.good, changed])
+        self.assert_refused(["bench", "a.c", "--over", f"HEAD..{self.good}"], "ends before it starts")
 
 
 class Profiles(InRepository):

@@ -35,6 +35,9 @@ TEST(Inference, VouchesForWhatAStatementSaysInFull) {
         {"The first line has n (1 <= n <= 9).\n\nThe second has n non-zero integers a_1, ..., a_n (-5 <= a_i <= 5).",
          "2\n3 -1\n", "n:1..9; a[n]:-5..5 where(count(a,0)==0)"},
         {R"(An integer $n$ ($1 \le n \le 1\thinspace 000$).)", "8\n", "n:1..1000"},
+        {R"(An integer $n$ ($1 \le n \le 100\, 000$).)", "8\n", "n:1..1e5"},
+        {"Integers x and y (1 <= x, y <= 99). x and y are multiples of 10.", "10 30\n",
+         "x:1..99 where(x%10==0) y:1..99 where(y%10==0)"},
         {"A string s of lowercase letters (1 <= |s| <= 50).", "abca\n", "s:string(1..50,a-z)"},
         {"A word of at most 40 uppercase letters.", "ABCA\n", "a:string(1..40,A-Z)"},
         {"The first line has n (1 <= n <= 99).\n\nThe second has a permutation p_1, ..., p_n.", "3\n2 3 1\n",
@@ -79,6 +82,24 @@ TEST(Inference, ReadsFormsOfAQueryThatAreNotQuoted) {
         "sum.\n";
     EXPECT_EQ(inferred({"5 4\n2 1 3\n1 2 10\n2 2 5\n2 4 4\n"}, statement).text,
               R"(n:1..50 q:1..50; repeat q { either { "1" i:1..n x:0..99 | "2" l:1..n r:l..n } })");
+}
+
+TEST(Inference, ReadsWhatTheStorySaysIsGiven) {
+    const auto with_story = [](const std::string& story) {
+        return inferred({"4\n4 1 3 2\n"},
+                        story +
+                            "\nInput\nThe first line has an integer $n$ ($1 \\le n \\le 9$).\n"
+                            "The second line has $n$ integers $p_1, \\ldots, p_n$ ($1 \\le p_i \\le n$).\n");
+    };
+    EXPECT_EQ(with_story("You are given a permutation $p$ of length $n$.").text, "n:1..9; p:perm(n)");
+    EXPECT_THAT(with_story("Given an array $p$, count its distinct values.").guesses, IsEmpty());
+    EXPECT_FALSE(with_story("You are given an array $p$ of even length.").guesses.empty());
+}
+
+TEST(Inference, ReadsTheOutputsRulesInOtherWords) {
+    const std::string input = "Input\nAn integer n (1 <= n <= 9).\nOutput\n";
+    EXPECT_EQ(inferred({"3\n"}, input + "Answers within $10^{-4}$ are accepted.").comparator, "float:0.0001");
+    EXPECT_NE(inferred({"3\n"}, input + "Print the index of any largest element.").several_answers, "");
 }
 
 TEST(Inference, TakesNoRuleFromWordsThatOnlyLookLikeOne) {

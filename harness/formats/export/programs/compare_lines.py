@@ -8,7 +8,7 @@ def lines_of(text: bytes, is_unordered: bool) -> list[list[bytes]]:
     lines = [line.split() for line in text.split(b"\n")]
     while lines and not lines[-1]:
         lines.pop()
-    return sorted(line for line in lines if line) if is_unordered else lines
+    return sorted(lines) if is_unordered else lines
 
 
 def main() -> int:
