@@ -153,7 +153,7 @@ public:
                 take(*match);
         }
         for (const PhraseMatch& match :
-             find_all("(\\$[0-9]+) (is|are)( all| an?)? (even|odd|prime) | (even|odd|prime)( "
+             find_all("(\\$[0-9]+) (is|are)( all| an?)? (even|odd|prime)s? | (even|odd|prime)( "
                       "positive)? (integer|number)s? (\\$[0-9]+|<>)")) {
             const std::string property = match.groups[4] + match.groups[5];
             const std::string name = match.groups[1] + match.groups[8];
@@ -378,7 +378,7 @@ private:
         const bool has_sequence = std::ranges::any_of(named, [&](int field) { return is_sequence(field); });
         if (named.size() >= 2 && !has_sequence && !has({"number of", "numbers of"})) return add_unequal(named);
         const int last = last_sequence(named);
-        if (last < 0 || (!named.empty() && !has_sequence && !has({"elements", "all ", "values", " each "})) ||
+        if (last < 0 || (!named.empty() && !has_sequence && !has({"elements", "all ", "values", " is distinct"})) ||
             has({"identifier between", "number of distinct", "number of different"}))
             return false;
         const FieldPlace& place = inference_.places[last];

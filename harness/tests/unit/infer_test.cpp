@@ -38,6 +38,7 @@ TEST(Inference, VouchesForWhatAStatementSaysInFull) {
         {R"(An integer $n$ ($1 \le n \le 100\, 000$).)", "8\n", "n:1..1e5"},
         {"Integers x and y (1 <= x, y <= 99). x and y are multiples of 10.", "10 30\n",
          "x:1..99 where(x%10==0) y:1..99 where(y%10==0)"},
+        {"Integers p and q (2 <= p, q <= 99). p and q are primes.", "3 7\n", "p:prime(2..99) q:prime(2..99)"},
         {"A string s of lowercase letters (1 <= |s| <= 50).", "abca\n", "s:string(1..50,a-z)"},
         {"A word of at most 40 uppercase letters.", "ABCA\n", "a:string(1..40,A-Z)"},
         {"The first line has n (1 <= n <= 99).\n\nThe second has a permutation p_1, ..., p_n.", "3\n2 3 1\n",
