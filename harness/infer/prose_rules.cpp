@@ -210,6 +210,8 @@ public:
 
     /// For a sentence of the story, which must name the sequence.
     void read_given_orders() {
+        // As in "sheets of different sizes", which says nothing of the numbers.
+        if (has({" of different "})) return;
         const Fields named = named_here();
         if (std::ranges::count_if(named, [&](int field) { return is_sequence(field); }) == 1) read_orders();
     }
