@@ -112,6 +112,18 @@ def batch_of_python() -> tuple[Side, Side]:
             ("for t in tests/*.in; do python3 a.py < $t > out; cmp out ${t%in}ans; done", 1))
 
 
+def batch_of_cpp() -> tuple[Side, Side]:
+    """The header is precompiled in the first round, which does not count."""
+    write_tests(20)
+    Path("p.jsonl").write_text(json.dumps({"id": "p", "path": "tests"}))
+    source = STREAMS % ("bits/stdc++.h", "2 * n", "SERIAL")
+    Path("model.jsonl").write_text(json.dumps({"id": 1, "problem": "p", "language": "cpp", "source": source}))
+    Path("a.cpp").write_text(source)
+    return ((f'rm -f r.jsonl; sed "s/SERIAL/$RANDOM $$/" model.jsonl > s.jsonl; '
+             f"{GAVEL} batch s.jsonl --problems p.jsonl --out r.jsonl -j 1", 1),
+            ("g++ -O2 a.cpp; for t in tests/*.in; do ./a.out < $t > out; cmp out ${t%in}ans; done", 1))
+
+
 WORKLOADS: dict[str, Callable[[], tuple[Side, Side]]] = {
     "tiny-floor": lambda: tiny_tests("./loop ./static tests/*.in"),
     "tiny-landlock": lambda: tiny_tests("./loop ./static tests/*.in", "landlock"),
@@ -120,6 +132,7 @@ WORKLOADS: dict[str, Callable[[], tuple[Side, Side]]] = {
     "stress-spec": lambda: stress("cpp", "--spec n:1..1e9"),
     "stress-python": lambda: stress("py"),
     "batch-python": batch_of_python,
+    "batch-cpp": batch_of_cpp,
     "compare": compare,
     "edit": lambda: rebuild("echo // $RANDOM $$ >> a.cpp; "),
     "unchanged": lambda: rebuild(""),

@@ -234,6 +234,8 @@ void Builder::precompile(const PrecompileJob& job, const SandboxSource& sandbox_
                        {nothing.get(), nothing.get()},
                        compile_stack};
     append(request.arguments, {"-c", "header.hpp", "-o", target});
+    // Most of the time goes to sorting millions of pointers, which huge pages speed up.
+    request.environment.emplace_back("GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=268435456");
     // The warm-up only saves time, so the header does without it under flags that reject it.
     for (const std::string_view warm_up : {resource("header_warm_up.hpp"), std::string_view()}) {
         sandbox.clear_scratch();
