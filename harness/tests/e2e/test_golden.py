@@ -16,7 +16,7 @@ from support import SUM_C, SUM_PY, GavelTest, c_program
 
 GOLDEN = Path(__file__).resolve().parents[1] / "golden"
 MEASURED = {"cpu_ms", "wall_ms", "memory_kib", "seconds", "isolation", "ratio", "interval", "pairs", "result",
-            "memory_ratio", "memory_regressed", "too_short"}
+            "memory_ratio", "memory_regressed", "too_short", "slowest"}
 WRONG_PY = "a, b = map(int, input().split())\nprint(a + b if a < 5 else 0)\n"
 TESTS = {"1.in": "1 2\n", "1.ans": "3\n", "2.in": "7 1\n", "2.ans": "8\n"}
 CHECKER = ("import sys\nfound, wanted = (open(name).read().split() for name in sys.argv[2:4])\n"
